@@ -17,7 +17,7 @@ import psutil
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.home import Home
-from sumcurve.runs.corpora import corpus_names, save_corpus
+from sumcurve.library.corpora import corpus_names, save_corpus
 from sumcurve.topic import Topic
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sumcurve.corpora.reading import read_corpus
+from sumcurve.metrics.rouge.scorer import RougeScorer
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from sumcurve.noise.model import INJECTED
 from sumcurve.noise.registry import ORIGINAL, perturb
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.settings import PAPER_FLAGS, parse_flags
 from sumcurve.topic import Topic
 from summarizers.budget import Budget
 from summarizers.coverage import model
@@ -90,7 +90,7 @@ class Example:
         features = self.features(models, parts)
         chances = model.chances(models, features, self.concepts.is_word, parts.background)
         chosen = select(self.source, self.concepts, chances, BUDGET)
-        scorer = Scorer(self.references, parse_flags(PAPER_FLAGS))
+        scorer = RougeScorer(self.references, parse_flags(PAPER_FLAGS))
         scores = scorer.score("\n".join(self.source.sentences[index] for index in chosen))
         return [score.recall for score in scores.values()]
 

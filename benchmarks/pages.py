@@ -19,10 +19,10 @@ from store import cells, results, runs, tallies
 from store.connection import writing
 from store.records import Place
 from sumcurve.corpora.builtin import aclsum_topics
+from sumcurve.engine.plan import Plan
+from sumcurve.engine.status import FINISHED
 from sumcurve.home import Home
-from sumcurve.runs.plan import Plan
-from sumcurve.runs.planning import Request, create_run
-from sumcurve.runs.status import FINISHED
+from sumcurve.library.planning import Request, create_run
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 
 _TOPICS = 2500

@@ -4,14 +4,15 @@ import numpy as np
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from store.runs import get_run
-from sumcurve.analysis.comparison import paired
 from sumcurve.analysis.figures import score
-from sumcurve.analysis.results import Study, at
+from sumcurve.analysis.frames import at
+from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import ALPHA, estimate
 from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, results_table
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.home import Home
+from sumcurve.library.study import Study
 
 _CENTRALITY = ("centrality", "kp-centrality", "okp-centrality", "ckp-centrality")
 _SETTINGS = {

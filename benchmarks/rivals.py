@@ -26,9 +26,9 @@ from threadpoolctl import threadpool_limits
 
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus, read_pairs
-from sumcurve.rouge.judge import RecallJudge
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.settings import PAPER_FLAGS, parse_flags
+from sumcurve.metrics.rouge.gauge import RecallGauge
+from sumcurve.metrics.rouge.scorer import RougeScorer
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from sumcurve.topic import Topic
 from summarizers import Budget, InputError
 from summarizers.cpsum.training import learn_background
@@ -126,7 +126,7 @@ def our_summarizer(text: str) -> Summarizer:
     get_language.cache_clear()
     analyse.cache_clear()
     spec = parse_spec(text)
-    system, values = spec.system, spec.values
+    system, values = spec.built_in, spec.values
     seeds = iter(range(sys.maxsize))
 
     def summarize(topic: Topic) -> list[str]:
@@ -179,7 +179,7 @@ def sumy_summarizer(name: str) -> Summarizer:
 
 def _recalls(summaries: Sequence[str], topics: Sequence[Topic]) -> tuple[float, float]:
     scores = [
-        Scorer(topic.references, _ROUGE).score(summary)
+        RougeScorer(topic.references, _ROUGE).score(summary)
         for summary, topic in zip(summaries, topics, strict=True)
     ]
     rouge_1, rouge_2 = (fmean(each[metric].recall for each in scores) for metric in _ROUGE.metrics)
@@ -224,15 +224,15 @@ def measure_large(
 def _run(text: str, topic: Topic, background: Path) -> tuple[float, float, str]:
     spec = parse_spec(text)
     arguments: dict[str, Any] = spec.values
-    for name, parameter in spec.system.parameters.items():
+    for name, parameter in spec.built_in.parameters.items():
         if parameter.model_kind:
             arguments[name] = background if parameter.model_kind == "cpsum" else None
-    if spec.system.is_oracle:
-        arguments["judge"] = RecallJudge(topic.references, _ROUGE, topic.language)
+    if spec.built_in.is_oracle:
+        arguments["gauge"] = RecallGauge(topic.references, _ROUGE, topic.language)
     start = time.process_time()
     try:
         with threadpool_limits(1):
-            summary = spec.system.run(Source(topic.documents), BUDGET, arguments)
+            summary = spec.built_in.run(Source(topic.documents), BUDGET, arguments)
         outcome = " ".join(["Done.", *summary.warnings])
     except InputError as refusal:
         outcome = f"Refused: {refusal}"

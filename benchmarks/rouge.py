@@ -12,9 +12,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from benchmarks.bench import Bench, markdown
-from sumcurve.rouge import tokens
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.settings import PAPER_FLAGS, parse_flags
+from sumcurve.metrics.rouge import tokens
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 
 Items = list[tuple[list[str], list[str]]]
 """For each topic, its references and its summaries."""
@@ -36,7 +35,7 @@ def measure(bench: Bench) -> str:
             tokens._tokenizer.cache_clear()
         settings = parse_flags(PAPER_FLAGS)
         for references, candidates in items:
-            list(map(Scorer(references, settings).score, candidates))
+            list(map(RougeScorer(references, settings).score, candidates))
 
     def peer(kind: type) -> None:
         scorer = kind(["rouge1", "rouge2"], use_stemmer=True)
@@ -56,7 +55,7 @@ def measure(bench: Bench) -> str:
         [name, f"{1000 * s:,.0f}", f"{s / cold:.1f}", f"{s / warm:.1f}"]
         for name, s in seconds.items()
     ]
-    return markdown(["Scorer", "CPU ms", "÷ afresh", "÷ within a run"], rows)
+    return markdown(["RougeScorer", "CPU ms", "÷ afresh", "÷ within a run"], rows)
 
 
 def _best(work: Callable[[], None], repeats: int = _REPEATS) -> float:

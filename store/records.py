@@ -84,6 +84,10 @@ class StoredTopic:
     references: list[str]
 
 
+STARTING, RUNNING, CANCELLING = "starting", "running", "cancelling"
+FINISHED, CANCELLED, INTERRUPTED, STOPPED = "finished", "cancelled", "interrupted", "stopped"
+
+
 @dataclass(frozen=True)
 class Run:
     id: int
@@ -102,6 +106,19 @@ class Run:
     """Rises with every change to the run's cells."""
     created: str
     updated: str
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in (STARTING, RUNNING, CANCELLING)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == FINISHED
+
+    @property
+    def has_stopped(self) -> bool:
+        """Because of a fault, which `message` names."""
+        return self.status == STOPPED
 
 
 @dataclass(frozen=True)

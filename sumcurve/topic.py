@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class Topic:
     references: list[str]
     """In a reference, a line break ends a sentence."""
     language: str = "en"
+    fields: dict[str, str] = field(default_factory=dict)
+    """The corpus's other columns, such as a title or a source."""
 
     @property
     def sentences(self) -> list[str]:

@@ -33,10 +33,10 @@ def summarize(
     from summarizers.text.source import Source
 
     spec = parse_spec(system)
-    if spec.system.is_oracle:
+    if spec.built_in.is_oracle:
         raise InputError(f"{spec.name} needs references, so it works only within a run.")
     arguments: dict[str, Any] = spec.values
-    for name, parameter in spec.system.parameters.items():
+    for name, parameter in spec.built_in.parameters.items():
         if not parameter.model_kind:
             continue
         folder = (models or {}).get(arguments[name])
@@ -51,4 +51,6 @@ def summarize(
         for document in ([documents] if isinstance(documents, str) else documents)
     ]
     source = Source(split, code, seed)
-    return [source.sentences[index] for index in spec.system.run(source, budget, arguments).indices]
+    return [
+        source.sentences[index] for index in spec.built_in.run(source, budget, arguments).indices
+    ]

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import MEAD_MIN_WORDS, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 from summarizers.text.words import word_count
 
 
-def random(source: Source, budget: Budget) -> Summary:
+def random(source: Source, budget: Budget) -> Extract:
     order = np.random.default_rng(source.seed).permutation(len(source)).tolist()
-    return Summary(take(source, _short_ones_last(source, order), budget))
+    return Extract(take(source, _short_ones_last(source, order), budget))
 
 
-def lead(source: Source, budget: Budget) -> Summary:
+def lead(source: Source, budget: Budget) -> Extract:
     """All first sentences, then all second ones."""
     order = np.argsort(source.positions, kind="stable").tolist()
-    return Summary(take(source, _short_ones_last(source, order), budget))
+    return Extract(take(source, _short_ones_last(source, order), budget))
 
 
 def _short_ones_last(source: Source, order: list[int]) -> Iterator[int]:

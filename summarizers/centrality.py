@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.keyphrases.extraction import (
     UNSUPERVISED_WARNING,
     KeyPhrase,
@@ -14,7 +15,6 @@ from summarizers.keyphrases.extraction import (
     extract,
 )
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.support_sets import support_sets
 from summarizers.text.analysis import scale_columns, unit_rows
 from summarizers.text.source import Source
@@ -22,14 +22,14 @@ from summarizers.text.source import Source
 _VOTES: WeakKeyDictionary[Source, dict[tuple[str, float], np.ndarray]] = WeakKeyDictionary()
 
 
-def plain(source: Source, budget: Budget, support: str, share: float) -> Summary:
+def plain(source: Source, budget: Budget, support: str, share: float) -> Extract:
     ranking = rank(source, votes(source, support, share), _summed_similarity(source))
-    return Summary(take(source, ranking, budget))
+    return Extract(take(source, ranking, budget))
 
 
 def with_phrases_as_passages(
     source: Source, budget: Budget, phrases: int, support: str, share: float, extractor: Path | None
-) -> Summary:
+) -> Extract:
     """KP: the phrases follow the sentences as passages, but cannot be chosen."""
     found, warnings = _key_phrases(source, phrases, extractor)
     vectors = sparse.vstack([source.distinct.vectors, _vectors(source, found)], format="csr")
@@ -42,7 +42,7 @@ def with_phrases_as_passages(
 
 def with_phrase_holders_only(
     source: Source, budget: Budget, phrases: int, support: str, share: float, extractor: Path | None
-) -> Summary:
+) -> Extract:
     """OKP: passages without a key phrase leave the sets, and serve only to fill the budget."""
     found, warnings = _key_phrases(source, phrases, extractor)
     holds = _holders(source, found)
@@ -54,7 +54,7 @@ def with_phrase_holders_only(
 
 def with_confidence_weights(
     source: Source, budget: Budget, phrases: int, support: str, share: float, extractor: Path | None
-) -> Summary:
+) -> Extract:
     """CKP: a passage's votes are multiplied by the summed confidence of the phrases it holds."""
     found, warnings = _key_phrases(source, phrases, extractor)
     weights = np.zeros(len(source.distinct))
@@ -112,8 +112,8 @@ def _holders(source: Source, phrases: list[KeyPhrase]) -> np.ndarray:
 
 def _explained(
     indices: list[int], phrases: list[KeyPhrase], supports: np.ndarray, warnings: list[str]
-) -> Summary:
+) -> Extract:
     """`supports` is phrases by chosen sentences."""
     listed = [(phrase.text, phrase.confidence) for phrase in phrases]
     reasons = [[listed[number] for number in np.flatnonzero(column)] for column in supports.T]
-    return Summary(indices, reasons=reasons, phrases=listed, warnings=warnings)
+    return Extract(indices, reasons=reasons, phrases=listed, warnings=warnings)

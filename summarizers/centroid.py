@@ -3,8 +3,8 @@
 import numpy as np
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import MEAD_MAX_COSINE, MEAD_MIN_WORDS, rank, take_gated
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 _MIN_VALUE = 3
@@ -20,8 +20,8 @@ def scores(source: Source) -> np.ndarray:
     return closeness[source.rows] / (closeness.max() or 1) + 1 / np.sqrt(source.positions + 1)
 
 
-def summarize(source: Source, budget: Budget) -> Summary:
+def summarize(source: Source, budget: Budget) -> Extract:
     ranking = rank(source, scores(source))
-    return Summary(
+    return Extract(
         take_gated(source, ranking, budget, min_words=MEAD_MIN_WORDS, max_cosine=MEAD_MAX_COSINE)
     )

@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract, Weighted
 from summarizers.selection import rank, take
-from summarizers.summary import Summary, Weighted
 from summarizers.text.source import Source
 from summarizers.text.words import words
 
@@ -31,7 +31,7 @@ class Concepts:
     """Rows by concepts, 0 or 1."""
 
 
-def summarize(source: Source, budget: Budget, nodes: int) -> Summary:
+def summarize(source: Source, budget: Budget, nodes: int) -> Extract:
     lengths = source.distinct.lengths
     costs = lengths if budget.words else np.ones_like(lengths)
     capacity = budget.words or budget.sentences or 0
@@ -39,7 +39,7 @@ def summarize(source: Source, budget: Budget, nodes: int) -> Summary:
     rows = np.flatnonzero(_is_candidate(source, concepts.holds) & (costs <= capacity))
     places, is_optimal = solve(concepts.holds[rows], concepts.weights, costs[rows], capacity, nodes)
     indices = take(source, _in_order(source, concepts, rows[places], costs), budget)
-    return Summary(
+    return Extract(
         indices,
         reasons=_new_concepts(source, concepts, indices),
         warnings=[] if is_optimal else [BOUND_WARNING],

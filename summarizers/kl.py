@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 
-def summarize(source: Source, budget: Budget, smoothing: float) -> Summary:
-    return Summary(take(source, _greedy(source, smoothing), budget))
+def summarize(source: Source, budget: Budget, smoothing: float) -> Extract:
+    return Extract(take(source, _greedy(source, smoothing), budget))
 
 
 def _greedy(source: Source, smoothing: float) -> Iterator[int]:

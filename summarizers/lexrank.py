@@ -5,9 +5,9 @@ from scipy import sparse
 
 from summarizers.budget import Budget
 from summarizers.errors import InputError
+from summarizers.extract import Extract
 from summarizers.pagerank import pagerank
 from summarizers.selection import MEAD_MAX_COSINE, MEAD_MIN_WORDS, rank, take_gated
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 MAX_THRESHOLD_SENTENCES = 10_000
@@ -28,9 +28,9 @@ def scores(source: Source, threshold: float = 0.0) -> np.ndarray:
     return pagerank(lambda x: shared @ (transposed @ x), self_links, source.copies)[source.rows]
 
 
-def summarize(source: Source, budget: Budget, threshold: float) -> Summary:
+def summarize(source: Source, budget: Budget, threshold: float) -> Extract:
     ranking = rank(source, scores(source, threshold))
-    return Summary(
+    return Extract(
         take_gated(source, ranking, budget, min_words=MEAD_MIN_WORDS, max_cosine=MEAD_MAX_COSINE)
     )
 

@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 _DENSE_ROWS = 600
@@ -30,10 +30,10 @@ def scores(source: Source, cutoff: float) -> tuple[np.ndarray, bool]:
     return (directions**2 @ energies / source.copies)[source.rows], is_complete
 
 
-def summarize(source: Source, budget: Budget, cutoff: float) -> Summary:
+def summarize(source: Source, budget: Budget, cutoff: float) -> Extract:
     lengths, is_complete = scores(source, cutoff)
     warnings = [] if is_complete else [DIMENSIONS_WARNING]
-    return Summary(take(source, rank(source, lengths), budget), warnings=warnings)
+    return Extract(take(source, rank(source, lengths), budget), warnings=warnings)
 
 
 def _strong_dimensions(

@@ -5,8 +5,8 @@ from itertools import chain
 import numpy as np
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 _MIN_OCCURRENCES = 2
@@ -32,8 +32,8 @@ def scores(source: Source, significant: float, gap: int) -> np.ndarray:
     return factors[source.rows]
 
 
-def summarize(source: Source, budget: Budget, significant: float, gap: int) -> Summary:
-    return Summary(take(source, rank(source, scores(source, significant, gap)), budget))
+def summarize(source: Source, budget: Budget, significant: float, gap: int) -> Extract:
+    return Extract(take(source, rank(source, scores(source, significant, gap)), budget))
 
 
 def _least_frequency(frequencies: np.ndarray, share: float) -> float:

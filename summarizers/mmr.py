@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 
-def summarize(source: Source, budget: Budget, relevance: float) -> Summary:
-    return Summary(take(source, _greedy(source, relevance), budget))
+def summarize(source: Source, budget: Budget, relevance: float) -> Extract:
+    return Extract(take(source, _greedy(source, relevance), budget))
 
 
 def _greedy(source: Source, relevance: float) -> Iterator[int]:

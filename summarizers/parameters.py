@@ -21,6 +21,8 @@ class Parameter:
     maximum: float = math.inf
     model_kind: str = ""
     """Set where the value names a trained model. The system gets its folder, or None."""
+    decides: bool = True
+    """False where the value cannot change a result, and so is no part of its key."""
 
     def parse(self, text: str) -> Value:
         if isinstance(self.default, bool):
@@ -28,7 +30,7 @@ class Parameter:
                 raise InputError(f"{self.name} must be true or false, not '{text}'.")
             return _TRUTH[text.lower()]
         if isinstance(self.default, str):
-            for choice in self.choices or [text]:
+            for choice in self.choices or [str(text)]:
                 if choice.lower() == text.lower():
                     return choice
             raise unknown(f"value of {self.name}", text, self.choices)

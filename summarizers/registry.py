@@ -1,7 +1,7 @@
 """Every built-in system. A new one is a module and an entry here."""
 
+from summarizers.built_in import BuiltIn
 from summarizers.parameters import Parameter
-from summarizers.system import System
 
 OTHER_TOPICS = "other-topics"
 
@@ -20,20 +20,20 @@ _KEY_PHRASES = (
 )
 
 _ENTRIES = [
-    System(
+    BuiltIn(
         "optimal", "Optimal", _ZOPF, "optimal:summarize",
         (Parameter("objective", "ROUGE-2", "The recall to raise.", ("ROUGE-1", "ROUGE-2")),),
         ignores_position=True, content_only=True, is_oracle=True,
     ),
-    System("random", "Random", "Radev et al. 2004", "baselines:random"),
-    System("lead", "Lead", "Radev et al. 2004", "baselines:lead"),
-    System("centroid", "Centroid", "Radev, Jing and Budzikowska 2000", "centroid:summarize"),
-    System(
+    BuiltIn("random", "Random", "Radev et al. 2004", "baselines:random"),
+    BuiltIn("lead", "Lead", "Radev et al. 2004", "baselines:lead"),
+    BuiltIn("centroid", "Centroid", "Radev, Jing and Budzikowska 2000", "centroid:summarize"),
+    BuiltIn(
         "lexrank", "LexRank", "Erkan and Radev 2004", "lexrank:summarize",
         (Parameter("threshold", 0.0, "Unweighted links above this cosine.", maximum=1),),
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "cpsum", "CPSum", _ZOPF, "cpsum.system:summarize",
         (
             Parameter("background", OTHER_TOPICS, "A trained background.", model_kind="cpsum"),
@@ -43,46 +43,46 @@ _ENTRIES = [
         ),
         ignores_position=True, content_only=True,
     ),
-    System(
+    BuiltIn(
         "centrality", "Centrality", _RIBEIRO, "centrality:plain",
         _SUPPORT, max_sentences=_SUPPORT_LIMIT,
     ),
-    System(
+    BuiltIn(
         "kp-centrality", "KP-Centrality", _RIBEIRO, "centrality:with_phrases_as_passages",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
     ),
-    System(
+    BuiltIn(
         "okp-centrality", "OKP-Centrality", _RIBEIRO, "centrality:with_phrase_holders_only",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
     ),
-    System(
+    BuiltIn(
         "ckp-centrality", "CKP-Centrality", _RIBEIRO, "centrality:with_confidence_weights",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
     ),
-    System(
+    BuiltIn(
         "textrank", "TextRank", "Mihalcea and Tarau 2004", "textrank:summarize",
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "lsa", "LSA", "Steinberger and Ježek 2004", "lsa:summarize",
         (Parameter("cutoff", 0.7, "Least singular value, as a share of the largest.", maximum=1),),
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "mmr", "MMR", "Carbonell and Goldstein 1998", "mmr:summarize",
         (Parameter("relevance", 0.7, "Weight of relevance against novelty (λ).", maximum=1),),
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "sumbasic", "SumBasic", "Nenkova and Vanderwende 2005", "sumbasic:summarize",
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "kl", "KL-Sum", "Haghighi and Vanderwende 2009", "kl:summarize",
         (Parameter("smoothing", 0.1, "Added to each word's count.", minimum=1e-6, maximum=100),),
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "luhn", "Luhn", "Luhn 1958", "luhn:summarize",
         (
             Parameter("significant", 0.1, "The share of content words that count.", maximum=1),
@@ -90,11 +90,11 @@ _ENTRIES = [
         ),
         ignores_position=True,
     ),
-    System(
+    BuiltIn(
         "icsi", "ICSI", "Gillick et al. 2009", "icsi:summarize",
         (Parameter("nodes", 200, "The solver's node limit.", minimum=1, maximum=1_000_000),),
     ),
-    System(
+    BuiltIn(
         "submodular", "Submodular", "Lin and Bilmes 2011", "submodular:summarize",
         (
             Parameter("saturation", 10.0, "α times the number of sentences.", maximum=1_000_000),
@@ -104,7 +104,7 @@ _ENTRIES = [
         ),
         ignores_position=True, max_sentences=20_000,
     ),
-    System(
+    BuiltIn(
         "learned-coverage", "Learned coverage", "sumcurve", "coverage.system:summarize",
         (Parameter("background", "none", "A trained background.", model_kind="cpsum"),),
         shipped_data="coverage/weights", ignores_position=True, max_sentences=20_000,

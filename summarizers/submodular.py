@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.analysis import scale_columns, unit_rows
 from summarizers.text.source import Source
 
@@ -25,13 +25,13 @@ def summarize(
     diversity: float,
     clusters: float,
     exponent: float,
-) -> Summary:
+) -> Extract:
     vectors = topic_vectors(source)
     labels = cluster(vectors, source.copies, max(1, round(clusters * len(source))))
     # Under a budget in sentences, every sentence costs the same.
     costs = np.maximum(source.distinct.lengths, 1) ** (exponent if budget.words else 0.0)
     order = _greedy(source, vectors, labels, costs, saturation / len(source), diversity)
-    return Summary(take(source, order, budget))
+    return Extract(take(source, order, budget))
 
 
 def topic_vectors(source: Source) -> sparse.csr_array:

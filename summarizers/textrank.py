@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.budget import Budget
+from summarizers.extract import Extract
 from summarizers.pagerank import pagerank
 from summarizers.selection import rank, take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 
@@ -34,5 +34,5 @@ def scores(source: Source) -> np.ndarray:
     return pagerank(link, self_links, source.copies)[source.rows]
 
 
-def summarize(source: Source, budget: Budget) -> Summary:
-    return Summary(take(source, rank(source, scores(source)), budget))
+def summarize(source: Source, budget: Budget) -> Extract:
+    return Extract(take(source, rank(source, scores(source)), budget))

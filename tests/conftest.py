@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings
 
 from sumcurve import cli
+from sumcurve.engine import pools as executors
 from sumcurve.home import Home
-from sumcurve.runs import executors
 from tests.support import TOWNS, InProcess, Result
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"

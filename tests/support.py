@@ -11,10 +11,10 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
+from sumcurve.engine.coordinator import execute
+from sumcurve.engine.pools import run_task
 from sumcurve.home import Home
-from sumcurve.runs.execution import execute
-from sumcurve.runs.executors import run_task
-from sumcurve.runs.planning import Request, create_run
+from sumcurve.library.planning import Request, create_run
 
 ROOT = Path(__file__).parents[1]
 TOWNS = ROOT / "tests" / "data" / "towns.jsonl"

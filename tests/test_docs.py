@@ -4,8 +4,8 @@ import pytest
 from typer.main import get_command
 
 from sumcurve.cli import app
+from sumcurve.library.presets import PRESETS
 from sumcurve.noise.registry import NOISES
-from sumcurve.runs.presets import PRESETS
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sumcurve.analysis.results import at
+from sumcurve.analysis.frames import at
 from sumcurve.analysis.statistics import estimate
 from sumcurve.noise.registry import ORIGINAL
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.results import Study, at, row_means
+from sumcurve.analysis.frames import at, row_means
+from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 UNEQUAL_LENGTHS = 0.1

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.comparison import Standing
-from sumcurve.analysis.results import Study, at, row_means
+from sumcurve.analysis.frames import at, row_means
+from sumcurve.analysis.standing import Standing
 from sumcurve.analysis.statistics import Estimates, estimate
+from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 ALL_NOISES = "all"

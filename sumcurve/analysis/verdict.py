@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.comparison import Standing, paired
-from sumcurve.analysis.results import Study, row_means
+from sumcurve.analysis.frames import row_means
+from sumcurve.analysis.standing import Standing, paired
 from sumcurve.analysis.statistics import TIE
 from sumcurve.analysis.table import ALL_NOISES, MEAN, Column, ResultsTable
+from sumcurve.library.study import Study
 
 
 class Mention(NamedTuple):

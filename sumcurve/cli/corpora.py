@@ -35,7 +35,7 @@ def add(
     """Read a file, a folder or a zip archive as a corpus."""
     from sumcurve.corpora.options import ReadOptions
     from sumcurve.corpora.reading import read_corpus
-    from sumcurve.runs.corpora import check_new_name, save_corpus
+    from sumcurve.library.corpora import check_new_name, save_corpus
 
     columns = document_column, tuple(reference_column or ()), id_column
     options = ReadOptions(references, language, sentence_per_line, *columns, encoding)
@@ -61,7 +61,7 @@ def add(
 @app.command("list")
 def list_() -> None:
     """List the corpora."""
-    from sumcurve.runs.corpora import all_corpora
+    from sumcurve.library.corpora import all_corpora
 
     with Home.current().open() as db:
         rows = [
@@ -88,7 +88,7 @@ def download(
 ) -> None:
     """Fetch CNN/DailyMail: the training split as a background, the test split as a corpus."""
     from sumcurve.corpora.download import DOWNLOADS
-    from sumcurve.runs.training import install_download
+    from sumcurve.library.training import install_download
     from summarizers.errors import unknown
 
     if name not in DOWNLOADS:
@@ -105,7 +105,7 @@ def download(
 @app.command()
 def delete(name: str, yes: Yes = False) -> None:
     """Delete a corpus. Runs that used it keep all that they show."""
-    from sumcurve.runs.corpora import delete_corpus, require_corpus
+    from sumcurve.library.corpora import delete_corpus, require_corpus
 
     with Home.current().open() as db:
         require_corpus(db, name)

@@ -11,7 +11,7 @@ import typer
 from sumcurve.cli.corpora import Language, SentencePerLine
 from sumcurve.cli.terminal import Encoding, output, progress_bar, silenced, warn
 from sumcurve.home import Home
-from sumcurve.rouge.settings import PAPER_FLAGS
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS
 from summarizers.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -56,15 +56,15 @@ def export(
 ) -> None:
     """Write a run's scores, summaries, noisy inputs, tables or report."""
     from store.results import score_rows
-    from sumcurve.runs import status
+    from sumcurve.library.runs import find_run, progress_label
 
     format = format or _SUFFIXES.get(path.suffix.lower() if path else "", Format.SCORES)
     if metric and format not in (Format.LATEX, Format.HTML):
         warn([f"--metric applies to latex and html; {format} is written in full."])
     with (home := Home.current()).open() as db:
-        found = status.find_run(home, db, run)
-        if found.status != status.FINISHED or found.failed:
-            warn([f"This run lacks some results. {status.progress_label(found)}."])
+        found = find_run(home, db, run)
+        if not found.is_finished or found.failed:
+            warn([f"This run lacks some results. {progress_label(found)}."])
         if format == Format.RESTORED_SCORES and not any(score_rows(db, found.id, restored=True)):
             warn(["Only word-errors, speech and ocr have restored scores, and this run has none."])
         write_export(db, found, format, path, metric and metric.upper(), measure)
@@ -79,16 +79,17 @@ def write_export(
     measure: Measure = Measure.RECALL,
 ) -> None:
     from store.connection import reading
+    from sumcurve.engine.plan import Plan
     from sumcurve.reports.exports import WRITERS
 
-    metrics = run.settings["metrics"]
+    metrics = list(Plan.from_settings(run.settings).metrics)
     if metric and metric not in metrics:
         raise unknown("metric", metric, metrics)
     with output(path) as file, reading(db):
         if format in WRITERS:
             WRITERS[format](file, db, run)
             return
-        from sumcurve.analysis.results import Study
+        from sumcurve.library.study import Study
         from sumcurve.reports.report import run_latex, run_report
 
         write = run_latex if format == Format.LATEX else run_report
@@ -104,8 +105,8 @@ def import_(
 ) -> None:
     """Score summaries made elsewhere, and add them to a run."""
     from sumcurve.corpora.summaries import read_summaries
-    from sumcurve.runs.importing import import_summaries
-    from sumcurve.runs.status import find_run
+    from sumcurve.library.importing import import_summaries
+    from sumcurve.library.runs import find_run
 
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
@@ -127,17 +128,17 @@ def rouge(
 ) -> None:
     """Score candidates against references, as ROUGE-1.5.5 does."""
     from sumcurve.corpora.summaries import read_rouge_items
+    from sumcurve.metrics.rouge.scorer import RougeScorer
+    from sumcurve.metrics.rouge.settings import parse_flags
+    from sumcurve.metrics.rouge.tokens import lost_letters_warning
     from sumcurve.reports.spreadsheets import five_places, write_csv
-    from sumcurve.rouge.scorer import Scorer
-    from sumcurve.rouge.settings import parse_flags
-    from sumcurve.rouge.tokens import lost_letters_warning
     from summarizers.text.language import language_code
 
     settings, code = parse_flags(flags, tokens), language_code(language)
     items = read_rouge_items(file, encoding, lambda message: warn([message]))
     if tokens == "perl":
         warn(filter(None, [lost_letters_warning([item.candidate for item in items])]))
-    scorer = lru_cache(1024)(lambda references: Scorer(references, settings, code))
+    scorer = lru_cache(1024)(lambda references: RougeScorer(references, settings, code))
     rows = []
     with progress_bar() as progress:
         for done, item in enumerate(items):
@@ -160,7 +161,7 @@ def summarize(
     """Summarize documents, a sentence a line."""
     from sumcurve.corpora.documents import read_documents
     from sumcurve.corpora.options import ReadOptions
-    from sumcurve.runs.single import summarize_documents
+    from sumcurve.library.single import summarize_documents
     from summarizers.budget import Budget
 
     budget = Budget(
@@ -181,7 +182,7 @@ def backup(
     folder: Annotated[Path | None, typer.Argument(help="[default: in the home's backups]")] = None,
 ) -> None:
     """Copy the store and the models to a new folder, even while a run writes."""
-    from sumcurve.runs.backup import back_up
+    from sumcurve.library.backup import back_up
 
     home = Home.current()
     if not home.database.exists():

@@ -25,7 +25,7 @@ def cpsum(
 ) -> None:
     """Learn a background from document-summary pairs."""
     from sumcurve.corpora.options import ReadOptions
-    from sumcurve.runs.training import train_background
+    from sumcurve.library.training import train_background
 
     columns = tuple(reference_column or ())
     options = ReadOptions(references, language, False, document_column, columns, None, encoding)
@@ -45,7 +45,7 @@ def keyphrases(
 ) -> None:
     """Learn a key-phrase extractor from texts and their key phrases."""
     from sumcurve.corpora.options import ReadOptions
-    from sumcurve.runs.training import train_keyphrases
+    from sumcurve.library.training import train_keyphrases
 
     options = ReadOptions(language=language, encoding=encoding)
     with progress_bar() as progress:
@@ -57,7 +57,7 @@ def keyphrases(
 @model_app.command("list")
 def list_() -> None:
     """List the trained models."""
-    from sumcurve.runs.models import list_models
+    from sumcurve.library.models import list_models
 
     rows = ([model.name, model.kind, model.description] for model in list_models(Home.current()))
     print_table(["name", "kind", "about"], rows)
@@ -66,7 +66,7 @@ def list_() -> None:
 @model_app.command()
 def delete(name: str, yes: Yes = False) -> None:
     """Delete a trained model. Finished runs keep all that they show."""
-    from sumcurve.runs.models import delete_model
+    from sumcurve.library.models import delete_model
 
     confirm(f"Delete the model '{name}'?", yes)
     with (home := Home.current()).open() as db:

@@ -17,7 +17,7 @@ from summarizers.errors import InputError
 if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
-    from sumcurve.runs.executors import Executor
+    from sumcurve.engine.pools import Executor
 
 app = typer.Typer()
 
@@ -61,9 +61,9 @@ def run(
 ) -> None:
     """Run systems on a corpus and its noisy forms. The last line printed is the run's id."""
     _import_sqlite_utils_alone()
-    from sumcurve.runs.executors import open_executor
-    from sumcurve.runs.planning import Request, create_run
-    from sumcurve.runs.presets import apply_preset
+    from sumcurve.engine.pools import open_executor
+    from sumcurve.library.planning import Request, create_run
+    from sumcurve.library.presets import apply_preset
 
     home = Home.current()
     budget = words, sentences, reference_length
@@ -83,9 +83,8 @@ def run(
 @app.command()
 def resume(run: RunName, jobs: Jobs = None, scheduler: Scheduler = None) -> None:
     """Finish a run that was cancelled or interrupted."""
-    from sumcurve.runs.control import reopen
-    from sumcurve.runs.executors import open_executor
-    from sumcurve.runs.status import find_run
+    from sumcurve.engine.pools import open_executor
+    from sumcurve.library.runs import find_run, reopen
 
     home = Home.current()
     with closing(open_executor(jobs, scheduler)) as executor:
@@ -97,7 +96,7 @@ def resume(run: RunName, jobs: Jobs = None, scheduler: Scheduler = None) -> None
 @app.command()
 def runs() -> None:
     """List the runs."""
-    from sumcurve.runs.status import observed_runs, progress_label
+    from sumcurve.library.runs import observed_runs, progress_label
 
     with (home := Home.current()).open() as db:
         rows = [[r.id, r.name, progress_label(r), r.created] for r in observed_runs(home, db)]
@@ -107,22 +106,24 @@ def runs() -> None:
 @app.command()
 def cancel(run: RunName) -> None:
     """Stop a run, keeping its finished cells."""
-    from sumcurve.runs import control, status
+    from sumcurve.library import runs as control
+    from sumcurve.library.runs import find_run, progress_label
 
     with (home := Home.current()).open() as db:
-        found = status.find_run(home, db, run)
-        if found.status not in status.ACTIVE:
-            raise InputError(f"Run {found.id} is not running: {status.progress_label(found)}.")
+        found = find_run(home, db, run)
+        if not found.is_active:
+            raise InputError(f"Run {found.id} is not running: {progress_label(found)}.")
         control.cancel(db, found.id)
 
 
 @app.command()
 def delete(run: RunName, yes: Yes = False) -> None:
     """Delete a run. Cells that other runs share stay."""
-    from sumcurve.runs import control, status
+    from sumcurve.library import runs as control
+    from sumcurve.library.runs import find_run
 
     with (home := Home.current()).open() as db:
-        found = status.find_run(home, db, run)
+        found = find_run(home, db, run)
         confirm(f"Delete run {found.id}, '{found.name}'?", yes)
         control.delete(home, db, found.id)
 
@@ -138,8 +139,8 @@ def _import_sqlite_utils_alone() -> None:
 
 
 def _execute(home: Home, run_id: int, executor: "Executor", report: Path | None = None) -> None:
-    from sumcurve.runs import status
-    from sumcurve.runs.execution import execute
+    from sumcurve.engine.coordinator import execute
+    from sumcurve.library.runs import progress_label
 
     # A batch system's polite stop is treated like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -147,8 +148,8 @@ def _execute(home: Home, run_id: int, executor: "Executor", report: Path | None 
         result = execute(
             home, run_id, executor, lambda r: progress(r.message or "Cells", r.done, r.total)
         )
-    say(f"{status.progress_label(result)}.")
-    if result.status != status.FINISHED:
+    say(f"{progress_label(result)}.")
+    if not result.is_finished:
         say(f"`sumcurve resume {run_id}` goes on from there.")
         raise typer.Exit(130)
     with home.open() as db:
@@ -162,7 +163,7 @@ def _print_results(db: "Database", run: "Run") -> None:
     import numpy as np
 
     from store.tallies import REMARKS, get_tally
-    from sumcurve.runs.plan import Plan
+    from sumcurve.engine.plan import Plan
 
     plan = Plan.from_settings(run.settings)
     remarks = get_tally(db, run.id, REMARKS, plan.topics)

@@ -33,9 +33,13 @@ class NoisyTopic:
     def texts(self) -> list[list[str]]:
         return [[sentence.text for sentence in document] for document in self.documents]
 
+    @cached_property
+    def flat_texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
 
-Donors = Sequence[tuple[str, Sequence[str]]]
-"""Topics of the corpus, as (id, sentences), that may lend sentences to another."""
+
+Donors = Sequence[Topic]
+"""Topics of the corpus, without their references, that may lend text to another."""
 
 
 def untouched(topic: Topic) -> list[list[Sentence]]:

@@ -10,7 +10,8 @@ from summarizers.errors import InputError
 
 def perturb(topic: Topic, multiple: float, chance: Random, donors: Donors) -> NoisyTopic:
     own = set(topic.sentences)
-    pool = [text for name, texts in donors if name != topic.id for text in texts if text not in own]
+    lent = (text for donor in donors if donor.id != topic.id for text in donor.sentences)
+    pool = [text for text in lent if text not in own]
     if not pool:
         raise InputError("off-topic draws on other topics' sentences, and this corpus has none.")
     wanted = how_many_to_add(topic, multiple)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from sumcurve.analysis import figures
+from sumcurve.analysis.frames import row_means
 from sumcurve.analysis.published import SOURCE
-from sumcurve.analysis.results import Study, row_means
 from sumcurve.analysis.sweeps import Sweep
+from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.line_chart import Axes, ChartSpec, line_chart, y_domain
 from sumcurve.reports.palette import DASHED, TWIN, Look, look, run_looks

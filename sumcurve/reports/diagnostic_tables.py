@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.results import Study
+from sumcurve.library.study import Study
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
 

@@ -8,10 +8,10 @@ from store.connection import Database
 from store.corpora import get_topic, topic_names
 from store.records import Run
 from store.results import get_input, score_rows, summary_rows
+from sumcurve.engine.plan import Plan
+from sumcurve.library.corpora import as_topic
+from sumcurve.noise.packing import unpack_input
 from sumcurve.reports.spreadsheets import five_places, write_csv
-from sumcurve.runs.corpora import as_topic
-from sumcurve.runs.inputs import unpack_input
-from sumcurve.runs.plan import Plan
 
 SCORES_HEADER = "system,noise,level,seed,topic,metric,recall,precision,f1,words"
 

@@ -6,15 +6,15 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
+from sumcurve.metrics.rouge.scorer import RougeScorer
+from sumcurve.metrics.rouge.truncation import lines_of, truncate
 from sumcurve.noise.model import Sentence
 from sumcurve.reports.markup import Html, join, tag
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.truncation import lines_of, truncate
 
 WORD_MATCH, PAIR_MATCH, BEYOND = "sc-word", "sc-pair", "sc-beyond"
 
 
-def marked_sentences(sentences: Sequence[Sentence], scorer: Scorer) -> list[Html]:
+def marked_sentences(sentences: Sequence[Sentence], scorer: RougeScorer) -> list[Html]:
     split = [_words(sentence.text) for sentence in sentences]
     kept = truncate(lines_of("\n".join(s.text for s in sentences)), scorer.settings)
     words = [word for sentence in split for word in sentence]
@@ -37,7 +37,7 @@ def _words(text: str) -> list[str]:
     return [word.decode() for word in text.encode(errors="replace").split()]
 
 
-def _matches(words: list[str], scorer: Scorer) -> list[str]:
+def _matches(words: list[str], scorer: RougeScorer) -> list[str]:
     singles = {token for tokens in scorer.reference_tokens for token in tokens}
     pairs = {pair for tokens in scorer.reference_tokens for pair in pairwise(tokens)}
     tokens = [

@@ -4,12 +4,12 @@ from urllib.parse import urlencode
 
 from store.connection import Database
 from store.records import Condition, Note
-from store.runs import list_runs
-from sumcurve.analysis.case import Case
 from sumcurve.analysis.comparison import Comparison, Side, changes
-from sumcurve.analysis.results import Study
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import Mention, verdict
+from sumcurve.library.case import Case
+from sumcurve.library.runs import list_runs
+from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import comparison_text as text
 from sumcurve.reports import markup
@@ -38,7 +38,10 @@ def _view(db: Database, note: Note, studies: dict[str, Study]) -> Html:
     study, other = studies.get(view.get("run", "")), studies.get(view.get("other", ""))
     if study is None or ("other" in view and other is None):
         return markup.caption("A run that it showed was deleted.") if "run" in view else Html()
-    metric, measure = view.get("metric", study.plan.metrics[0]), view.get("measure", "recall")
+    metric, measure = (
+        view.get("metric", next(iter(study.plan.metrics))),
+        view.get("measure", "recall"),
+    )
     if note.page == "topic" and "topic" in view:
         condition = Condition(*_level(view.get("at")), int(view.get("seed", 0)))
         systems = [system for system in note.view.get("system", []) if system in study.labels]

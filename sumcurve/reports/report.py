@@ -8,10 +8,10 @@ from store.notes import list_notes
 from store.records import Note
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.published import SOURCE, published_points
-from sumcurve.analysis.results import MEASURES, Study
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import main_noise, results_table, table_noises
 from sumcurve.analysis.verdict import verdict
+from sumcurve.library.study import MEASURES, Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.curve_charts import curve_charts, first_systems, note_failures, sweep_chart

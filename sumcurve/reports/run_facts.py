@@ -4,10 +4,10 @@ import pandas as pd
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.diagnostics import length_spread
-from sumcurve.analysis.results import Study
+from sumcurve.library.runs import progress_label
+from sumcurve.library.study import Study
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html
-from sumcurve.runs import status
 
 _REMARKS_SHOWN = 30
 
@@ -21,8 +21,8 @@ def facts(study: Study) -> Html:
         plan.scoring.budget_label,
         figures.counted(run.failed, "failed cell") if run.failed else "no failed cells",
     ]
-    if run.status != status.FINISHED:
-        parts.append(markup.tag("b", status.progress_label(run)))
+    if not run.is_finished:
+        parts.append(markup.tag("b", progress_label(run)))
     return markup.caption(markup.join(parts, " · "))
 
 

@@ -3,10 +3,10 @@
 import math
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.comparison import RANKED_SHARE
-from sumcurve.analysis.results import Study
+from sumcurve.analysis.standing import RANKED_SHARE
 from sumcurve.analysis.statistics import Estimates
 from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, MEAN, Column, ResultsTable
+from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.case import Case, Choice
-from sumcurve.analysis.results import MEASURES
+from sumcurve.library.case import Case, Choice
+from sumcurve.library.study import MEASURES
 from sumcurve.noise.model import COPY, EDITED, INJECTED, Sentence
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup

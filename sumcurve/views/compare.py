@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from store.runs import list_runs
 from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.results import Study
 from sumcurve.analysis.verdict import Mention
+from sumcurve.library.runs import list_runs
+from sumcurve.library.study import Study
 from sumcurve.reports import comparison_text as text
 from sumcurve.reports import markup
 from sumcurve.reports.comparison_charts import difference_chart, topic_scatter

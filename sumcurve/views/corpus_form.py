@@ -13,10 +13,10 @@ from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.reading import Reading, read_corpus
 from sumcurve.corpora.uploads import save_uploads
 from sumcurve.errors import MENDABLE, explain
+from sumcurve.library.corpora import DEFAULT_WORDS, check_new_name, save_corpus
+from sumcurve.library.planning import MAX_BUDGET
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.runs.corpora import DEFAULT_WORDS, check_new_name, save_corpus
-from sumcurve.runs.planning import MAX_BUDGET
 from sumcurve.topic import Topic
 from sumcurve.views.frame import Page, explained, heading, notify, notify_next, show
 from sumcurve.views.url_state import change

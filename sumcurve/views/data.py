@@ -8,10 +8,10 @@ from store.connection import Database
 from sumcurve.analysis.figures import counted
 from sumcurve.corpora import builtin
 from sumcurve.home import Home
+from sumcurve.library.corpora import all_corpora, delete_corpus
+from sumcurve.library.models import BACKGROUND, EXTRACTOR, delete_model, list_models
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.runs.corpora import all_corpora, delete_corpus
-from sumcurve.runs.models import BACKGROUND, EXTRACTOR, delete_model, list_models
 from sumcurve.views import frame
 from sumcurve.views.corpus_form import corpus_form
 from sumcurve.views.frame import Page, heading, is_read_only, notify, show

@@ -16,9 +16,9 @@ from store.connection import Database
 from sumcurve import sharing
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
+from sumcurve.library.runs import start_first_run
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
-from sumcurve.runs.control import start_first_run
 from sumcurve.views.url_state import View
 
 P = ParamSpec("P")

@@ -5,11 +5,11 @@ import streamlit as st
 from sumcurve.corpora.download import DOWNLOADS
 from sumcurve.corpora.uploads import save_uploads
 from sumcurve.home import Home
+from sumcurve.library import chores
+from sumcurve.library.corpora import corpus_names
+from sumcurve.library.models import BACKGROUND, EXTRACTOR, new_model_folder
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.runs import jobs
-from sumcurve.runs.corpora import corpus_names
-from sumcurve.runs.models import BACKGROUND, EXTRACTOR, new_model_folder
 from sumcurve.views.corpus_form import choose_language, typed_path
 from sumcurve.views.frame import Page, explained, notify, refresh, show
 from summarizers.errors import InputError
@@ -38,44 +38,51 @@ def training_form(page: Page) -> None:
         return
     with explained():
         new_model_folder(page.home, name)
-        folder = jobs.new_job_folder(page.home)
+        folder = chores.new_chore_folder(page.home)
         if uploads:
             files = [(upload.name, upload.getvalue()) for upload in uploads]
             source = str(save_uploads(files, folder / "uploads"))
         if not source:
             raise InputError("Upload the data, or say where it is.")
-        jobs.start_job(page.home, jobs.Job(str(folder), kind, name, source, options))
+        chores.start_chore(page.home, chores.Chore(str(folder), kind, name, source, options))
         st.rerun()
 
 
 def download_form(page: Page) -> None:
-    busy = {job.name for job in jobs.list_jobs(page.home) if job.state == jobs.WORKING}
+    busy = {chore.name for chore in chores.list_chores(page.home) if chore.state == chores.WORKING}
     for name, download in DOWNLOADS.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             about = f" · {download.description}; {download.size}. It becomes a {download.role}."
             terms = markup.caption(download.terms, f" Credit: {download.credit}.")
             show(tag("p.sc-text", tag("b", name), about), terms)
             if st.button("Download", key=f"download-{name}", disabled=name in busy):
-                folder = str(jobs.new_job_folder(page.home))
-                jobs.start_job(page.home, jobs.Job(folder, jobs.DOWNLOAD, name, "", {}))
+                folder = str(chores.new_chore_folder(page.home))
+                chores.start_chore(page.home, chores.Chore(folder, chores.DOWNLOAD, name, "", {}))
                 st.rerun()
 
 
 def show_jobs(home: Home) -> None:
-    for job in jobs.list_jobs(home):
-        if job.state == jobs.WORKING:
-            _follow(job.folder)
+    for chore in chores.list_chores(home):
+        if chore.state == chores.WORKING:
+            _follow(chore.folder)
             continue
         with st.container(horizontal=True, vertical_alignment="center"):
-            notify(f"{job.name}: {job.message}", "success" if job.state == jobs.DONE else "error")
-            st.button("Dismiss", key=f"dismiss-{job.folder}", on_click=jobs.dismiss, args=(job,))
+            notify(
+                f"{chore.name}: {chore.message}",
+                "success" if chore.state == chores.DONE else "error",
+            )
+            st.button(
+                "Dismiss", key=f"dismiss-{chore.folder}", on_click=chores.dismiss, args=(chore,)
+            )
 
 
 @st.fragment(run_every=1)
 def _follow(folder: str) -> None:
-    job = next((job for job in jobs.list_jobs(Home.current()) if job.folder == folder), None)
-    if job and job.state == jobs.WORKING:
-        st.progress(min(1.0, job.share or 0.0))
-        show(markup.caption(f"{job.name}: {job.message}"))
+    chore = next(
+        (chore for chore in chores.list_chores(Home.current()) if chore.folder == folder), None
+    )
+    if chore and chore.state == chores.WORKING:
+        st.progress(min(1.0, chore.share or 0.0))
+        show(markup.caption(f"{chore.name}: {chore.message}"))
     else:
         refresh()

@@ -13,7 +13,6 @@ from sumcurve.reports.curve_charts import curve_charts, first_systems, note_fail
 from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.paper_tables import beside_published
 from sumcurve.reports.tables import noise_phrase, table_csv, table_html, table_latex
-from sumcurve.runs import status
 from sumcurve.views.frame import Page, heading, notify, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
@@ -30,7 +29,7 @@ def draw(page: Page) -> None:
     chosen, bar = picked
     study = chosen.study
     if chosen.scores.empty:
-        is_active = study.run.status in status.ACTIVE
+        is_active = study.run.is_active
         notify(
             "The first curves will appear here in a moment."
             if is_active

@@ -9,13 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from store.records import Run
-from store.runs import get_run
-from sumcurve.analysis.results import MEASURES, Study
 from sumcurve.analysis.table import ResultsTable, main_noise, results_table
 from sumcurve.home import Home
+from sumcurve.library.runs import get_run, observed, observed_runs, progress_label
+from sumcurve.library.study import MEASURES, Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption
-from sumcurve.runs import status
 from sumcurve.views.frame import Page, explained, is_read_only, notify, refresh, show
 from sumcurve.views.navigation import page_file
 
@@ -67,7 +66,7 @@ def _cached(key: str, _make: Callable[[], Any]) -> Any:
 
 def choose_run(page: Page) -> tuple[Chosen, Any] | None:
     """Draws the toolbar, and returns it too, for the page to add to. None if there is no run."""
-    runs = {run.id: run for run in status.observed_runs(page.home, page.db)}
+    runs = {run.id: run for run in observed_runs(page.home, page.db)}
     if not runs:
         notify("There is no run yet." + " Nothing can be started here." * is_read_only())
         if not is_read_only():
@@ -87,16 +86,18 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
             **hidden,
         )
         study = Study.load(page.db, runs[run_id])
-        metric = view.one(st.selectbox, "Metric", "metric", study.plan.metrics, width=170, **hidden)
+        metric = view.one(
+            st.selectbox, "Metric", "metric", list(study.plan.metrics), width=170, **hidden
+        )
         measure = view.one(
             st.segmented_control, "Measure", "measure", list(MEASURES),
             format_func=str.capitalize, required=True, **hidden,
         )  # fmt: skip
     with st.container():
-        if study.run.status in status.ACTIVE:
+        if study.run.is_active:
             view.is_provisional = True
             _follow(study.run)
-        elif study.run.status == status.STOPPED:
+        elif study.run.has_stopped:
             notify(f"This run stopped: {study.run.message}", "error")
     return Chosen(page, study, metric, measure), bar
 
@@ -126,15 +127,15 @@ def choose_level(
 
 def show_progress(run: Run) -> None:
     st.progress(run.done / run.total)
-    show(caption(status.progress_label(run), run.message and f". {run.message}"))
+    show(caption(progress_label(run), run.message and f". {run.message}"))
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
 def _follow(shown: Run) -> None:
     """Redraws the page as cells arrive: at once for the first ones, then every tenth of the run."""
     with explained(), (home := Home.current()).open() as db:
-        run = status.observed(home, db, get_run(db, shown.id))
+        run = observed(home, db, get_run(db, shown.id))
         has_news = run.done - shown.done >= (run.total / 10 if shown.done else 1)
-        if has_news or run.status not in status.ACTIVE:
+        if has_news or not run.is_active:
             refresh()
         show_progress(run)

@@ -5,16 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from store.records import Corpus
+from sumcurve.engine.keys import installed_systems
+from sumcurve.library.corpora import all_corpora
+from sumcurve.library.estimate import duration_label, estimate
+from sumcurve.library.models import BACKGROUND, list_models
+from sumcurve.library.planning import MAX_BUDGET, MAX_SEEDS, Request, create_run
+from sumcurve.library.presets import PRESETS, Preset, apply_preset
+from sumcurve.library.runs import start_detached_run
+from sumcurve.metrics.rouge.settings import TOKEN_MODES
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup
-from sumcurve.rouge.settings import TOKEN_MODES
-from sumcurve.runs.control import start_worker
-from sumcurve.runs.corpora import all_corpora
-from sumcurve.runs.estimate import duration_label, estimate
-from sumcurve.runs.identity import installed_systems
-from sumcurve.runs.models import BACKGROUND, list_models
-from sumcurve.runs.planning import MAX_BUDGET, MAX_SEEDS, Request, create_run
-from sumcurve.runs.presets import PRESETS, Preset, apply_preset
 from sumcurve.views.frame import Page, explained, notify_next, show
 from summarizers.errors import InputError
 from summarizers.registry import SYSTEMS
@@ -59,7 +59,7 @@ def run_form(page: Page) -> None:
             )
         if is_started:
             run_id, warnings = create_run(page.home, page.db, request)
-            start_worker(page.home, run_id)
+            start_detached_run(page.home, run_id)
             page.view.keep("run", run_id)
             for warning in warnings:
                 notify_next(warning, "warning")

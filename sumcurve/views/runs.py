@@ -11,12 +11,13 @@ from store.records import Run
 from sumcurve.analysis.figures import counted
 from sumcurve.corpora.summaries import read_summaries
 from sumcurve.corpora.uploads import save_uploads
+from sumcurve.engine.plan import Plan
 from sumcurve.home import Home
+from sumcurve.library import runs as control
+from sumcurve.library.importing import import_summaries
+from sumcurve.library.runs import find_run, observed_runs, progress_label
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.runs import control, status
-from sumcurve.runs.importing import import_summaries
-from sumcurve.runs.plan import Plan
 from sumcurve.views import frame
 from sumcurve.views.frame import Page, explained, heading, is_read_only, notify, notify_next, show
 from sumcurve.views.navigation import page_file
@@ -32,7 +33,7 @@ def draw(page: Page) -> None:
     else:
         heading("New run")
         run_form(page)
-    runs = status.observed_runs(page.home, page.db)
+    runs = observed_runs(page.home, page.db)
     heading("History")
     if not runs:
         notify("There is no run yet.")
@@ -45,7 +46,7 @@ def draw(page: Page) -> None:
 
 
 def _row(page: Page, run: Run) -> None:
-    plan, is_active = Plan.from_settings(run.settings), run.status in status.ACTIVE
+    plan, is_active = Plan.from_settings(run.settings), run.is_active
     about = [
         plan.corpus,
         counted(plan.topics, "topic"),
@@ -54,7 +55,7 @@ def _row(page: Page, run: Run) -> None:
         f"{run.created[:16].replace('T', ' ')} UTC",
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
-        state = "" if is_active else f" · {status.progress_label(run)}"
+        state = "" if is_active else f" · {progress_label(run)}"
         show(tag("p.sc-text", tag("b", run_label(run)), state), markup.caption(" · ".join(about)))
         st.page_link(page_file("overview"), label="Open", query_params={"run": str(run.id)})
         if not is_read_only():
@@ -69,12 +70,10 @@ def _actions(page: Page, run: Run, is_active: bool) -> None:
     if is_active:
         if st.button("Cancel", key=f"cancel-{run.id}"):
             control.cancel(page.db, run.id)
-    elif run.status != status.FINISHED and st.button(
-        "Resume", key=f"resume-{run.id}", type="primary"
-    ):
+    elif not run.is_finished and st.button("Resume", key=f"resume-{run.id}", type="primary"):
         with explained():
             control.reopen(page.home, page.db, run)
-            control.start_worker(page.home, run.id)
+            control.start_detached_run(page.home, run.id)
             st.rerun()
     if st.button("Import", key=f"import-{run.id}", help="Add summaries that were made elsewhere."):
         _import(run)
@@ -88,8 +87,8 @@ def _actions(page: Page, run: Run, is_active: bool) -> None:
 @st.fragment(run_every=1)
 def _follow(run_id: int) -> None:
     with explained(), (home := Home.current()).open() as db:
-        run = status.find_run(home, db, str(run_id))
-        if run.status not in status.ACTIVE:
+        run = find_run(home, db, str(run_id))
+        if not run.is_active:
             frame.refresh()
         show_progress(run)
 

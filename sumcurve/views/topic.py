@@ -8,8 +8,8 @@ import streamlit as st
 
 from store.records import Condition
 from sumcurve.analysis import figures
-from sumcurve.analysis.case import Case
 from sumcurve.analysis.curves import topic_losses
+from sumcurve.library.case import Case
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag

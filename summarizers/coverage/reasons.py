@@ -6,7 +6,7 @@ import numpy as np
 
 from summarizers.budget import Budget
 from summarizers.coverage.concepts import Concepts, mention_ends
-from summarizers.summary import Weighted
+from summarizers.extract import Weighted
 from summarizers.text.analysis import Analysis
 from summarizers.text.words import words
 

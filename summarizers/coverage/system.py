@@ -15,8 +15,8 @@ from summarizers.coverage.focus import subject_features
 from summarizers.coverage.reasons import reasons
 from summarizers.coverage.search import Worth, choose
 from summarizers.cpsum.background import open_background
+from summarizers.extract import Extract
 from summarizers.selection import take
-from summarizers.summary import Summary
 from summarizers.text.source import Source
 
 OTHER_LANGUAGE = "The background is in another language, so learned-coverage did not use it."
@@ -25,7 +25,7 @@ _WORD_WEIGHT = 0.5
 _WORD_REPEATS, _PAIR_REPEATS = 0.75, 0.4
 
 
-def summarize(source: Source, budget: Budget, background: Path | None) -> Summary:
+def summarize(source: Source, budget: Budget, background: Path | None) -> Extract:
     distinct, models = source.distinct, model.shipped()
     concepts = find_concepts(distinct)
     evidence, warnings = None, []
@@ -41,7 +41,7 @@ def summarize(source: Source, budget: Budget, background: Path | None) -> Summar
     chances = model.chances(models, features, concepts.is_word, evidence is not None)
     indices = select(source, concepts, chances, budget)
     rows = source.rows[indices].tolist()
-    return Summary(indices, reasons(rows, distinct, concepts, chances, budget), warnings=warnings)
+    return Extract(indices, reasons(rows, distinct, concepts, chances, budget), warnings=warnings)
 
 
 def select(source: Source, concepts: Concepts, chances: np.ndarray, budget: Budget) -> list[int]:

@@ -13,8 +13,8 @@ from summarizers.cpsum.keys import bigram_keys, term_keys
 from summarizers.cpsum.preferences import Preferences, Values
 from summarizers.cpsum.training import first_pairs
 from summarizers.errors import InputError
+from summarizers.extract import Extract, WordImportance
 from summarizers.selection import best, take
-from summarizers.summary import Summary, WordImportance
 from summarizers.text.language import Language
 from summarizers.text.source import Source
 
@@ -28,7 +28,7 @@ _first_pairs = lru_cache(maxsize=1)(first_pairs)
 
 def summarize(
     source: Source, budget: Budget, background: Path | None, pairs: int, context: bool, divisor: str
-) -> Summary:
+) -> Extract:
     if background is None:
         raise InputError("Outside a run, cpsum needs a trained background: cpsum:background=NAME.")
     learned = open_background(background)
@@ -42,7 +42,7 @@ def summarize(
 
 def select(
     source: Source, budget: Budget, background: Background, context: bool, divisor: str
-) -> Summary:
+) -> Extract:
     distinct = source.distinct
     bigrams = [bigram_keys(term_keys(terms)) for terms in distinct.terms]
     keys, columns = np.unique(np.concatenate(bigrams), return_inverse=True)
@@ -70,7 +70,7 @@ def select(
     indices = take(source, greedy(), budget)
     explained = steps[: _MAX_EXPLAINED_STEPS + 1]
     is_thin = preferences.observations() < THIN_OBSERVATIONS
-    return Summary(
+    return Extract(
         indices,
         importance=[
             _by_word(distinct.texts[row], distinct.language, in_order[row], explained, is_thin)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from sumcurve.analysis.comparison import paired
+from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import ALPHA, estimate, holm, paired_p_values
 
 TRIALS = 2000

@@ -5,10 +5,10 @@ import pytest
 from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.curves import curve_points, topic_losses
 from sumcurve.analysis.diagnostics import length_spread
-from sumcurve.analysis.results import Study
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
+from sumcurve.library.study import Study
 from tests.support import run_now
 
 TOPICS = 40

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.noise.model import COPY, EDITED, INJECTED, KEPT
+from sumcurve.noise.packing import pack_input, unpack_input
 from sumcurve.noise.registry import NOISES, parse_noise, perturb
 from sumcurve.noise.speech import spoken
-from sumcurve.runs.inputs import pack_input, unpack_input
 from sumcurve.topic import Topic
 from summarizers import InputError
 from summarizers.text.source import Source
 from tests.support import TOWNS
 
-DONORS = [("other", ["Bees make honey.", "Owls hunt at night.", "Salt melts ice."])]
+DONORS = [Topic("other", [["Bees make honey.", "Owls hunt at night.", "Salt melts ice."]], [])]
 words = st.sampled_from(["river", "Town", "rose,", "the", "9", "avô", "-", "wall.", "é", "水"])
 sentences = st.lists(words, min_size=1, max_size=8).map(" ".join)
 documents = st.lists(st.lists(sentences, min_size=1, max_size=5), min_size=1, max_size=3)
@@ -55,8 +55,7 @@ def test_every_noise_is_repeatable_and_says_where_sentences_came_from(name, docu
 @pytest.mark.parametrize("multiple", [1, 2.5, 5])
 def test_growth_reaches_its_size_and_keeps_every_original(papers, name, multiple):
     topic = papers[0]
-    donors = [(other.id, other.sentences) for other in papers]
-    noisy = perturb(topic, name, multiple, 0, donors)
+    noisy = perturb(topic, name, multiple, 0, papers)
     assert len(noisy.sentences) == pytest.approx(multiple * len(topic.sentences), abs=0.5)
     assert noisy.achieved["size multiple"] == len(noisy.sentences) / len(topic.sentences)
     kept = [sentence.text for sentence in noisy.sentences if sentence.origin == KEPT]

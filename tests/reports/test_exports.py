@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 
 from store.notes import add_note
 from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.results import Study
 from sumcurve.analysis.table import results_table
+from sumcurve.engine.status import find_run
 from sumcurve.home import Home
+from sumcurve.library.study import Study
 from sumcurve.reports.curve_charts import curve_charts, note_failures
 from sumcurve.reports.images import chart_image
 from sumcurve.reports.line_chart import spread
 from sumcurve.reports.palette import look, run_looks
 from sumcurve.reports.tables import table_csv, table_html
-from sumcurve.runs.status import find_run
 from summarizers.registry import SYSTEMS
 from tests.support import MARKUP, ODD_NAME, run_now
 

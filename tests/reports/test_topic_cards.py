@@ -1,13 +1,13 @@
 import re
 
 from store.records import Condition
-from sumcurve.analysis.case import Case
-from sumcurve.analysis.results import Study
+from sumcurve.library.case import Case
+from sumcurve.library.study import Study
+from sumcurve.metrics.rouge.scorer import RougeScorer
+from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.noise.model import EDITED, KEPT, Sentence
 from sumcurve.reports.marked_text import marked_sentences
 from sumcurve.reports.topic_cards import topic_cards
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.settings import parse_flags
 from tests.support import run_now
 
 
@@ -16,7 +16,7 @@ def spans(html, kind):
 
 
 def test_matches_and_the_cut_are_where_rouge_has_them():
-    scorer = Scorer(["the rivers flooded a town"], parse_flags("-n 2 -m -l 6"))
+    scorer = RougeScorer(["the rivers flooded a town"], parse_flags("-n 2 -m -l 6"))
     sentences = [
         Sentence(text, KEPT, 0) for text in ("One river flooded us.", "No town was a wreck.")
     ]
@@ -27,7 +27,7 @@ def test_matches_and_the_cut_are_where_rouge_has_them():
 
 def test_word_errors_are_marked_inline():
     sentence = Sentence("the liver rose", EDITED, 0, "the river rose today")
-    (html,) = marked_sentences([sentence], Scorer(["x"], parse_flags("-n 1")))
+    (html,) = marked_sentences([sentence], RougeScorer(["x"], parse_flags("-n 1")))
     assert re.findall("<del>(.*?)</del>", html) == ["river", "today"]
     assert spans(html, "wrong") == ["liver"]
 

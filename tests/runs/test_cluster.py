@@ -56,6 +56,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(
 
 
 def test_an_absent_scheduler_is_named_and_no_run_is_made(towns, db, sumcurve, monkeypatch):
-    monkeypatch.setattr("sumcurve.runs.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("sumcurve.engine.cluster._CONNECT_SECONDS", 0.2)
     result = sumcurve("run", "towns", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
     assert "No Dask scheduler answers" in result.err and not list_runs(db)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from sumcurve.corpora.download import DOWNLOADS
-from sumcurve.rouge.scorer import Scorer
-from sumcurve.rouge.settings import PAPER_FLAGS, parse_flags
+from sumcurve.metrics.rouge.scorer import RougeScorer
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from summarizers.registry import SYSTEMS
 from tests.corpora.hub import files_of, stand_in_hub, unreachable_hub
 from tests.support import ROOT, TOWNS, finish, spawn
@@ -46,7 +46,7 @@ def test_exported_inputs_summaries_and_scores_agree(sumcurve, towns):
     for line, row in zip(summaries, scores[::2], strict=True):
         documents = inputs[tuple(map(line.get, place))]["documents"]
         assert set(line["summary"].split("\n")) <= {text for part in documents for text in part}
-        expected = Scorer(TOPICS[line["topic"]]["references"], settings).score(line["summary"])
+        expected = RougeScorer(TOPICS[line["topic"]]["references"], settings).score(line["summary"])
         assert float(row["recall"]) == expected["ROUGE-1"].recall
         assert int(row["words"]) == len(line["summary"].split()) >= 30
 

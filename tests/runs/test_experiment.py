@@ -2,7 +2,8 @@
 
 import pytest
 
-from sumcurve.analysis.results import Study, row_means
+from sumcurve.analysis.frames import row_means
+from sumcurve.library.study import Study
 from tests.support import run_now
 
 TOLERANCE = 0.016

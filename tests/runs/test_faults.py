@@ -14,8 +14,9 @@ import psutil
 import pytest
 
 from store.runs import get_run, list_runs
+from sumcurve.engine import status
 from sumcurve.home import Home
-from sumcurve.runs import control, status
+from sumcurve.library import runs as control
 from tests.support import (
     HELD,
     SUMCURVE,

@@ -6,9 +6,9 @@ import pytest
 from store.records import Place
 from store.results import get_cell
 from sumcurve.analysis.comparison import Comparison, Side
-from sumcurve.analysis.results import Study
+from sumcurve.engine.status import find_run
 from sumcurve.home import Home
-from sumcurve.runs.status import find_run
+from sumcurve.library.study import Study
 from tests.support import ROOT, run_now
 
 LAST = "def pick(documents, budget):\n    return reversed(range(sum(map(len, documents))))\n"

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sumcurve.rouge.judge import RecallJudge
-from sumcurve.rouge.settings import parse_flags
+from sumcurve.metrics.rouge.gauge import RecallGauge
+from sumcurve.metrics.rouge.settings import parse_flags
 from summarizers import Budget, InputError
 from summarizers.cpsum.training import learn_background
 from summarizers.registry import SYSTEMS
@@ -51,7 +51,7 @@ def backgrounds(tmp_path_factory):
 def choose_with(backgrounds, spec, documents, budget=BUDGET, language="en", seed=0):
     system, given = SYSTEMS[spec.split(":")[0]], {}
     if system.is_oracle:
-        given["judge"] = RecallJudge([REFERENCES[language]], parse_flags("-n 2"), language)
+        given["gauge"] = RecallGauge([REFERENCES[language]], parse_flags("-n 2"), language)
     if system.name == "cpsum":
         given["background"] = backgrounds / language
     summary = run(spec, documents, budget, language, seed, **given)

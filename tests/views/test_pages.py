@@ -10,9 +10,9 @@ from store.notes import add_note
 from store.runs import list_runs
 from sumcurve.cli.server import OPTIONS, streamlit_command
 from sumcurve.home import Home
-from sumcurve.runs import control
-from sumcurve.runs.corpora import corpus_names
-from sumcurve.runs.models import model_names
+from sumcurve.library import runs as control
+from sumcurve.library.corpora import corpus_names
+from sumcurve.library.models import model_names
 from sumcurve.sharing import is_read_only
 from sumcurve.views.navigation import PAGES
 from tests.pages import checked, control_named, open_page, text

@@ -1,0 +1,1 @@
+"""What systems, metrics and noises call: a user's function, a local model, an endpoint."""

@@ -1,0 +1,122 @@
+"""The models and donor sentences that a run's tasks read, each made once and kept in the cache."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from store.connection import Database
+from store.corpora import get_topic, iter_topics, topic_names
+from store.records import Corpus
+from sumcurve.engine.plan import PlannedSystem
+from sumcurve.engine.task import Supply
+from sumcurve.home import Home
+from sumcurve.library.corpora import training_pairs
+from sumcurve.topic import digest
+from summarizers.errors import InputError
+from summarizers.model_files import read_manifest, save_model, verify_model
+from summarizers.registry import OTHER_TOPICS
+from summarizers.text import ANALYSIS_VERSION
+
+if TYPE_CHECKING:
+    from summarizers.cpsum.background import Background
+
+FOLDS = 5
+MAX_DONOR_SENTENCES = 50_000
+
+
+class Supplies:
+    def __init__(
+        self, home: Home, db: Database, corpus: Corpus, report: Callable[[str], object]
+    ) -> None:
+        self._home, self._db, self._corpus, self._report = home, db, corpus, report
+        self._checked: dict[Path, Supply] = {}
+
+    def models(self, system: PlannedSystem, position: int, language: str) -> dict[str, Supply]:
+        pairs = int(system.settings.get("pairs", 0))
+        return {
+            parameter: self._fold(self._folds[position], language)
+            if name == OTHER_TOPICS
+            else self._trained(name, pairs)
+            for parameter, name in system.models.items()
+        }
+
+    def donors(self) -> Supply:
+        def make(folder: Path) -> None:
+            topics: list[tuple[object, ...]] = []
+            size = 0
+            # A large corpus lends from a fixed, scattered sample of its topics.
+            for position in sorted(range(len(self._names)), key=lambda n: digest(self._names[n])):
+                if size >= MAX_DONOR_SENTENCES and len(topics) > 1:
+                    break
+                topic = get_topic(self._db, self._corpus.id, position)
+                topics.append((topic.name, topic.documents, [], topic.language))
+                size += sum(map(len, topic.documents))
+            save_model(folder, "donors", {"topics": json.dumps(topics)}, {})
+
+        return self._cached(self._home.cache / "lenders" / self._corpus.hash, make)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return topic_names(self._db, self._corpus.id)
+
+    @cached_property
+    def _folds(self) -> list[int]:
+        """By the rank of a topic's id, so that the corpus's order does not matter."""
+        ranks = {name: rank for rank, name in enumerate(sorted(self._names))}
+        return [ranks[name] % FOLDS for name in self._names]
+
+    def _fold(self, fold: int, language: str) -> Supply:
+        def make(folder: Path) -> None:
+            from summarizers.cpsum.training import learn_background
+
+            stage = f"Learning from the other topics, fold {fold + 1} of {FOLDS}"
+            self._report(stage)
+            pairs = (
+                pair
+                for topic in iter_topics(self._db, self._corpus)
+                if self._folds[topic.position] != fold and topic.language == language
+                for pair in training_pairs(topic)
+            )
+            learn_background(pairs, language, lambda *_: self._report(stage)).save(folder)
+
+        name = f"{self._corpus.hash}-{ANALYSIS_VERSION}-{language}-{fold}"
+        return self._cached(self._home.cache / "folds" / name, make)
+
+    def _trained(self, name: str, pairs: int) -> Supply:
+        folder = self._home.models / name
+        whole = self._checked.get(folder) or self._check(folder)
+        if not pairs or pairs >= read_manifest(folder).facts["pairs"]:
+            return whole
+
+        def make(target: Path) -> None:
+            self._first_pairs(folder, pairs).save(target)
+
+        return self._cached(self._home.cache / "first-pairs" / name / f"{whole.key}-{pairs}", make)
+
+    def _first_pairs(self, folder: Path, pairs: int) -> "Background":
+        from summarizers.cpsum.background import open_background
+        from summarizers.cpsum.training import first_pairs
+
+        stage = f"Learning from the first {pairs:,} pairs of {folder.name}"
+        self._report(stage)
+        return first_pairs(open_background(folder), pairs, lambda *_: self._report(stage))
+
+    def _cached(self, folder: Path, make: Callable[[Path], None]) -> Supply:
+        if folder in self._checked:
+            return self._checked[folder]
+        if not folder.exists():
+            # Another run may be making the same thing.
+            with suppress(FileExistsError):
+                make(folder)
+        try:
+            return self._check(folder)
+        except InputError as error:
+            raise InputError(f"The cache is damaged. Delete {folder} and resume.") from error
+
+    def _check(self, folder: Path) -> Supply:
+        manifest = read_manifest(folder)
+        verify_model(folder, manifest)
+        return self._checked.setdefault(folder, Supply(manifest.fingerprint, str(folder)))

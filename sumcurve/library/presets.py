@@ -1,0 +1,99 @@
+"""Ready-made experiments, for the Runs page and `run --preset`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sumcurve.home import Home
+from sumcurve.library.models import BACKGROUND, require_model
+from sumcurve.library.planning import Request
+from sumcurve.noise.registry import NOISES
+from summarizers.built_in import DEDUPE
+from summarizers.errors import unknown
+from summarizers.registry import SYSTEMS
+from summarizers.spec import Spec, expand_spec
+
+_ZOPF_SYSTEMS = ("optimal", "random", "lead", "centroid", "lexrank", "cpsum")
+_KINDS = ("kp", "okp", "ckp")
+_PHRASES = "phrases=5,10,20,40,60"
+_CURVE_PAIRS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
+
+FIRST_RUN = Request(systems=_ZOPF_SYSTEMS, topics=100, name="First look")
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    description: str
+    systems: Sequence[str]
+    noises: Sequence[str]
+    sentences: int | None = None
+    learning_curve: bool = False
+
+
+PRESETS = {
+    "zopf": Preset(
+        "Zopf et al. 2016",
+        "Tables 1 and 2 and, with a trained background, the learning curve of Figure 2.",
+        _ZOPF_SYSTEMS,
+        ["oversample"],
+        learning_curve=True,
+    ),
+    "ribeiro": Preset(
+        "Ribeiro et al. 2013",
+        "Figures 1 and 2: the number of key phrases, on clean text and on speech.",
+        ["centrality", "lexrank", *(f"{kind}-centrality:{_PHRASES}" for kind in _KINDS)],
+        ["speech=1"],
+        sentences=3,
+    ),
+    "hard": Preset(
+        "Hard noise",
+        "The strongest systems under noise that dropping copies does not undo.",
+        ["optimal", "random", "lexrank", "cpsum", "icsi", "submodular", "learned-coverage"],
+        ["near-duplicate", "off-topic"],
+    ),
+    "everything": Preset(
+        "Everything", "Every system under every noise.", list(SYSTEMS), list(NOISES)
+    ),
+}  # fmt: skip
+
+
+def apply_preset(
+    home: Home, request: Request, name: str | None, background: str | None, dedupe: bool
+) -> Request:
+    """The preset fills in what the request leaves open."""
+    if name is not None and name not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    preset = PRESETS[name] if name else Preset("", "", list(SYSTEMS), ())
+    has_budget = request.words is not None or request.sentences is not None
+    systems = request.systems or preset.systems
+    return replace(
+        request,
+        systems=_adapted(home, systems, background, dedupe, preset.learning_curve),
+        noises=request.noises or preset.noises,
+        sentences=request.sentences if has_budget or request.reference_length else preset.sentences,
+        name=request.name or (f"{preset.label} on {request.corpus}" if name else None),
+    )
+
+
+def _adapted(
+    home: Home, systems: Sequence[str], background: str | None, dedupe: bool, learning_curve: bool
+) -> list[str]:
+    """Give a background to those that take one, and add each one's twin without copies."""
+    specs = [spec for text in systems for spec in expand_spec(text)]
+    curve: list[str] = []
+    if background:
+        size = require_model(home, background, BACKGROUND).facts["pairs"]
+        specs = [_with(spec, "background", background) for spec in specs]
+        if learning_curve and any(spec.name == "cpsum" for spec in specs):
+            sizes = [pairs for pairs in _CURVE_PAIRS if pairs < size] + [size]
+            curve = [f"cpsum:background={background}:pairs={pairs}" for pairs in sizes]
+    if dedupe:
+        affected = [s for s in specs if s.name not in SYSTEMS or not s.built_in.content_only]
+        specs += [Spec(s.name, {**s.settings, DEDUPE.name: "true"}) for s in affected]
+    return [*map(str, specs), *curve]
+
+
+def _with(spec: Spec, parameter: str, value: str) -> Spec:
+    if spec.name not in SYSTEMS or parameter not in spec.built_in.parameters:
+        return spec
+    return Spec(spec.name, {parameter: value, **spec.settings})

@@ -1,0 +1,102 @@
+"""Training and downloading, for the command line and the Data page alike."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from store.corpora import iter_topics
+from sumcurve.corpora.download import Download, fetch
+from sumcurve.corpora.keyphrases import read_keyphrase_documents
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.home import Home
+from sumcurve.library.corpora import (
+    check_new_name,
+    corpus_names,
+    require_corpus,
+    save_corpus,
+    training_pairs,
+)
+from sumcurve.library.models import new_model_folder
+from summarizers.cpsum.training import learn_background
+from summarizers.errors import InputError
+from summarizers.keyphrases.training import train_extractor
+from summarizers.text.language import language_code
+
+Progress = Callable[[str, int, int | None], object]
+_HELD_OUT = ("test", "dev", "val", "valid", "validation")
+
+
+class Receipt(NamedTuple):
+    message: str
+    warnings: list[str]
+
+
+def train_background(
+    home: Home, name: str, source: str, options: ReadOptions, progress: Progress
+) -> Receipt:
+    """`source` is a path, or else the name of a stored corpus."""
+    folder = new_model_folder(home, name)
+    warnings: list[str] = []
+    language = options.language and language_code(options.language)
+    with home.open() as db:
+        pairs: Iterable[tuple[str, str]] = read_pairs(Path(source), options, warnings.append)
+        if not Path(source).exists() and source in corpus_names(db):
+            corpus = require_corpus(db, source)
+            language = language or corpus.languages[0]
+            pairs = (pair for topic in iter_topics(db, corpus) for pair in training_pairs(topic))
+        background = learn_background(pairs, language or "en", progress)
+    if not len(background.keys):
+        raise InputError(f"{source} has no document with two or more words to learn from.")
+    progress("Saving", 0, None)
+    background.save(folder, source=Path(source).name)
+    usage = f"Use it as cpsum:background={name}."
+    return Receipt(f"Learned from {len(background):,} pairs. {usage}", warnings)
+
+
+def train_keyphrases(
+    home: Home,
+    name: str,
+    source: str,
+    options: ReadOptions,
+    progress: Progress,
+    output: Path | None = None,
+) -> Receipt:
+    folder = output or new_model_folder(home, name)
+    if folder.exists():
+        raise InputError(f"{folder} exists. Remove it, or choose another folder.")
+    warnings: list[str] = []
+    everything = read_keyphrase_documents(
+        Path(source), options.language, options.encoding, warnings.append
+    )
+    documents = [item for item in everything if (item.split or "").lower() not in _HELD_OUT]
+    languages = sorted({document.language for document in documents})
+    if len(languages) != 1:
+        found = f"it has {', '.join(languages)}" if languages else "all its rows are held out"
+        raise InputError(f"{source}: training needs documents in one language, and {found}.")
+    train_extractor(
+        [(document.text, document.phrases) for document in documents],
+        languages[0],
+        folder,
+        lambda done: progress("Reading documents", done, len(documents)),
+    )
+    held_out = len(everything) - len(documents)
+    aside = f", leaving out {held_out:,} of a test or validation split" if held_out else ""
+    usage = "" if output else f" Use it as kp-centrality:extractor={name}."
+    return Receipt(f"Learned from {len(documents):,} documents{aside}.{usage}", warnings)
+
+
+def install_download(home: Home, download: Download, progress: Progress) -> Receipt:
+    """Fetch the files, and make of them a background or a corpus of the same name."""
+    with home.open() as db:
+        if download.role == "corpus":
+            check_new_name(db, download.name)
+        else:
+            new_model_folder(home, download.name)
+    path = fetch(download, home.downloads, lambda done, size: progress("Downloading", done, size))
+    if download.role == "background":
+        return train_background(home, download.name, str(path), ReadOptions(), progress)
+    reading = read_corpus(path, progress=lambda done: progress("Reading topics", done, None))
+    with home.open() as db:
+        corpus = save_corpus(db, download.name, reading.topics, credit=download.credit)
+    return Receipt(f"Added {download.name}, with {corpus.topics:,} topics.", reading.warnings)

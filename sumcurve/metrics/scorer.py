@@ -1,0 +1,79 @@
+"""The base of all that computes metrics. Most scorers have one metric; ROUGE has several."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from sumcurve.attribution import Support, attribute
+from sumcurve.backends.answers import Usage
+from sumcurve.backends.component import Component, each_or_its_error
+from sumcurve.metrics.metric import VALUE, Metric
+from sumcurve.noise.model import NoisyTopic
+from sumcurve.summary import Summary
+from summarizers.budget import Budget
+
+
+class Reads(StrEnum):
+    """What a value depends on, besides the summary's text and the language."""
+
+    REFERENCES = "references"
+    SOURCE = "source"
+    INPUT = "input"
+    """The noisy input, and with it the summary's indices and attribution."""
+    CLEAN_SUMMARY = "clean summary"
+    BUDGET = "budget"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A summary to score. A scorer uses only the parts that it says it reads."""
+
+    summary: Summary
+    language: str
+    references: list[str]
+    source: list[list[str]]
+    """The clean documents."""
+    input: NoisyTopic
+    clean_summary: Summary | None
+    """The same system's summary of the clean documents."""
+    budget: Budget
+    cut: int | None = None
+    """The word at which ROUGE stops reading."""
+
+    @cached_property
+    def supports(self) -> list[list[Support]]:
+        return attribute(self.summary, self.input.flat_texts, self.language)
+
+
+class Values(NamedTuple):
+    numbers: dict[str, dict[str, float]]
+    """By metric, then by field. One that does not apply to this summary is left out."""
+    detail: Any = None
+    """JSON for the Topic page, such as marked words or a judge's reason."""
+
+
+class Scorer(Component, ABC):
+    reads: ClassVar[frozenset[Reads]] = frozenset()
+
+    @property
+    @abstractmethod
+    def metrics(self) -> list[Metric]:
+        """A single metric is named `self.spec.key`."""
+
+    @abstractmethod
+    def score(self, subject: Subject) -> Values:
+        """An exception makes a failed value."""
+
+    def score_all(self, subjects: Sequence[Subject]) -> Iterator[tuple[int, Values | Exception]]:
+        """Each result with its subject's place, in any order, as soon as it is there."""
+        return each_or_its_error(self.score, subjects)
+
+    def usage(self, input_words: float, summary_words: float) -> Usage:
+        """About what an endpoint would charge for one value."""
+        return Usage()
+
+    def single(self, value: float, detail: Any = None) -> Values:
+        return Values({self.spec.key: {VALUE: value}}, detail)

@@ -1,1 +1,0 @@
-"""Planning a run, executing it, and keeping the corpora and models that it needs."""

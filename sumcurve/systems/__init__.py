@@ -1,0 +1,1 @@
+"""One protocol for every summarizer, and a module for each kind."""

@@ -1,0 +1,55 @@
+"""The one protocol of every kind of system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sumcurve.backends.answers import Usage
+from sumcurve.backends.component import Component, each_or_its_error
+from sumcurve.summary import Summary
+from summarizers.budget import Budget
+from summarizers.built_in import FILTERS
+from summarizers.parameters import Parameter
+
+if TYPE_CHECKING:
+    from summarizers.optimal import Gauge
+    from summarizers.text.source import Source
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a system sees: neither references nor where a sentence came from."""
+
+    source: "Source"
+    budget: Budget
+    models: Mapping[str, Path] = field(default_factory=dict)
+    """The folders of the trained models that it named, by parameter."""
+    gauge: "Gauge | None" = None
+    """For an oracle alone."""
+
+
+class System(Component, ABC):
+    """A kind need not think of `dedupe` or of the budget's cut: `systems.running` applies both."""
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        return super().parameters | FILTERS
+
+    @property
+    def label(self) -> str:
+        return self.spec.name
+
+    @abstractmethod
+    def summarize(self, assignment: Assignment) -> Summary: ...
+
+    def summarize_all(
+        self, assignments: Sequence[Assignment]
+    ) -> Iterator[tuple[int, Summary | Exception]]:
+        """Each result with its assignment's place, in any order, as soon as it is there."""
+        return each_or_its_error(self.summarize, assignments)
+
+    def usage(self, input_words: float, summary_words: float) -> Usage:
+        """About what an endpoint would charge for one summary."""
+        return Usage()

@@ -1,0 +1,63 @@
+"""What the registry knows of a system, and the one way to run it."""
+
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from summarizers.budget import Budget
+from summarizers.errors import InputError
+from summarizers.extract import Extract
+from summarizers.parameters import Parameter
+
+if TYPE_CHECKING:
+    from summarizers.text.source import Source
+
+DEDUPE = Parameter("dedupe", False, "Drop exact copies first.")
+FILTERS = {DEDUPE.name: DEDUPE}
+"""Settings that every system takes, and that decide what it is shown."""
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    label: str
+    citation: str
+    function: str
+    """`module:function` within this package; imported on first use, to keep start-up light.
+
+    It is called as `function(source, budget, **parameters)` and returns a `Extract`.
+    """
+    own_parameters: tuple[Parameter, ...] = ()
+    version: int = 1
+    """Raise it when results change, so that stored cells are not reused."""
+    shipped_data: str = ""
+    """A folder within this package whose files also decide the results."""
+    ignores_position: bool = False
+    """Moving sentences within their documents changes nothing."""
+    content_only: bool = False
+    """Only the set of distinct sentences matters: neither copies nor order."""
+    is_oracle: bool = False
+    max_sentences: int | None = None
+    """The most distinct sentences that it accepts in a topic."""
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in (*self.own_parameters, DEDUPE)}
+
+    def run(self, source: "Source", budget: Budget, arguments: Mapping[str, Any]) -> Extract:
+        if not source.sentences:
+            raise InputError("There is no text to summarize.")
+        if self.max_sentences and len(source.distinct) > self.max_sentences:
+            raise InputError(
+                f"{self.name} takes at most {self.max_sentences:,} distinct sentences a topic; "
+                f"this one has {len(source.distinct):,}."
+            )
+        module, name = self.function.split(":")
+        function = getattr(importlib.import_module(f"summarizers.{module}"), name)
+        own = {key: value for key, value in arguments.items() if key != DEDUPE.name}
+        if not arguments.get(DEDUPE.name):
+            return function(source, budget, **own)
+        reduced, original_indices = source.without_copies
+        summary = function(reduced, budget, **own)
+        return replace(summary, indices=[original_indices[index] for index in summary.indices])
