@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 from summarizers.budget import Budget
 from summarizers.errors import InputError
 from summarizers.extract import Extract
+from summarizers.filters import DEDUPE, DENOISE, FILTERS, filtered
 from summarizers.parameters import Parameter
 
 if TYPE_CHECKING:
     from summarizers.text.source import Source
 
-DEDUPE = Parameter("dedupe", False, "Drop exact copies first.")
-FILTERS = {DEDUPE.name: DEDUPE}
-"""Settings that every system takes, and that decide what it is shown."""
+__all__ = ["DEDUPE", "DENOISE", "FILTERS", "BuiltIn"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class BuiltIn:
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        return {parameter.name: parameter for parameter in (*self.own_parameters, DEDUPE)}
+        return {parameter.name: parameter for parameter in self.own_parameters} | FILTERS
 
     def run(self, source: "Source", budget: Budget, arguments: Mapping[str, Any]) -> Extract:
         if not source.sentences:
@@ -55,9 +54,11 @@ class BuiltIn:
             )
         module, name = self.function.split(":")
         function = getattr(importlib.import_module(f"summarizers.{module}"), name)
-        own = {key: value for key, value in arguments.items() if key != DEDUPE.name}
-        if not arguments.get(DEDUPE.name):
-            return function(source, budget, **own)
-        reduced, original_indices = source.without_copies
-        summary = function(reduced, budget, **own)
-        return replace(summary, indices=[original_indices[index] for index in summary.indices])
+        own = {key: value for key, value in arguments.items() if key not in FILTERS}
+        shown = filtered(source, arguments)
+        summary = function(shown.source, budget, **own)
+        return replace(
+            summary,
+            indices=[shown.indices[index] for index in summary.indices],
+            warnings=[*shown.notes, *summary.warnings],
+        )

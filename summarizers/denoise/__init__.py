@@ -1,0 +1,1 @@
+"""`denoise=true`: drop other stories, boilerplate, stray sentences and near-copies."""
