@@ -52,10 +52,10 @@ def run(spec, documents, budget=EVERYTHING, language="en", seed=0, **given):
     """`given` are arguments that a spec cannot carry, such as a model's folder."""
     parsed = parse_spec(spec)
     arguments = parsed.values
-    for name, parameter in parsed.system.parameters.items():
+    for name, parameter in parsed.built_in.parameters.items():
         if parameter.model_kind:
             arguments[name] = None
-    return parsed.system.run(Source(documents, language, seed), budget, arguments | given)
+    return parsed.built_in.run(Source(documents, language, seed), budget, arguments | given)
 
 
 def order(spec, sentences, budget=EVERYTHING):

@@ -9,7 +9,7 @@ def test_values_are_typed_and_defaults_filled_in():
     spec = parse_spec(" kp-centrality : phrases = 5 : support=SHARE:dedupe=yes")
     assert str(spec) == "kp-centrality:phrases=5:support=SHARE:dedupe=yes"
     expected = {"phrases": 5, "support": "share", "share": 0.1, "extractor": "built-in"}
-    assert spec.values == expected | {"dedupe": True}
+    assert spec.values == expected | {"dedupe": True, "denoise": False}
 
 
 def test_a_sweep_gives_each_combination_once():
