@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumcurve.corpora.characters import as_it_looks, visible
-from sumcurve.corpora.files import Import
+from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.languages import language_of
-from sumcurve.corpora.names import contents
+from sumcurve.corpora.layouts.names import contents
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import Row

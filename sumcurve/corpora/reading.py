@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumcurve.corpora import limits
+from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import Entry
-from sumcurve.corpora.files import Import
 from sumcurve.corpora.languages import language_of
-from sumcurve.corpora.layouts import find_layout
+from sumcurve.corpora.layouts.finding import find_layout
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
 from sumcurve.corpora.splitting import size_of, split_documents, tidy_reference, warn_of_debris

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumcurve.corpora.characters import as_it_looks
-from sumcurve.corpora.files import Import
+from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.splitting import warn_of_debris
 from sumcurve.corpora.tables.formats import read_rows

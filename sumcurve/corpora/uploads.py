@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.archives import path_inside
+from sumcurve.corpora.disk.archives import path_inside
 from summarizers.errors import InputError
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumcurve.corpora.archives import path_inside
+from sumcurve.corpora.disk.archives import path_inside
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.corpora.uploads import save_uploads
 from summarizers.errors import InputError

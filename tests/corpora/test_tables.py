@@ -4,7 +4,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from sumcurve.corpora import decoding
+from sumcurve.corpora.disk import decoding
 from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.reading import read_corpus, read_pairs
 from sumcurve.topic import Topic

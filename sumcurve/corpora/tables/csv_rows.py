@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.decoding import read_lines
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.decoding import read_lines
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grid import HEADER_SEARCH_ROWS, grid_rows, known_names
 from sumcurve.corpora.tables.row import Row
 from summarizers.errors import InputError

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grid import HEADER_SEARCH_ROWS, Cells, grid_rows, known_names
 from sumcurve.corpora.tables.row import Row
 from summarizers.errors import InputError

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
-from sumcurve.corpora.decoding import read_lines
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.decoding import read_lines
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.csv_rows import csv_rows
 from sumcurve.corpora.tables.excel_rows import excel_rows
 from sumcurve.corpora.tables.json_rows import json_lines_rows, json_rows

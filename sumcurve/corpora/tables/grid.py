@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.row import Row, is_known
 from summarizers.errors import InputError
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.decoding import read_lines, read_text
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.decoding import read_lines, read_text
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.row import Row, column_key, is_known
 from summarizers.errors import InputError
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.row import Row
 from summarizers.errors import InputError
 

@@ -2,16 +2,16 @@
 
 import re
 
-from sumcurve.corpora.decoding import read_text
+from sumcurve.corpora.disk.decoding import read_text
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import (
     Document,
     lines_end_sentences,
     mark_paragraphs,
     separate_documents,
 )
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.layouts.sgml import is_sgml, sgml_documents
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.sgml import is_sgml, sgml_documents
 from sumcurve.corpora.tables.formats import TABLE_FORMATS
 from summarizers.errors import InputError
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from sumcurve.corpora.decoding import read_lines
+from sumcurve.corpora.disk.decoding import read_lines
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_documents
-from sumcurve.corpora.files import Node
-from sumcurve.corpora.names import Words, is_counter, stem, words
+from sumcurve.corpora.layouts.names import Words, is_counter, stem, words
 from summarizers.errors import InputError
 
 _SOURCE_WORDS = {"source", "src"}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry
-from sumcurve.corpora.files import Node
-from sumcurve.corpora.names import (
+from sumcurve.corpora.layouts.names import (
     REFERENCE_WORDS,
     TopicNames,
     contents,
@@ -14,9 +14,9 @@ from sumcurve.corpora.names import (
     stem,
     words,
 )
+from sumcurve.corpora.layouts.text_files import file_documents, file_reference, read_story
 from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.text_files import file_documents, file_reference, read_story
 from summarizers.errors import InputError
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.archives import ARCHIVE_SUFFIX, Unpacker
+from sumcurve.corpora.disk.archives import ARCHIVE_SUFFIX, Unpacker
 from sumcurve.corpora.notices import Notices
 from summarizers.errors import InputError
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from sumcurve.corpora.aligned_entries import aligned_entries, aligned_sets
-from sumcurve.corpora.columns import expected_keys
-from sumcurve.corpora.decoding import read_lines
+from sumcurve.corpora.disk.decoding import read_lines
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry
-from sumcurve.corpora.files import Node
-from sumcurve.corpora.folder_entries import (
+from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets
+from sumcurve.corpora.layouts.folders import (
     TopicFiles,
     folder_entries,
     match,
@@ -17,7 +16,7 @@ from sumcurve.corpora.folder_entries import (
     match_together,
     story_entries,
 )
-from sumcurve.corpora.names import (
+from sumcurve.corpora.layouts.names import (
     DOCUMENT_WORDS,
     REFERENCE_WORDS,
     contents,
@@ -25,10 +24,11 @@ from sumcurve.corpora.names import (
     only_names,
     words,
 )
+from sumcurve.corpora.layouts.sgml import is_sgml
 from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.sgml import is_sgml
-from sumcurve.corpora.table_entries import table_entries
+from sumcurve.corpora.tables.columns import expected_keys
+from sumcurve.corpora.tables.entries import table_entries
 from sumcurve.corpora.tables.formats import TABLE_FORMATS, table_format
 from sumcurve.corpora.tables.row import column_key
 from summarizers.errors import InputError

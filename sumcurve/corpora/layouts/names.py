@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sumcurve.corpora.files import Node
+from sumcurve.corpora.disk.nodes import Node
 
 Words = tuple[str, ...]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from sumcurve.corpora.columns import Columns, choose_columns, expected_keys
+from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_documents
-from sumcurve.corpora.files import Node
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.tables.columns import Columns, choose_columns, expected_keys
 from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import Row, column_key
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.files import Node, readable
+from sumcurve.corpora.disk.nodes import Node, readable
 from summarizers.errors import InputError
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252"]

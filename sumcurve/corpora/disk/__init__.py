@@ -1,0 +1,1 @@
+"""Files, folders and archives, and their bytes as text."""

@@ -1,0 +1,1 @@
+"""Corpora in folders of text files: plain, SGML, subtitles, stories and line-aligned."""
