@@ -1,17 +1,21 @@
-"""Text to lower-case words, in any script."""
+"""Text to words, in any script: as systems compare them, and as budgets count them."""
 
 import string
 import unicodedata
+from collections.abc import Iterable
 
 import regex
+
+from summarizers.text.segmenter import is_segmented, segments
 
 _ASCII_FOLD = bytes(
     ord(character.lower() if character in string.ascii_letters + string.digits else " ")
     for character in map(chr, range(256))
 )
-# Scripts written without spaces count a character as a word.
+# Without a segmenter, scripts written without spaces count a character as a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.VERSION1)
+LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def ascii_words(data: bytes) -> list[str]:
@@ -19,13 +23,43 @@ def ascii_words(data: bytes) -> list[str]:
     return data.translate(_ASCII_FOLD).decode().split()
 
 
-def words(text: str) -> list[str]:
+def words(text: str, language: str = "en") -> list[str]:
     """Runs of letters and digits, composed (NFC) and case-folded."""
     if text.isascii():
         return ascii_words(text.encode())
-    return WORD.findall(unicodedata.normalize("NFC", text.casefold()))
+    folded = unicodedata.normalize("NFC", text.casefold())
+    if is_segmented(language):
+        return LETTERS.findall(" ".join(segments(folded, language)))
+    return WORD.findall(folded)
 
 
-def word_count(text: str) -> int:
-    """Length as budgets and ROUGE count it: chunks between ASCII white space."""
+def word_count(text: str, language: str = "en") -> int:
+    """Length as budgets and ROUGE's cut count it: the number of `chunks`."""
+    if is_segmented(language):
+        return len(chunks(text, language))
     return len(text.encode(errors="replace").split())
+
+
+def chunks(text: str, language: str = "en") -> list[str]:
+    """The words as written, with their punctuation: the stretches between ASCII white space.
+
+    In a language without spaces they are the segmenter's words, and keep any space after them.
+    """
+    if not is_segmented(language):
+        return [chunk.decode() for chunk in text.encode(errors="replace").split()]
+    found: list[str] = []
+    has_word = False
+    for segment in segments(text.strip(), language):
+        is_word = bool(LETTERS.search(segment))
+        opens = unicodedata.category(segment[0]) in ("Ps", "Pi")
+        if not found or (has_word and (is_word or opens)):
+            found.append("")
+            has_word = False
+        found[-1] += segment
+        has_word = has_word or is_word
+    return found
+
+
+def join_chunks(parts: Iterable[str], language: str = "en") -> str:
+    """The text that `chunks` came from."""
+    return "".join(parts).strip() if is_segmented(language) else " ".join(parts)
