@@ -23,7 +23,7 @@ def checked(app):
 
 def text(app):
     bodies = (element.proto.body for element in app.get("html"))
-    return unescape(re.sub(r"(?s)<style.*?</style>|<[^>]*>", "", "\n".join(bodies)))
+    return unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", "\n".join(bodies)))
 
 
 def control_named(controls, label):

@@ -1,71 +1,76 @@
-"""A pinned view, drawn again from its URL's parameters for the minutes."""
+"""A note with its pinned view, drawn again from the view's parameters."""
 
+from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from store.connection import Database
 from store.records import Condition, Note
 from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.table import results_table
-from sumcurve.analysis.verdict import Mention, verdict
+from sumcurve.analysis.verdict import verdict
 from sumcurve.library.case import Case
-from sumcurve.library.runs import list_runs
-from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import comparison_text as text
 from sumcurve.reports import markup
+from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
+from sumcurve.reports.pin import Block, Drawer, Gone, Pin
 from sumcurve.reports.topic_cards import topic_cards
 
 
+def _overview(pin: Pin) -> Iterator[Block]:
+    table = results_table(pin.study, pin.scores, pin.one("noise", ORIGINAL))
+    yield markup.findings(verdict(pin.study, table))
+
+
+def _compare(pin: Pin) -> Iterator[Block]:
+    study, (other,) = pin.study, pin.studies("other")
+    if any(change.bars_tests for change in changes(study, other)):
+        yield text.changes_table(changes(study, other), (study.run.name, other.run.name))
+        return
+    a = Side(study, pin.scores, pin.one("a"))
+    b = Side(other, other.scores(pin.db, pin.metric.name, pin.field), pin.one("b"))
+    comparison, names = Comparison.of(a, b), text.mentions(a, b)
+    gaps, losses = comparison.differences(), comparison.loss_differences()
+    row = comparison.levels.index(pin.level("level"))
+    yield markup.findings(text.findings(gaps, losses, row, *names))
+    yield text.both_tables(gaps, losses, *names)
+
+
+def _topic(pin: Pin) -> Iterator[Block]:
+    if pin.one("topic"):
+        condition = Condition(*pin.level("at"), int(pin.one("seed", "0")))
+        case = Case(pin.db, pin.study, pin.one("topic"), condition)
+        yield topic_cards(case, pin.systems("system"), pin.metric.name, pin.field)
+
+
+DRAWERS: dict[str, Drawer] = {
+    "overview": _overview,
+    "compare": _compare,
+    "topic": _topic,
+}
+"""By page. A page with a Pin button has a line here."""
+
+
 def note_html(db: Database, note: Note) -> Html:
-    studies = {str(run.id): Study.load(db, run) for run in list_runs(db) if _names(note, run.id)}
     address = f"/{note.page}?{urlencode(note.view, doseq=True)}".replace("/overview?", "/?")
     return tag(
         "article",
         tag("h3", note.title),
         tag("p.sc-text", note.text),
-        _view(db, note, studies),
+        *_view(db, note),
         markup.caption(f"Pinned on {note.created[:10]}. In the dashboard: {address}"),
     )
 
 
-def _names(note: Note, run_id: int) -> bool:
-    return str(run_id) in [*note.view.get("run", []), *note.view.get("other", [])]
+def block_html(block: Block) -> Html:
+    return block if isinstance(block, Html) else Html(chart_image(block, "svg").decode())
 
 
-def _view(db: Database, note: Note, studies: dict[str, Study]) -> Html:
-    view = {name: values[0] for name, values in note.view.items() if values}
-    study, other = studies.get(view.get("run", "")), studies.get(view.get("other", ""))
-    if study is None or ("other" in view and other is None):
-        return markup.caption("A run that it showed was deleted.") if "run" in view else Html()
-    metric, measure = (
-        view.get("metric", next(iter(study.plan.metrics))),
-        view.get("measure", "recall"),
-    )
-    if note.page == "topic" and "topic" in view:
-        condition = Condition(*_level(view.get("at")), int(view.get("seed", 0)))
-        systems = [system for system in note.view.get("system", []) if system in study.labels]
-        return topic_cards(Case(db, study, view["topic"], condition), systems, metric, measure)
-    if note.page == "overview":
-        scores = study.scores(db, metric, measure)
-        return markup.findings(
-            verdict(study, results_table(study, scores, view.get("noise", ORIGINAL)))
-        )
-    if note.page == "compare" and other and "b" in view:
-        if any(change.bars_tests for change in changes(study, other)):
-            return text.changes_table(changes(study, other), (study.run.name, other.run.name))
-        a = Side(study, study.scores(db, metric, measure), view["a"])
-        b = Side(other, other.scores(db, metric, measure), view["b"])
-        return _comparison(Comparison.of(a, b), _level(view.get("level")), *text.mentions(a, b))
-    return Html()
-
-
-def _comparison(comparison: Comparison, level: tuple[str, float], a: Mention, b: Mention) -> Html:
-    gaps, losses = comparison.differences(), comparison.loss_differences()
-    found = text.findings(gaps, losses, comparison.levels.index(level), a, b)
-    return markup.join([markup.findings(found), text.both_tables(gaps, losses, a, b)])
-
-
-def _level(written: str | None) -> tuple[str, float]:
-    noise, _, level = (written or ORIGINAL).partition("=")
-    return noise, float(level or 0)
+def _view(db: Database, note: Note) -> list[Html]:
+    if not note.view or note.page not in DRAWERS:
+        return []
+    try:
+        return list(map(block_html, DRAWERS[note.page](Pin(db, note.view))))
+    except Gone as what:
+        return [markup.notice(f"{what} that this view showed was deleted.", "warning")]

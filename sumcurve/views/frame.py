@@ -35,7 +35,7 @@ class Page:
 
 def serve(name: str, draw: Callable[[Page], None]) -> None:
     st.html(markup.stylesheet() + tag("style", _PAGE_RULES))
-    with st.container():
+    with (messages := st.container()):
         for message in st.session_state.pop("messages", []):
             show(message)
     st.session_state[_HAS_DIALOG] = False
@@ -45,6 +45,9 @@ def serve(name: str, draw: Callable[[Page], None]) -> None:
             with explained():
                 start_first_run(home, db)
         draw(Page(home, db, view))
+        if view.warning:
+            with messages:
+                notify(view.warning, "warning")
         view.publish()
 
 

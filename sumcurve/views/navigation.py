@@ -1,4 +1,4 @@
-"""The seven pages, and moving between them."""
+"""The pages, and moving between them."""
 
 import gc
 from collections.abc import Mapping
@@ -7,10 +7,11 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from sumcurve.views.url_state import url_parameters, written
+from sumcurve.views.url_state import written
 
 PAGES = ("overview", "compare", "topic", "diagnostics", "runs", "data", "notes")
 _FOLDER = Path(__file__).parent
+_HISTORY = (_FOLDER / "history.js").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
@@ -18,7 +19,11 @@ def navigate() -> None:
     gc.set_threshold(100_000)
     st.set_page_config(page_title="sumcurve", layout="wide")
     pages = [st.Page(page_file(name), title=name.capitalize()) for name in PAGES]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    hidden = "<style>.stElementContainer:has(.sc-history) { display: none; }</style>"
+    script = f"<div class='sc-history'><script>{_HISTORY}</script>{hidden}</div>"
+    st.html(script, unsafe_allow_javascript=True)
+    page.run()
 
 
 def page_file(name: str) -> Path:
@@ -26,9 +31,5 @@ def page_file(name: str) -> Path:
 
 
 def go(page: str, view: Mapping[str, Any]) -> NoReturn:
-    """Streamlit first writes the new parameters under the old page's path, as a step of history.
-
-    With the old ones kept among them, Back returns to the view that was left.
-    """
-    parameters = url_parameters() | {name: written(value) for name, value in view.items()}
+    parameters = {name: written(value) for name, value in view.items()}
     st.switch_page(page_file(page), query_params=parameters)

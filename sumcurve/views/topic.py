@@ -37,12 +37,12 @@ def draw(page: Page) -> None:
             "system",
             list(study.labels),
             ranking[:1],
+            follows=False,
             format_func=study.labels.get,
             **hidden,
         )
         noise, level = choose_level(chosen, study.levels, width=250, **hidden)
-        topic, seed = view.given("topic"), 0
-        topic = view.keep("topic", topic) if topic in study.topics else None
+        topic, seed = view.optional("topic", study.topics), 0
         if topic and study.plan.seeds > 1 and noise != ORIGINAL:
             seeds, label = range(study.plan.seeds), "Seed {}".format
             seed = view.one(

@@ -174,3 +174,28 @@ def test_a_half_typed_note_outlasts_the_end_of_a_run(browser, server, db, plugin
     button(tab, "Save the note").click()
     expect(tab.get_by_text("Pinned.")).to_be_visible()
     assert [note.text for note in list_notes(db)] == ["Half a thou"]
+
+
+def test_back_takes_one_press_and_nothing_old_is_carried_over(browser, server):
+    tab = new_tab(browser, f"{server}/notes")
+    expect(tab.get_by_text("Nothing is pinned yet")).to_be_visible()
+    tab.wait_for_function("window.sumcurveHistory")
+    addresses = [tab.url]
+
+    def step(action, sign):
+        action()
+        expect(tab).to_have_url(re.compile(sign))
+        settle(tab)
+        addresses.append(tab.url)
+
+    point = tab.get_by_label(re.compile("^Lead, Oversampling 2×")).first
+    step(lambda: go_to(tab, "Overview"), r"/\?run=1")
+    step(lambda: point.dispatch_event("click"), r"/topic\?.*system=lead")
+    step(button(tab, "Open").click, "topic=")
+    for address in reversed(addresses[:-1]):
+        tab.go_back()
+        expect(tab).to_have_url(address)
+        settle(tab)
+    tab.go_forward()
+    step(lambda: point.dispatch_event("click"), r"/topic\?.*system=lead")
+    assert addresses[-1] == addresses[2]

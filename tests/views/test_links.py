@@ -1,0 +1,52 @@
+"""What the address holds, and what a link opens."""
+
+import pytest
+from streamlit import config
+
+from tests.pages import checked, control_named, open_page, text
+from tests.support import run_now
+
+SYSTEMS = ["lead", "lexrank", "random"]
+
+
+@pytest.fixture(autouse=True)
+def run(towns):
+    config.set_option("server.address", "127.0.0.1")
+    run_now(systems=SYSTEMS, noises=["oversample=2", "speech=1"])
+
+
+def test_default_lines_stay_out_of_the_address_and_chosen_ones_go_in():
+    app = open_page("diagnostics")
+    lines = control_named(app.multiselect, "Systems")
+    assert "lines" not in app.query_params and "run" in app.query_params
+    assert "lines" not in open_page("diagnostics", lines=lines.value).query_params
+    checked(lines.set_value(["lead", "random"]).run())
+    checked(control_named(app.selectbox, "Noise").set_value("speech").run())
+    assert app.query_params["lines"] == ["lead", "random"]
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "noun"),
+    [
+        ("topic", {"system": "gone"}, "system"),
+        ("topic", {"system": ["lead", "gone"]}, "system"),
+        ("topic", {"topic": "gone"}, "topic"),
+        ("topic", {"at": "ocr=0.1"}, "level"),
+        ("compare", {"a": "gone"}, "system"),
+        ("overview", {"metric": "gone"}, "metric"),
+        ("diagnostics", {"noise": "ocr"}, "noise"),
+    ],
+)
+def test_a_link_to_what_is_gone_says_so_until_the_next_click(page, link, noun):
+    app = open_page(page, **link)
+    assert f"A {noun} in this link does not exist any more" in text(checked(app.run()))
+    checked(control_named(app.selectbox, "Metric").set_value("ROUGE-2").run())
+    assert "in this link" not in text(app) + text(checked(app.run()))
+
+
+def test_a_page_number_goes_with_its_list():
+    run_now("aclsum", systems=["lead", "random"], topics=11)
+    app = open_page("topic", page="2", system="lead")
+    assert "Page 2 of 2" in text(app)
+    checked(control_named(app.multiselect, "Systems").set_value(["random"]).run())
+    assert "Page 1 of 2" in text(app) and "page" not in app.query_params
