@@ -31,7 +31,9 @@ def every_noise(bench: Bench) -> str:
     tables = []
     for metric in study.plan.metrics:
         with home.open() as db:
-            table = results_table(study, study.scores(db, metric, "recall"), ALL_NOISES)
+            table = results_table(
+                study, study.scores(db, metric, "recall"), ALL_NOISES, study.plan.metrics[metric]
+            )
         rows = [[study.labels[system]] for system in table.systems]
         for column in table.columns:
             for row, system, *numbers in zip(

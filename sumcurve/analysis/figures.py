@@ -2,40 +2,71 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
+from sumcurve.metrics.metric import Metric
+
 MISSING = "–"
+PLACES = 3
+_MOST_PLACES = 9
 
 
-def score(value: float) -> str:
-    """ROUGE as the papers print it: .398."""
+def places_for(metric: Metric, values: pd.DataFrame | np.ndarray) -> int:
+    """The decimals that give three figures to the metric's top or, with none, to its mean size."""
+    sizes = np.abs(np.asarray(values, dtype=float)) if metric.highest is None else np.empty(0)
+    sizes = sizes[np.isfinite(sizes)]
+    top = sizes.mean() if len(sizes) else max(abs(metric.highest or 0), abs(metric.lowest or 0))
+    # A user's metric between 0 and 1 reads like ROUGE, unless that would leave only zeros.
+    if top == 0 or 0.01 < top <= 1:
+        return PLACES
+    return min(max(PLACES - math.ceil(math.log10(top)), 0), _MOST_PLACES)
+
+
+def score(value: float, places: int = PLACES) -> str:
+    """As the papers print ROUGE, .398; or −.120, or 1,250."""
+    if math.isnan(value):
+        return MISSING
     # The nudge rounds .2955 up, as people do, though its nearest float lies below.
-    return MISSING if math.isnan(value) else f"{abs(value) + 1e-12:.3f}".removeprefix("0")
+    size = f"{abs(value) + 1e-12:,.{places}f}"
+    return "−" * bool(value < 0 and not _is_zero(size)) + size.removeprefix("0" * bool(places))
 
 
-def signed(value: float) -> str:
-    sign = "" if math.isnan(value) or round(value, 3) == 0 else "+" if value > 0 else "−"
-    return sign + score(value)
+def signed(value: float, places: int = PLACES) -> str:
+    text = score(value, places)
+    return "+" * bool(value > 0 and not _is_zero(text)) + text
+
+
+def _is_zero(text: str) -> bool:
+    return not text.strip("0.")
+
+
+def span(low: float, high: float, places: int = PLACES) -> str:
+    """A dash beside a minus would be misread."""
+    return f"{score(low, places)}{' to ' if low < 0 else '–'}{score(high, places)}"
 
 
 def percent(value: float) -> str:
-    return MISSING if math.isnan(value) else f"{value:.0%}"
+    return MISSING if math.isnan(value) else f"{value:z.0%}".replace("-", "−")
 
 
 def p_value(value: float) -> str:
     return "< .001" if value < 0.001 else "1" if value >= 0.9995 else score(value)
 
 
-def interval(row: pd.Series) -> str:
-    return MISSING if math.isnan(row["low"]) else f"{signed(row['low'])} to {signed(row['high'])}"
-
-
-def difference(row: pd.Series) -> str:
-    """+.036 (+.021 to +.050, Holm p < .001)"""
+def interval(row: pd.Series, places: int = PLACES) -> str:
     if math.isnan(row["low"]):
-        return f"{signed(row['value'])} on one topic" if row["topics"] else "no topic in common"
+        return MISSING
+    return f"{signed(row['low'], places)} to {signed(row['high'], places)}"
+
+
+def difference(row: pd.Series, places: int = PLACES) -> str:
+    """+.036 (+.021 to +.050, Holm p < .001)"""
+    value = signed(row["value"], places)
+    if math.isnan(row["low"]):
+        return f"{value} on one topic" if row["topics"] else "no topic in common"
     p = p_value(row["p"])
-    return f"{signed(row['value'])} ({interval(row)}, Holm p {p if p[0] == '<' else f'= {p}'})"
+    return f"{value} ({interval(row, places)}, Holm p {p if p[0] == '<' else f'= {p}'})"
 
 
 def counted(number: int, noun: str) -> str:

@@ -39,10 +39,10 @@ class Standing:
     p_values: dict[frozenset[str], float]
 
     @classmethod
-    def of(cls, scores: pd.DataFrame, oracles: set[str]) -> "Standing":
+    def of(cls, scores: pd.DataFrame, oracles: set[str], direction: int = 1) -> "Standing":
         topics = pd.Series((~np.isnan(scores.to_numpy())).sum(axis=1), scores.index)
         topics = topics[~topics.index.isin(oracles)]
-        means = row_means(scores)[topics.index][topics >= RANKED_SHARE * topics.max()]
+        means = direction * row_means(scores)[topics.index][topics >= RANKED_SHARE * topics.max()]
         ranking = list(means.dropna().round(10).sort_values(ascending=False, kind="stable").index)
         values = scores.to_numpy()[scores.index.get_indexer(ranking)]
         # Systems with the very same scores are one hypothesis, not several.

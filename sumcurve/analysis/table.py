@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sumcurve.analysis import figures
 from sumcurve.analysis.frames import at, row_means
 from sumcurve.analysis.standing import Standing
 from sumcurve.analysis.statistics import Estimates, estimate
 from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 
 ALL_NOISES = "all"
@@ -33,18 +35,26 @@ class Column:
 
 @dataclass(frozen=True)
 class ResultsTable:
+    metric: Metric
+    places: int
+    """The decimals that its numbers are written with."""
     noise: str
     systems: list[str]
     columns: list[Column]
     """The original, the noisy levels or the noises, and then their mean if there are several."""
     worst: Column
     """The last level, or the mean over the noises."""
-    retained: Estimates
-    """`worst` as a share of the original."""
+    retained: Estimates | None
+    """`worst` as a share of the original, where there is noise and such a share makes sense."""
 
     @property
     def original(self) -> Column:
         return self.columns[0]
+
+
+def can_be_retained(metric: Metric) -> bool:
+    """Only a good thing that is counted from zero has a share that survives."""
+    return metric.higher_is_better and metric.lowest == 0
 
 
 def table_noises(study: Study) -> list[str]:
@@ -53,7 +63,7 @@ def table_noises(study: Study) -> list[str]:
     return [*names, ALL_NOISES] if len(names) > 1 else names or [ORIGINAL]
 
 
-def main_noise(study: Study, scores: pd.DataFrame) -> str:
+def main_noise(study: Study, scores: pd.DataFrame, metric: Metric) -> str:
     """The noise whose last level costs the systems most."""
     systems = list(study.labels)
     original = row_means(at(scores, systems, ORIGINAL, 0.0))
@@ -61,10 +71,12 @@ def main_noise(study: Study, scores: pd.DataFrame) -> str:
         noise.name: (original - row_means(at(scores, systems, noise.name, noise.levels[-1]))).mean()
         for noise in study.plan.noises
     }
-    return str(pd.Series(losses).fillna(-1).idxmax()) if losses else ORIGINAL
+    return (
+        str((metric.direction * pd.Series(losses)).fillna(-np.inf).idxmax()) if losses else ORIGINAL
+    )
 
 
-def results_table(study: Study, scores: pd.DataFrame, noise: str) -> ResultsTable:
+def results_table(study: Study, scores: pd.DataFrame, noise: str, metric: Metric) -> ResultsTable:
     systems = list(study.labels)
     original = at(scores, systems, ORIGINAL, 0.0)
     noisy = _noisy_columns(study, scores, systems, noise)
@@ -72,16 +84,21 @@ def results_table(study: Study, scores: pd.DataFrame, noise: str) -> ResultsTabl
     if len(noisy) > 1:
         frames[MEAN] = _mean(list(noisy.values()))
     # Best first under noise; a system that has only the original follows.
-    keys = [row_means(frame).fillna(-1).to_numpy() for frame in (original, [*frames.values()][-1])]
-    order = np.lexsort([-key.round(10) for key in keys])
+    keys = [row_means(frame).to_numpy() for frame in (original, [*frames.values()][-1])]
+    order = np.lexsort([-metric.direction * key.round(10) for key in keys])
     frames = {title: frame.iloc[order] for title, frame in frames.items()}
     columns = [
-        Column(title, Standing.of(frame, study.oracles), estimate(frame.to_numpy()))
+        Column(
+            title, Standing.of(frame, study.oracles, metric.direction), estimate(frame.to_numpy())
+        )
         for title, frame in frames.items()
     ]
     worst = columns[-1 if noise == ALL_NOISES else len(noisy)]
-    retained = estimate(worst.standing.scores.to_numpy(), frames["Original"].to_numpy())
-    return ResultsTable(noise, [systems[row] for row in order], columns, worst, retained)
+    retained = None
+    if noisy and can_be_retained(metric):
+        retained = estimate(worst.standing.scores.to_numpy(), frames["Original"].to_numpy())
+    places, ordered = figures.places_for(metric, scores), [systems[row] for row in order]
+    return ResultsTable(metric, places, noise, ordered, columns, worst, retained)
 
 
 def _noisy_columns(

@@ -8,7 +8,7 @@ import numpy as np
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.frames import row_means
-from sumcurve.analysis.standing import Standing, paired
+from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import TIE
 from sumcurve.analysis.table import ALL_NOISES, MEAN, Column, ResultsTable
 from sumcurve.library.study import Study
@@ -37,9 +37,9 @@ class Finding:
 
 def verdict(study: Study, table: ResultsTable) -> list[Finding]:
     names = {system: Mention(system, label) for system, label in study.labels.items()}
-    findings = [_leader("On the original", table.original.standing, names, study.kinds)]
+    findings = [_leader("On the original", table, table.original, names, study.kinds)]
     if table.worst is not table.original:
-        findings.append(_leader(_place(study, table), table.worst.standing, names, study.kinds))
+        findings.append(_leader(_place(study, table), table, table.worst, names, study.kinds))
         findings.append(_crossing(table, names))
     return [finding for finding in findings if finding]
 
@@ -52,12 +52,17 @@ def _place(study: Study, table: ResultsTable) -> str:
 
 
 def _leader(
-    place: str, standing: Standing, names: dict[str, Mention], kinds: dict[str, str]
+    place: str,
+    table: ResultsTable,
+    column: Column,
+    names: dict[str, Mention],
+    kinds: dict[str, str],
 ) -> Finding | None:
+    standing = column.standing
     if not standing.ranking:
         return None
     first, *others = standing.ranking
-    value = figures.score(row_means(standing.scores)[first])
+    value = figures.score(row_means(standing.scores)[first], table.places)
     if not others:
         return Finding([f"{place}, ", names[first], f" scores {value}"])
     # That a system is level with its own twin is no news.
@@ -69,10 +74,14 @@ def _leader(
         level = f" score the same on every topic, {value} on average"
         return Finding([f"{place}, ", names[first], " and ", names[rival], level])
     is_alone = all(standing.differs(first, other) for other in others)
-    claim = f" leads with {value}," if is_alone else f" is highest with {value},"
+    best = "highest" if table.metric.higher_is_better else "lowest"
+    claim = f" leads with {value}," if is_alone else f" is {best} with {value},"
     claim += " but we cannot tell it from " if close else " ahead of "
     more = f" (or from {figures.counted(len(close) - 1, 'other')})" if len(close) > 1 else ""
-    return Finding([f"{place}, ", names[first], claim, names[rival], more], figures.difference(row))
+    return Finding(
+        [f"{place}, ", names[first], claim, names[rival], more],
+        figures.difference(row, table.places),
+    )
 
 
 def _crossing(table: ResultsTable, names: dict[str, Mention]) -> Finding | None:
@@ -81,7 +90,7 @@ def _crossing(table: ResultsTable, names: dict[str, Mention]) -> Finding | None:
     both = [system for system in before.ranking if system in after.ranking]
     if len(both) < 2:
         return None
-    start, end = row_means(before.scores), row_means(after.scores)
+    start, end = (table.metric.direction * row_means(side.scores) for side in (before, after))
     swapped = [
         (falling, rising)
         for falling, rising in combinations(both, 2)
@@ -95,8 +104,9 @@ def _crossing(table: ResultsTable, names: dict[str, Mention]) -> Finding | None:
         return Finding(["Curves cross only between systems that we cannot tell apart"])
     gain = after.gaps(rising, falling) - before.gaps(rising, falling)
     row = paired(gain[None]).iloc[0]
-    spread = f"({figures.interval(row)})" if row["topics"] > 1 else "on one topic"
-    evidence = f"the gap moves by {figures.signed(row['value'])} {spread}" if row["topics"] else ""
+    spread = f"({figures.interval(row, table.places)})" if row["topics"] > 1 else "on one topic"
+    moved = figures.signed(row["value"], table.places)
+    evidence = f"the gap moves by {moved} {spread}" if row["topics"] else ""
     claim: list[str | Mention] = [names[rising], " overtakes ", names[falling]]
     claim.append(_where(table, falling, rising))
     if ends[falling, rising] == 2:
@@ -110,7 +120,7 @@ def _where(table: ResultsTable, falling: str, rising: str) -> str:
         return " under noise"
 
     def is_ahead(column: Column) -> bool:
-        means = column.estimates.value
+        means = table.metric.direction * column.estimates.value
         return bool(means[table.systems.index(rising)] > means[table.systems.index(falling)])
 
     columns = [column for column in table.columns if column.title != MEAN]

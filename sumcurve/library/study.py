@@ -14,7 +14,6 @@ from sumcurve.engine.plan import Plan, PlannedSystem
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.registry import OTHER_TOPICS
 
-MEASURES = {"recall": "recall", "precision": "precision", "f1": "F1"}
 _KEYS = ["system", "noise", "level"]
 
 

@@ -1,6 +1,7 @@
 """Degradation curves and parameter sweeps."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -78,10 +79,17 @@ def note_failures(points: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
 
 
 def sweep_chart(
-    study: Study, sweep: Sweep, points: pd.DataFrame, level: tuple[str, float], y_title: str
+    study: Study,
+    sweep: Sweep,
+    points: pd.DataFrame,
+    level: tuple[str, float],
+    y_title: str,
+    places: int = figures.PLACES,
 ) -> ChartSpec:
     here = points[(points["noise"] == level[0]) & (points["level"] == level[1])]
-    dressed = _dressed(study, here, figures.score).set_index("series", drop=False)
+    dressed = _dressed(study, here, partial(figures.score, places=places)).set_index(
+        "series", drop=False
+    )
     values = sorted({value for line in sweep.lines.values() for value in line.values()})
     rows = [
         {

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from html import escape
 from importlib.resources import files
+
+from markupsafe import Markup
 
 from sumcurve.analysis.verdict import Finding, Mention
 from sumcurve.reports.palette import look
 
-
-class Html(str):
-    """Markup that `tag` or `join` made."""
+Html = Markup
 
 
 def join(parts: Iterable[object], separator: str = "") -> Html:
-    return Html(separator.join(p if isinstance(p, Html) else escape(str(p)) for p in parts))
+    return Html.escape(separator).join(parts)
 
 
 def tag(name: str, *children: object, **attributes: object) -> Html:
     """`tag("td.number", …)` is a `td` of the class `number`."""
     element, *classes = filter(None, name.split("."))
     attributes = {"class": " ".join(classes), **attributes}
-    written = "".join(
-        f' {key}="{escape(str(value))}"' for key, value in attributes.items() if value
-    )
+    written = join(Html(' {}="{}"').format(*pair) for pair in attributes.items() if pair[1])
     return Html(f"<{element}{written}>{join(children)}</{element}>")
 
 
@@ -63,5 +60,7 @@ def findings(sentences: Iterable[Finding]) -> Html:
 
 @cache
 def stylesheet() -> Html:
-    rules = files("sumcurve.reports").joinpath("style.css").read_text(encoding="utf-8")
-    return tag("style", Html(rules))
+    """style.css first, so that the other sheets can refine it."""
+    sheets = [file for file in files("sumcurve.reports").iterdir() if file.name.endswith(".css")]
+    sheets.sort(key=lambda sheet: (sheet.name != "style.css", sheet.name))
+    return tag("style", *(Html(sheet.read_text(encoding="utf-8")) for sheet in sheets))

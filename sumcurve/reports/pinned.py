@@ -19,7 +19,7 @@ from sumcurve.reports.topic_cards import topic_cards
 
 
 def _overview(pin: Pin) -> Iterator[Block]:
-    table = results_table(pin.study, pin.scores, pin.one("noise", ORIGINAL))
+    table = results_table(pin.study, pin.scores, pin.one("noise", ORIGINAL), pin.metric)
     yield markup.findings(verdict(pin.study, table))
 
 

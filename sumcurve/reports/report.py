@@ -11,7 +11,8 @@ from sumcurve.analysis.published import SOURCE, published_points
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import main_noise, results_table, table_noises
 from sumcurve.analysis.verdict import verdict
-from sumcurve.library.study import MEASURES, Study
+from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.curve_charts import curve_charts, first_systems, note_failures, sweep_chart
@@ -32,7 +33,11 @@ def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str)
     return _document(
         study.run.name,
         run_facts.facts(study),
-        *(part for metric in metrics for part in _metric_section(db, study, metric, measure)),
+        *(
+            part
+            for each in _readings(study, metrics, measure)
+            for part in _metric_section(db, study, *each)
+        ),
         *([tag("h2", "What the noise did"), *achieved.values()] if achieved else []),
         *([tag("h2", "Failures and warnings")] if len(remarks) else []),
         *([run_facts.remarks_table(study, remarks)] if len(remarks) else []),
@@ -49,31 +54,37 @@ def minutes(db: Database, notes: Sequence[Note]) -> str:
 def run_latex(db: Database, study: Study, metrics: Sequence[str], measure: str) -> str:
     """A table for each metric and noise."""
     tables = []
-    for metric in metrics:
-        scores, title = study.scores(db, metric, measure), f"{metric} {MEASURES[measure]}"
+    for metric, field in _readings(study, metrics, measure):
+        scores, title = study.scores(db, metric.name, field), metric.title(field)
         for noise in table_noises(study):
-            tables.append(table_latex(study, results_table(study, scores, noise), title))
+            tables.append(table_latex(study, results_table(study, scores, noise, metric), title))
     return "\n".join(tables)
 
 
-def _metric_section(db: Database, study: Study, metric: str, measure: str) -> Iterator[Html]:
+def _readings(study: Study, names: Sequence[str], field: str) -> list[tuple[Metric, str]]:
+    """Each metric with this field or, if it has no such field, with its main one."""
+    metrics = [study.plan.metrics[name] for name in names]
+    return [(metric, field if field in metric.fields else metric.main_field) for metric in metrics]
+
+
+def _metric_section(db: Database, study: Study, metric: Metric, field: str) -> Iterator[Html]:
     scores, cells = (
-        study.scores(db, metric, measure),
+        study.scores(db, metric.name, field),
         study.cell_figures(db, "failed", "scored_words"),
     )
-    title = f"{metric} {MEASURES[measure]}"
+    title = metric.title(field)
     yield tag("h2", title)
     if scores.empty:
         yield markup.notice("No cell has a score.")
         return
-    tables = {noise: results_table(study, scores, noise) for noise in table_noises(study)}
-    main = tables[main_noise(study, scores)]
+    tables = {noise: results_table(study, scores, noise, metric) for noise in table_noises(study)}
+    main = tables[main_noise(study, scores, metric)]
     findings = verdict(study, main)
     yield markup.findings(findings)
-    if measure == "recall" and (warning := run_facts.length_warning(study, cells["scored_words"])):
+    if warning := run_facts.length_warning(study, cells["scored_words"], metric, field):
         yield markup.notice(warning, "warning")
 
-    points, theirs = curve_points(scores), published_points(study, metric, measure)
+    points, theirs = curve_points(scores), published_points(study, metric.name, field)
     shown = first_systems(study, main.systems, [s for f in findings for s in f.systems])
     drawn = note_failures(points[points["system"].isin(shown)], cells["failed"])
     charts = curve_charts(study, drawn, title, overlay=theirs[theirs["system"].isin(shown)])

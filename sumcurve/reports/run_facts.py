@@ -6,6 +6,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.diagnostics import length_spread
 from sumcurve.library.runs import progress_label
 from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html
 
@@ -30,13 +31,18 @@ def signature(study: Study) -> Html:
     return markup.caption("Signature: ", study.plan.signature)
 
 
-def length_warning(study: Study, scored_words: pd.DataFrame) -> str | None:
-    if not (spread := length_spread(study, scored_words)):
+def length_warning(
+    study: Study, scored_words: pd.DataFrame, metric: Metric, field: str
+) -> str | None:
+    biased, fairer = metric.length_bias or ("", "")
+    if field != biased or not (spread := length_spread(study, scored_words)):
         return None
     shortest, fewest, longest, most = spread
     return (
         f"Summary lengths differ by over 10%: {study.labels[longest]} has {most:.0f} words where "
-        f"{study.labels[shortest]} has {fewest:.0f}. Recall favours the longer; F1 less so."
+        f"{study.labels[shortest]} has {fewest:.0f}. "
+        f"{metric.field_label(biased).capitalize()} favours the longer; "
+        f"{metric.field_label(fairer)} less so."
     )
 
 

@@ -19,7 +19,7 @@ _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
     "'": r"\textquotesingle{}", '"': r'\texttt{"}', "-": "-{}", "×": r"$\times$", "–": "--",
-    "\n": " ", "\r": " ",
+    "−": "$-$", "\n": " ", "\r": " ",
 }  # fmt: skip
 
 
@@ -27,12 +27,12 @@ def table_html(study: Study, table: ResultsTable) -> Html:
     rows = [
         [
             markup.system_name(system, study.labels[system]),
-            *(_html_cell(study, column, system, row) for column in table.columns),
-            *([_html_retained(table.retained, row)] if len(table.columns) > 1 else []),
+            *(_html_cell(study, table, column, system, row) for column in table.columns),
+            *([_html_retained(table.retained, row)] if table.retained else []),
         ]
         for row, system in enumerate(table.systems)
     ]
-    key = "Bold is highest; † cannot be told from it; the rest are lower. "
+    key = f"Bold is {_best(table)}; † cannot be told from it; the rest are worse. "
     counts = (column.estimates.topics for column in table.columns)
     if any(((topics > 0) & (topics < RANKED_SHARE * topics.max())).any() for topics in counts):
         key += f"A system with under {RANKED_SHARE:.0%} of the topics is not ranked. "
@@ -43,12 +43,14 @@ def table_latex(study: Study, table: ResultsTable, title: str) -> str:
     header = _header(table)
     rows = [list(map(latex_text, header))]
     for row, system in enumerate(table.systems):
-        cells = [_latex_cell(study, column, system, row) for column in table.columns]
-        retained = latex_text(figures.percent(table.retained.value[row]))
-        rows.append([latex_text(study.labels[system]), *cells, retained][: len(header)])
+        cells = [_latex_cell(study, table, column, system, row) for column in table.columns]
+        if table.retained:
+            cells.append(latex_text(figures.percent(table.retained.value[row])))
+        rows.append([latex_text(study.labels[system]), *cells])
     head, *body = (" & ".join(row) + r" \\" for row in rows)
     described = latex_text(f"{title}{noise_phrase(study, table.noise)} on {study.plan.corpus}.")
-    key = r"Bold is highest; $\dagger$ cannot be told from it (paired permutation test, Holm, 5\%)."
+    key = rf"Bold is {_best(table)}; $\dagger$ cannot be told from it "
+    key += r"(paired permutation test, Holm, 5\%)."
     lines = [
         r"% Needs \usepackage{booktabs}",
         f"% {' '.join(study.plan.signature.split())}",
@@ -69,7 +71,7 @@ def table_csv(table: ResultsTable) -> str:
         for row, system in enumerate(table.systems)
         for column in table.columns
     ]
-    if len(table.columns) > 1:
+    if table.retained:
         retained = enumerate(table.systems)
         rows += [
             [system, "Retained", *_numbers(table.retained, row), ""] for row, system in retained
@@ -89,30 +91,37 @@ def noise_phrase(study: Study, noise: str) -> str:
 
 def _header(table: ResultsTable) -> list[str]:
     titles = [column.title for column in table.columns]
-    return ["System", *titles, *(["Retained"] if len(titles) > 1 else [])]
+    return ["System", *titles, *(["Retained"] if table.retained else [])]
 
 
 def _method(table: ResultsTable) -> str:
     method = "Paired permutation tests at 5%, Holm-corrected over all pairs in a column. "
     method += "Small figures are 95% intervals."
-    if len(table.columns) == 1:
-        return method
     if table.noise == ALL_NOISES:
-        return f"{method} A noise's score is the mean over its levels. Retained is mean ÷ original."
-    if table.columns[-1].title == MEAN:
+        method += " A noise's score is the mean over its levels."
+    elif table.columns[-1].title == MEAN:
         method += " Mean is over the noisy levels."
-    return f"{method} Retained is {table.worst.title} ÷ original."
+    return f"{method} Retained is {table.worst.title} ÷ original." if table.retained else method
 
 
-def _html_cell(study: Study, column: Column, system: str, row: int) -> Html:
+def _best(table: ResultsTable) -> str:
+    return "highest" if table.metric.higher_is_better else "lowest"
+
+
+def _html_cell(study: Study, table: ResultsTable, column: Column, system: str, row: int) -> Html:
     value, low, high, topics = (numbers[row] for numbers in column.estimates)
     mark = column.mark(system)
     dagger = tag("span.sc-mark", "†") if mark == LEVEL_WITH_LEADER else ""
-    notes = [] if math.isnan(low) else [f"{figures.score(low)}–{figures.score(high)}"]
+    notes = [] if math.isnan(low) else [figures.span(low, high, table.places)]
     if 0 < topics < study.plan.topics:
         notes.append(f"{topics:,} of {study.plan.topics:,}")
     kind = "sc-leads" if mark == LEADS else ""
-    return tag(f"span.{kind}", figures.score(value), dagger, *(tag("small", n) for n in notes))
+    return tag(
+        f"span.{kind}",
+        figures.score(value, table.places),
+        dagger,
+        *(tag("small", n) for n in notes),
+    )
 
 
 def _html_retained(retained: Estimates, row: int) -> Html:
@@ -121,8 +130,8 @@ def _html_retained(retained: Estimates, row: int) -> Html:
     return tag("span", figures.percent(value), tag("small", interval))
 
 
-def _latex_cell(study: Study, column: Column, system: str, row: int) -> str:
-    text = latex_text(figures.score(column.estimates.value[row]))
+def _latex_cell(study: Study, table: ResultsTable, column: Column, system: str, row: int) -> str:
+    text = latex_text(figures.score(column.estimates.value[row], table.places))
     forms = {LEADS: rf"\textbf{{{text}}}", LEVEL_WITH_LEADER: rf"{text}\rlap{{$^\dagger$}}"}
     topics = column.estimates.topics[row]
     gap = f" ({topics} of {study.plan.topics})" if 0 < topics < study.plan.topics else ""

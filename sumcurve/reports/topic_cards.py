@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from sumcurve.analysis import figures
 from sumcurve.library.case import Case, Choice
-from sumcurve.library.study import MEASURES
 from sumcurve.noise.model import COPY, EDITED, INJECTED, Sentence
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
@@ -21,7 +20,7 @@ def topic_cards(case: Case, systems: Sequence[str], metric: str, measure: str) -
     cards = []
     for system in systems:
         clean, noisy = case.clean(system), case.noisy(system)
-        card = _Card(case, system, metric, list(MEASURES).index(measure))
+        card = _Card(case, system, metric, case.study.plan.metrics[metric].fields.index(measure))
         if case.condition.noise == ORIGINAL:
             cards.append(card.html("Original", clean, [[] for _ in clean.sentences]))
             continue

@@ -33,7 +33,7 @@ def draw(page: Page) -> None:
             st.selectbox, "B's run", "other", list(runs), first.study.run.id,
             format_func=lambda n: run_label(runs[n]),
         )  # fmt: skip
-        second = Chosen(page, Study.load(page.db, runs[other]), first.metric, first.measure)
+        second = Chosen(page, Study.load(page.db, runs[other]), first.metric, first.field)
         is_one_run = other == first.study.run.id
         with b_place:
             b = _choose_system(second, "B", avoid=a if is_one_run else None, prefer=a)

@@ -90,7 +90,7 @@ def _summaries(chosen: Chosen, noise: str) -> list[str]:
 
 
 def _garbling(chosen: Chosen, noise: str, shown: list[str]) -> None:
-    restored = chosen.study.scores(chosen.page.db, chosen.metric, chosen.measure, restored=True)
+    restored = chosen.study.scores(chosen.page.db, chosen.metric.name, chosen.field, restored=True)
     if noise not in restored.index.get_level_values("noise"):
         return
     rows = chosen.cached("restored", partial(with_restored, chosen.scores, restored))

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from sumcurve.analysis import figures
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.published import SOURCE, published_points
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable, table_noises
@@ -64,22 +65,24 @@ def _choose_noise(chosen: Chosen) -> str:
 
 
 def _length_warning(chosen: Chosen) -> None:
-    if chosen.measure != "recall":
-        return
-    find = partial(run_facts.length_warning, chosen.study, chosen.cells(*_FIGURES)["scored_words"])
-    if warning := chosen.cached("lengths", find, of_scores=False):
+    metric, words = chosen.metric, chosen.cells(*_FIGURES)["scored_words"]
+    find = partial(run_facts.length_warning, chosen.study, words, metric, chosen.field)
+    if metric.length_bias and (warning := chosen.cached("lengths", find)):
+        fairer = metric.length_bias[1]
         with st.container(horizontal=True, vertical_alignment="center"):
             notify(warning, "warning")
-            st.button("Show F1", on_click=change, args=("measure", "f1"))
+            st.button(
+                f"Show {metric.field_label(fairer)}", on_click=change, args=("measure", fairer)
+            )
 
 
 def _curves(chosen: Chosen, table: ResultsTable, mentioned: list[str]) -> None:
     study, view = chosen.study, chosen.page.view
-    theirs = published_points(study, chosen.metric, chosen.measure)
+    theirs = published_points(study, chosen.metric.name, chosen.field)
     first, others = st.container(), st.container()
     plot, controls = first.columns([3, 1])
     with controls:
-        retained = bool(study.plan.noises) and view.switch("As a share retained", "retained")
+        retained = bool(table.retained) and view.switch("As a share retained", "retained")
         overlaid = (
             len(theirs) > 0 and not retained and view.switch("Published figures", "published")
         )
@@ -96,8 +99,9 @@ def _curves(chosen: Chosen, table: ResultsTable, mentioned: list[str]) -> None:
         return curve_charts(
             study,
             note_failures(points[points["system"].isin(shown)], chosen.cells(*_FIGURES)["failed"]),
-            f"Share of the original {chosen.metric}" if retained else chosen.title,
+            f"Share of the original {chosen.metric.name}" if retained else chosen.title,
             share=retained,
+            write=None if retained else partial(figures.score, places=chosen.places),
             overlay=theirs[theirs["system"].isin(shown)] if overlaid else None,
             clickable=True,
             height=450,

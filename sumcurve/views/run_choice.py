@@ -9,14 +9,17 @@ import pandas as pd
 import streamlit as st
 
 from store.records import Run
+from sumcurve.analysis import figures
 from sumcurve.analysis.table import ResultsTable, main_noise, results_table
 from sumcurve.home import Home
 from sumcurve.library.runs import get_run, observed, observed_runs, progress_label
-from sumcurve.library.study import MEASURES, Study
+from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption
 from sumcurve.views.frame import Page, explained, is_read_only, notify, refresh, show
 from sumcurve.views.navigation import page_file
+from sumcurve.views.url_state import View
 
 T = TypeVar("T")
 _REFRESH_SECONDS = 2
@@ -26,32 +29,40 @@ _REFRESH_SECONDS = 2
 class Chosen:
     page: Page
     study: Study
-    metric: str
-    measure: str
+    metric: Metric
+    field: str
 
     @property
     def title(self) -> str:
-        return f"{self.metric} {MEASURES[self.measure]}"
+        return self.metric.title(self.field)
 
     @property
     def view(self) -> dict[str, Any]:
-        return {"run": self.study.run.id, "metric": self.metric, "measure": self.measure}
+        field = {"measure": self.field} if len(self.metric.fields) > 1 else {}
+        return {"run": self.study.run.id, "metric": self.metric.name, **field}
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         return self.cached(
-            "scores", lambda: self.study.scores(self.page.db, self.metric, self.measure)
+            "scores", lambda: self.study.scores(self.page.db, self.metric.name, self.field)
         )
+
+    @cached_property
+    def places(self) -> int:
+        """The decimals to write this metric's values with."""
+        return figures.places_for(self.metric, self.scores)
 
     def cells(self, *names: str) -> dict[str, pd.DataFrame]:
         return self.cached(names, lambda: self.study.cell_figures(self.page.db, *names), False)
 
     @property
     def main_noise(self) -> str:
-        return self.cached("main noise", lambda: main_noise(self.study, self.scores))
+        return self.cached("main noise", lambda: main_noise(self.study, self.scores, self.metric))
 
     def table(self, noise: str) -> ResultsTable:
-        return self.cached(("table", noise), lambda: results_table(self.study, self.scores, noise))
+        return self.cached(
+            ("table", noise), lambda: results_table(self.study, self.scores, noise, self.metric)
+        )
 
     def cached(self, what: object, make: Callable[[], T], of_scores: bool = True) -> T:
         run = self.study.run
@@ -86,20 +97,29 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
             **hidden,
         )
         study = Study.load(page.db, runs[run_id])
-        metric = view.one(
-            st.selectbox, "Metric", "metric", list(study.plan.metrics), width=170, **hidden
-        )
-        measure = view.one(
-            st.segmented_control, "Measure", "measure", list(MEASURES),
-            format_func=str.capitalize, required=True, **hidden,
-        )  # fmt: skip
+        metric, field = _choose_metric(view, study)
     with st.container():
+        show(caption(metric.about, " Lower is better." * (not metric.higher_is_better)))
         if study.run.is_active:
             view.is_provisional = True
             _follow(study.run)
         elif study.run.has_stopped:
             notify(f"This run stopped: {study.run.message}", "error")
-    return Chosen(page, study, metric, measure), bar
+    return Chosen(page, study, metric, field), bar
+
+
+def _choose_metric(view: View, study: Study) -> tuple[Metric, str]:
+    metrics = {name: each for name, each in study.plan.metrics.items() if not each.is_diagnostic}
+    name = view.one(
+        st.selectbox, "Metric", "metric", list(metrics), width=190, label_visibility="collapsed"
+    )
+    metric = metrics[name]
+    if len(metric.fields) == 1:
+        return metric, metric.main_field
+    return metric, view.one(
+        st.segmented_control, "Measure", "measure", metric.fields, metric.main_field,
+        format_func=str.capitalize, required=True, label_visibility="collapsed",
+    )  # fmt: skip
 
 
 def run_label(run: Run) -> str:

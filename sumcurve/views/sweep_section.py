@@ -28,7 +28,7 @@ def sweep_section(chosen: Chosen) -> None:
     points = chosen.cached(("points", False), partial(curve_points, chosen.scores))
     for number, sweep in enumerate(sweeps):
         for level, column in zip(levels, st.columns(len(levels)), strict=True):
-            make = partial(sweep_chart, study, sweep, points, level, chosen.title)
+            make = partial(sweep_chart, study, sweep, points, level, chosen.title, chosen.places)
             with column:
                 chart(
                     chosen.cached(("sweep", number, level), make), f"sweep-{number + 1}-{level[0]}"

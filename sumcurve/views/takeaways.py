@@ -64,8 +64,8 @@ def from_store(home: Home, make: Callable[[Database], str]) -> Callable[[], str]
 
 def _run_files(chosen: Chosen) -> None:
     study = chosen.study
-    metrics = list(dict.fromkeys([chosen.metric, *study.plan.metrics]))
-    scope: dict[str, Any] = {"study": study, "metrics": metrics, "measure": chosen.measure}
+    metrics = list(dict.fromkeys([chosen.metric.name, *study.plan.metrics]))
+    scope: dict[str, Any] = {"study": study, "metrics": metrics, "measure": chosen.field}
 
     def written(kind: str, db: Database) -> str:
         exports.WRITERS[kind](file := io.StringIO(), db, study.run)

@@ -63,7 +63,7 @@ def draw(page: Page) -> None:
     else:
         _steps(topic, list(losses["topic"]))
         case = Case(page.db, study, topic, Condition(noise, level, seed))
-        show(topic_cards(case, systems, chosen.metric, chosen.measure))
+        show(topic_cards(case, systems, chosen.metric.name, chosen.field))
         _explanations(chosen, case, systems)
     pin_and_export(
         chosen, bar, f"{f'Topic {topic}' if topic else 'Topics by loss'}: {names}, {place}"

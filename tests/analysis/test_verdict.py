@@ -9,9 +9,11 @@ from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
 from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
 from tests.support import run_now
 
 TOPICS = 40
+METRIC = Metric("made up", "")
 
 
 @pytest.fixture
@@ -32,7 +34,9 @@ def made_up(study, means):
 
 
 def sentences(study, means):
-    return list(map(str, verdict(study, results_table(study, made_up(study, means), "oversample"))))
+    return list(
+        map(str, verdict(study, results_table(study, made_up(study, means), "oversample", METRIC)))
+    )
 
 
 def test_the_verdict_names_both_leaders_and_the_crossing(study):
@@ -57,7 +61,7 @@ def test_curves_that_keep_their_order(study):
 
 def test_the_table_has_marks_a_mean_and_retention(study):
     scores = made_up(study, {"lead": (0.4, 0.351, 0.2), "lexrank": (0.35,) * 3})
-    table = results_table(study, scores, "oversample")
+    table = results_table(study, scores, "oversample", METRIC)
     assert table.systems == ["optimal", "lexrank", "lead"]
     assert [column.title for column in table.columns] == ["Original", "2×", "5×", "Mean"]
     assert [column.mark("lexrank") for column in table.columns] == ["", "level", "leads", "leads"]
@@ -123,7 +127,7 @@ def test_a_twin_with_the_same_scores_changes_no_test_and_is_no_rival(towns, db):
     scores = made_up(study, {"lead": (0.365,) * 3, "lexrank": (0.35,) * 3})
     twin = scores.loc[["lead"]].rename({"lead": "lead:dedupe=true"})
     alone, joined = (
-        str(verdict(study, results_table(study, frame, "oversample"))[0])
+        str(verdict(study, results_table(study, frame, "oversample", METRIC))[0])
         for frame in (scores, pd.concat([scores, twin]))
     )
     assert "Lead leads with .365, ahead of LexRank" in alone
@@ -133,6 +137,6 @@ def test_a_twin_with_the_same_scores_changes_no_test_and_is_no_rival(towns, db):
 def test_a_system_with_a_few_easy_topics_does_not_lead(study):
     scores = made_up(study, {"lead": (0.6,) * 3, "lexrank": (0.35,) * 3})
     scores.iloc[3:6, 2:] = np.nan
-    table = results_table(study, scores, "oversample")
+    table = results_table(study, scores, "oversample", METRIC)
     assert str(verdict(study, table)[0]) == "On the original, LexRank scores .350."
     assert table.original.mark("lead") == ""

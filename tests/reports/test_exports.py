@@ -86,7 +86,9 @@ def test_no_cell_of_a_spreadsheet_is_a_formula(awkward, sumcurve, db, tmp_path):
     (tmp_path / "r.jsonl").write_text('{"id": "=1+1", "candidate": "a", "references": ["a"]}')
     sumcurve("import", 2, tmp_path / "s.jsonl")
     study = Study.load(db, find_run(Home.current(), db, "2"))
-    table = results_table(study, study.scores(db, "ROUGE-1", "recall"), "oversample")
+    table = results_table(
+        study, study.scores(db, "ROUGE-1", "recall"), "oversample", study.plan.metrics["ROUGE-1"]
+    )
     for text in (
         sumcurve("export", 2).out,
         table_csv(table),
@@ -113,7 +115,9 @@ def test_a_zero_is_drawn_and_a_failure_is_marked(sumcurve, db, plugin, tmp_path)
     study = Study.load(db, run_now("three", ["mine:pick"], ["none"])[0])
 
     scores = study.scores(db, "ROUGE-1", "recall")
-    cell = Page(table_html(study, results_table(study, scores, "none"))).text
+    cell = Page(
+        table_html(study, results_table(study, scores, "none", study.plan.metrics["ROUGE-1"]))
+    ).text
     assert ".150" in cell and "2 of 3" in cell
     points = note_failures(
         curve_points(study.scores(db, "ROUGE-2", "recall")[["zero"]]),
