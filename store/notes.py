@@ -9,9 +9,13 @@ from store.records import Note
 def add_note(
     db: Database, run_id: int | None, page: str, view: dict[str, list[str]], title: str, text: str
 ) -> None:
-    row = {"run_id": run_id, "page": page, "view": json.dumps(view), "title": title, "text": text}
+    """A run that was deleted meanwhile leaves the note without one."""
+    sql = """
+        INSERT INTO notes (run_id, page, view, title, text, created)
+        VALUES ((SELECT id FROM runs WHERE id = ?), ?, ?, ?, ?, ?)
+    """
     with writing(db):
-        db.table("notes").insert(row | {"created": now()})
+        db.execute(sql, [run_id, page, json.dumps(view), title, text, now()])
 
 
 def list_notes(db: Database) -> list[Note]:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from sumcurve.analysis.verdict import Finding, Mention
 from sumcurve.reports.palette import look
+from sumcurve.sharing import shareable
 
 Html = Markup
 
@@ -37,6 +38,7 @@ def system_name(spec: str, label: str) -> Html:
 
 def notice(text: object, kind: str = "info") -> Html:
     """`kind` is info, success, warning or error."""
+    text = text if isinstance(text, Html) else shareable(str(text))
     return tag(f"div.sc-notice.sc-{kind}", text, role="alert" if kind == "error" else "")
 
 

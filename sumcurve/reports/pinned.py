@@ -8,6 +8,7 @@ from store.records import Condition, Note
 from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
+from sumcurve.library import notes
 from sumcurve.library.case import Case
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import comparison_text as text
@@ -50,10 +51,11 @@ DRAWERS: dict[str, Drawer] = {
     "topic": _topic,
 }
 """By page. A page with a Pin button has a line here."""
+_CHANGED = "The run has changed since this was pinned. The view is drawn from what it holds now."
 
 
 def note_html(db: Database, note: Note) -> Html:
-    address = f"/{note.page}?{urlencode(note.view, doseq=True)}".replace("/overview?", "/?")
+    address = f"/{note.page}?{urlencode(notes.link(note), doseq=True)}".replace("/overview?", "/?")
     return tag(
         "article",
         tag("h3", note.title),
@@ -70,7 +72,9 @@ def block_html(block: Block) -> Html:
 def _view(db: Database, note: Note) -> list[Html]:
     if not note.view or note.page not in DRAWERS:
         return []
+    pin = Pin(db, notes.link(note))
     try:
-        return list(map(block_html, DRAWERS[note.page](Pin(db, note.view))))
+        changed = [markup.notice(_CHANGED, "warning")] * notes.has_changed(note, pin.study.run)
+        return [*changed, *map(block_html, DRAWERS[note.page](pin))]
     except Gone as what:
         return [markup.notice(f"{what} that this view showed was deleted.", "warning")]

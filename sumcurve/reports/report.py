@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from store.connection import Database
 from store.corpora import get_corpus
-from store.notes import list_notes
-from store.records import Note
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.published import SOURCE, published_points
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import main_noise, results_table, table_noises
 from sumcurve.analysis.verdict import verdict
+from sumcurve.library.notes import list_notes
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
@@ -47,8 +46,8 @@ def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str)
     )
 
 
-def minutes(db: Database, notes: Sequence[Note]) -> str:
-    return _document("Minutes", *(note_html(db, note) for note in notes))
+def minutes(db: Database) -> str:
+    return _document("Minutes", *(note_html(db, note) for note in list_notes(db)))
 
 
 def run_latex(db: Database, study: Study, metrics: Sequence[str], measure: str) -> str:

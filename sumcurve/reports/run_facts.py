@@ -9,6 +9,7 @@ from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html
+from sumcurve.sharing import shareable
 
 _REMARKS_SHOWN = 30
 
@@ -51,7 +52,7 @@ def remarks_table(study: Study, remarks: pd.DataFrame) -> Html:
         [
             markup.system_name(row.system, study.labels[row.system]),
             f"{row.cells:,} {'failed' if row.kind == 'error' else 'warned'}",
-            row.text,
+            shareable(row.text),
         ]
         for row in remarks.sort_values("kind", kind="stable").head(_REMARKS_SHOWN).itertuples()
     ]

@@ -40,6 +40,10 @@ def serve(name: str, draw: Callable[[Page], None]) -> None:
             show(message)
     st.session_state[_HAS_DIALOG] = False
     home, view = Home.current(), View(name)
+    address, allowed = st.get_option("server.address"), st.get_option("server.allowedHosts")
+    if sharing.is_unknown_visit(address, _host(), allowed):
+        notify("This dashboard answers only as localhost. See 'Sharing' in its manual.", "error")
+        return
     with explained(), home.open() as db:
         if not is_read_only():
             with explained():
@@ -52,8 +56,11 @@ def serve(name: str, draw: Callable[[Page], None]) -> None:
 
 
 def is_read_only() -> bool:
-    host = st.context.headers.get("Host", "localhost")
-    return sharing.is_read_only(st.get_option("server.address"), host)
+    return sharing.is_read_only(st.get_option("server.address"), _host())
+
+
+def _host() -> str:
+    return st.context.headers.get("Host", "localhost")
 
 
 def show(*parts: object) -> None:
@@ -76,10 +83,11 @@ def notify_next(text: object, kind: str = "success") -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    try:
-        yield
-    except MENDABLE as error:
-        notify(explain(error), "error")
+    with sharing.hiding_paths(is_read_only()):
+        try:
+            yield
+        except MENDABLE as error:
+            notify(explain(error), "error")
 
 
 def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:

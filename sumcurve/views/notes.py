@@ -1,12 +1,9 @@
 """Pinned views with the team's notes, and the minutes."""
 
-from functools import partial
-
 import streamlit as st
 
-from store.notes import delete_note, edit_note, list_notes
-from store.records import Note
 from sumcurve.home import Home
+from sumcurve.library.notes import Note, delete_note, edit, link, list_notes
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.reports.report import minutes
@@ -21,7 +18,7 @@ def draw(page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading("Notes")
         if notes:
-            make = from_store(page.home, partial(minutes, notes=notes))
+            make = from_store(page.home, minutes)
             download("Minutes (HTML)", make, "minutes.html", "text/html", type="primary")
     if not notes:
         notify("Nothing is pinned yet. Pin, at the top of a run's pages, keeps a view with a note.")
@@ -35,7 +32,7 @@ def _note(note: Note) -> None:
     when = f"{note.created[:16].replace('T', ' ')} UTC · {run}"
     show(tag("p.sc-text", tag("b", note.title)), tag("p.sc-text", note.text), markup.caption(when))
     if st.button("Open", key=f"open-{note.id}", disabled=note.run_id is None):
-        go(note.page, note.view)
+        go(note.page, link(note))
     if is_read_only():
         return
     if st.button("Edit", key=f"edit-{note.id}"):
@@ -52,7 +49,8 @@ def _edit(note: Note) -> None:
         is_saved = st.form_submit_button("Save", type="primary")
     if is_saved:
         with explained(), Home.current().open() as db:
-            edit_note(db, note.id, text)
+            if remark := edit(db, note, text):
+                frame.notify_next(remark, "warning")
             st.rerun()
 
 

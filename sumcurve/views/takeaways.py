@@ -9,8 +9,12 @@ from typing import Any
 import streamlit as st
 
 from store.connection import Database
-from store.notes import add_note
+from store.records import Run
+from sumcurve import sharing
 from sumcurve.home import Home
+from sumcurve.library import notes
+from sumcurve.library.runs import get_run
+from sumcurve.library.study import Study
 from sumcurve.reports import exports, markup, report
 from sumcurve.reports.images import IMAGE_TYPES, chart_image
 from sumcurve.reports.line_chart import SELECTION, ChartSpec
@@ -23,7 +27,7 @@ def pin_and_export(chosen: Chosen, bar: Any, title: str) -> None:
     with bar:
         if not is_read_only() and st.button("Pin", icon=":material/push_pin:"):
             view = chosen.page.view
-            _pin(chosen.study.run.id, view.page, view.parameters, title)
+            _pin(chosen.study.run, view.page, view.parameters, title)
         with st.popover("Export", icon=":material/download:"):
             _run_files(chosen)
 
@@ -54,9 +58,10 @@ def download(
 
 def from_store(home: Home, make: Callable[[Database], str]) -> Callable[[], str]:
     """A download runs in another thread, which needs a connection of its own."""
+    hides_paths = is_read_only()
 
     def run() -> str:
-        with home.open() as db:
+        with sharing.hiding_paths(hides_paths), home.open() as db:
             return make(db)
 
     return run
@@ -65,15 +70,18 @@ def from_store(home: Home, make: Callable[[Database], str]) -> Callable[[], str]
 def _run_files(chosen: Chosen) -> None:
     study = chosen.study
     metrics = list(dict.fromkeys([chosen.metric.name, *study.plan.metrics]))
-    scope: dict[str, Any] = {"study": study, "metrics": metrics, "measure": chosen.field}
+
+    def current(write: Callable[..., str], db: Database) -> str:
+        """The run may have gone on since the page was drawn."""
+        return write(db, Study.load(db, get_run(db, study.run.id)), metrics, chosen.field)
 
     def written(kind: str, db: Database) -> str:
         exports.WRITERS[kind](file := io.StringIO(), db, study.run)
         return file.getvalue()
 
     files: list[tuple[str, Callable[[Database], str], str, str]] = [
-        ("Report (HTML)", partial(report.run_report, **scope), "report.html", "text/html"),
-        ("Tables (LaTeX)", partial(report.run_latex, **scope), "tables.tex", "text/plain"),
+        ("Report (HTML)", partial(current, report.run_report), "report.html", "text/html"),
+        ("Tables (LaTeX)", partial(current, report.run_latex), "tables.tex", "text/plain"),
         ("Scores (CSV)", partial(written, "scores"), "scores.csv", "text/csv"),
         ("Summaries (JSON Lines)", partial(written, "summaries"), "summaries.jsonl", "text/plain"),
         ("Noisy inputs (JSON Lines)", partial(written, "inputs"), "inputs.jsonl", "text/plain"),
@@ -84,13 +92,13 @@ def _run_files(chosen: Chosen) -> None:
 
 
 @dialog("Pin this view")
-def _pin(run_id: int, page: str, view: dict[str, list[str]], title: str) -> None:
+def _pin(run: Run, page: str, view: dict[str, list[str]], title: str) -> None:
     show(markup.caption(title))
     with st.form("pin", border=False):
         text = st.text_area("Note", placeholder="What did we see, and what do we do about it?")
         is_saved = st.form_submit_button("Save the note", type="primary")
     if is_saved:
         with explained(), Home.current().open() as db:
-            add_note(db, run_id, page, view, title, text)
+            notes.pin(db, run, page, view, title, text)
             notify_next("Pinned. It is on the Notes page and in the report.")
             st.rerun()

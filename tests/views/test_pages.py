@@ -48,13 +48,23 @@ def test_every_page_draws_with_every_noise_and_survives_a_broken_link(towns, nam
     assert "<x>" not in text(open_page(name, **junk))
 
 
-@pytest.mark.parametrize("name", PAGES[:4])
-def test_pages_draw_with_one_cell_or_with_none_but_failures(towns, plugin, name):
+@pytest.mark.parametrize(
+    ("name", "with_one_cell", "with_failures"),
+    [
+        ("overview", "1 topic", "*oops*"),
+        ("compare", "Choose another system", "no scored topic in common"),
+        ("topic", "flooded", "*oops*"),
+        ("diagnostics", "1 of 1", "*oops*"),
+    ],
+)
+def test_pages_draw_with_one_cell_or_with_none_but_failures(
+    towns, plugin, name, with_one_cell, with_failures
+):
     plugin("def pick(documents, budget):\n    raise ValueError('*oops*')")
     run_now(systems=["lead"], noises=["none"], topics=1)
-    assert text(open_page(name, topic="flood")).strip()
-    run_now(systems=["mine:pick"])
-    assert "*oops*" in text(open_page(name, topic="flood")) or name == "compare"
+    assert with_one_cell in text(open_page(name, topic="flood"))
+    run_now(systems=["mine:pick", "lead"] if name == "compare" else ["mine:pick"])
+    assert with_failures in text(open_page(name, topic="flood"))
 
 
 def test_unequal_lengths_are_named_beside_recall_and_f1_is_offered(towns, sumcurve, tmp_path):
