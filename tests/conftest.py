@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import socket
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from hypothesis import settings
 from sumcurve import cli
 from sumcurve.engine import pools as executors
 from sumcurve.home import Home
+from tests.endpoint import KEY, StandIn
 from tests.support import TOWNS, InProcess, Result
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -43,6 +45,27 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("SUMCURVE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_real_endpoint(monkeypatch):
+    """No test sees the user's keys, and the default address is a port of ours that is closed."""
+    for name in list(os.environ):
+        if name.startswith("OPENAI_") or name.endswith(("_BASE_URL", "_API_KEY")):
+            monkeypatch.delenv(name)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
+        yield
+
+
+@pytest.fixture
+def endpoint(no_real_endpoint, monkeypatch):
+    """The stand-in server, as the default endpoint."""
+    with StandIn() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield server
 
 
 @pytest.fixture

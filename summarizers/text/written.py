@@ -38,7 +38,7 @@ def written_sentences(
     """
     if any(clean(re.sub(f"(?i){_OPENS}|{_CLOSES}", "", part)) for part in _REASONING.findall(text)):
         warn(REASONING_NOTICE)
-    answer = _BOLD.sub(r"\1", _REASONING.sub("\n", text))
+    answer = _BOLD.sub(r"\1", without_reasoning(text))
     lines = marked_lines(answer)
     is_list = sum(bool(_BULLET.match(line)) for line in lines) > 1
     if is_list:
@@ -49,6 +49,10 @@ def written_sentences(
     if len(lines) == 1 or is_list or _BLANK_LINE.search(answer) or _has_lead_in(lines):
         return [sentence for line in lines for sentence in split_sentences(line, language)]
     return lines
+
+
+def without_reasoning(text: str) -> str:
+    return _REASONING.sub("\n", text)
 
 
 def marked_lines(text: str) -> list[str]:
