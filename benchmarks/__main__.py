@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import keyphrases, pages, quality, rivals, rouge, speed, training
+from benchmarks import attribution, keyphrases, pages, quality, rivals, rouge, speed, training
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "rivals": lambda bench: rivals.measure(bench.data),
     "large": lambda bench: rivals.measure_large(bench.data, bench.background),
     "keyphrases": lambda bench: keyphrases.measure(bench.data),
+    "attribution": attribution.measure,
     "noises": quality.every_noise,
     "gains": quality.gains_over_centrality,
 }

@@ -9,16 +9,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus
+from sumcurve.corpora.reading import read_corpus, read_pairs
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names, save_corpus
 from sumcurve.topic import Topic
+from summarizers.text.sentences import split_sentences
 
 
 class Cost(NamedTuple):
@@ -45,6 +47,10 @@ class Bench:
         if not (home.models / "cnn").exists():
             command(home, "train", "cpsum", "cnn", self.data / "cnn")
         return home.models / "cnn"
+
+    def cnn_articles(self, count: int) -> list[Topic]:
+        pairs = enumerate(islice(read_pairs(self.data / "cnn"), count), 1)
+        return [Topic(f"{n:03}", [split_sentences(text)], [gist]) for n, (text, gist) in pairs]
 
     def empty_home(self) -> Home:
         return Home(Path(tempfile.mkdtemp(dir=self.scratch)))

@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumcurve.attribution import attribute
+from sumcurve.summary import Summary
+
+SOURCE = [
+    "The river flooded the old town of Marden on Tuesday after a week of rain.",
+    "Engineers closed the stone bridge because its pillars had cracked.",
+    "Subscribe to our newsletter for daily offers.",
+    "The mayor promised two million pounds for new flood defences.",
+    "Engineers closed the stone bridge because its pillars had cracked.",
+    "Engineers closed the railway bridge for a night.",
+]
+
+
+def supports(sentence, source=SOURCE, language="en"):
+    return attribute(Summary([sentence]), source, language)[0]
+
+
+def test_indices_are_taken_at_their_word():
+    assert attribute(Summary([SOURCE[4]], [4]), SOURCE, "en") == [[(4, 1.0)]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "places"),
+    [
+        (SOURCE[4], [1]),
+        ("engineers closed the railway bridge for a night .", [5]),
+        ("Cracks in its pillars closed the bridge.", [1]),
+        ("Marden was flooded.", [0]),
+        ("Readers can subscribe to a daily newsletter.", [2]),
+        ("A river flooded the old town of Marden, and engineers closed the stone bridge.", [0, 1]),
+        ("Three children were rescued by helicopter from the roof of a school.", []),
+        ("The mayor resigned over a bribery scandal.", []),
+        ("…", []),
+    ],
+)
+def test_a_sentence_rests_on_what_it_was_made_from(sentence, places):
+    assert [support.place for support in supports(sentence)] == places
+
+
+def test_shares_count_the_words_that_each_support_explains():
+    fused = "The mayor promised two million pounds, while engineers closed railway bridges."
+    assert supports(fused) == [(3, 6 / 11), (5, 4 / 11)]
+
+
+def test_words_that_the_writer_mended_are_found_in_garbled_input():
+    garbled = [SOURCE[0], "Enginecrs c1osed tbe stone bridqe because its pi1lars had crackcd."]
+    assert [each.place for each in supports("Engineers closed a stone bridge.", garbled)] == [1]
+
+
+def test_a_language_without_spaces():
+    source = ["市长承诺拨款修建新的堤坝。", "工程师关闭了出现裂缝的石桥。"]
+    assert [each.place for each in supports("工程师关闭石桥。", source, "zh")] == [1]
+
+
+@given(st.lists(st.sampled_from(" ".join(SOURCE).split()), min_size=1, max_size=60))
+def test_supports_are_distinct_and_ordered_and_share_at_most_the_whole(words):
+    found = supports(" ".join(words))
+    shares = [support.share for support in found]
+    assert len({support.place for support in found}) == len(found)
+    assert shares == sorted(shares, reverse=True)
+    assert all(shares) and sum(shares) <= 1 + 1e-9
