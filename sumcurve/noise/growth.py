@@ -21,4 +21,8 @@ def mix_in(
         chance.choice(documents).append(sentence)
     for document in documents:
         chance.shuffle(document)
-    return documents, {SIZE_MULTIPLE: sum(map(len, documents)) / len(topic.sentences)}
+    return documents, size_reached(topic, documents)
+
+
+def size_reached(topic: Topic, documents: list[list[Sentence]]) -> dict[str, float]:
+    return {SIZE_MULTIPLE: sum(map(len, documents)) / len(topic.sentences)}

@@ -5,14 +5,18 @@ import math
 import random
 from dataclasses import dataclass
 
+from sumcurve.noise.detokenizing import detokenized, detokenized_donors
 from sumcurve.noise.model import Donors, NoisyTopic, untouched
 from sumcurve.topic import Topic, digest
 from summarizers.errors import InputError, unknown
+from summarizers.text.language import LANGUAGE_NAMES
 
 ORIGINAL = "none"
+INPUT_VERSION = 2
+"""Part of every input's key, the original's too: raise it when detokenizing changes."""
 MAX_LEVELS = 20
 MAX_NOISY_SENTENCES = 1_000_000
-SIZE_MULTIPLE = "size multiple"
+SIZE_MULTIPLE, SHARE_LOST = "size multiple", "share lost"
 
 
 @dataclass(frozen=True)
@@ -24,36 +28,72 @@ class Noise:
     default_levels: tuple[float, ...]
     lowest: float
     highest: float
-    version: int = 1
+    version: int = 2
     """Raise it when results change, so that stored cells are not reused."""
+    libraries: tuple[str, ...] = ()
+    """The distributions whose versions decide its result."""
+    cost: float = 0.01
+    """About the CPU seconds that it takes for 1,000 sentences, at a usual level."""
+    only_rearranges: bool = False
+    """It makes no new sentence, so systems can reuse their analysis of the original."""
     needs_donors: bool = False
+    languages: tuple[str, ...] = ()
+    """Those in which it has text of its own to add. Any other gets the first."""
+
+    def growth(self, level: float) -> float:
+        """The noisy topic's size, as a multiple of the original's."""
+        return {SIZE_MULTIPLE: level, SHARE_LOST: 1 - level}.get(self.unit, 1)
+
+    def language_for(self, language: str) -> str:
+        return language if language in self.languages or not self.languages else self.languages[0]
+
+    def language_warning(self, language: str) -> str | None:
+        used = self.language_for(language)
+        if used == language:
+            return None
+        return (
+            f"{self.name} has no lines in {LANGUAGE_NAMES.get(language, language)}, "
+            f"so it adds {LANGUAGE_NAMES[used]} ones."
+        )
 
     def check(self, level: float) -> None:
         if not self.lowest <= level <= self.highest or level == 0:
             lowest = f"from {self.lowest:g}" if self.lowest else "above 0 and up"
-            hint = " (write 20% as 0.2)" if self.highest == 1 < level else ""
+            hint = " (write 20% as 0.2)" if self.highest <= 1 < level else ""
             raise InputError(
                 f"The level of {self.name} is a {self.unit} {lowest} to {self.highest:g}, "
                 f"not {level:g}{hint}."
             )
 
     def level_label(self, level: float) -> str:
-        return f"{level * 100:g}%" if self.highest == 1 else f"{level:g}×"
+        return f"{level * 100:g}%" if self.highest <= 1 else f"{level:g}×"
 
 
 _ZOPF, _RIBEIRO = "Zopf, Loza Mencía and Fürnkranz 2016", "Ribeiro et al. 2013"
+_SIMILARITY = ("PyStemmer", "bm25s", "wordfreq")
+_SOUNDS = ("jellyfish", "rapidfuzz", "wordfreq")
 _ENTRIES = [
-    Noise("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100),
-    Noise("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100),
-    Noise(
-        "off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100, needs_donors=True
-    ),
-    Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1),
-    Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1),
-    Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2),
-    Noise("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4),
-    Noise("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1),
-]
+    Noise("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100,
+          cost=0.1, libraries=_SIMILARITY, only_rearranges=True),
+    Noise("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+          cost=0.15, libraries=_SIMILARITY),
+    Noise("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+          cost=0.03, needs_donors=True),
+    Noise("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+          cost=0.03, needs_donors=True),
+    Noise("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
+          cost=0.03, languages=("en", "pt")),
+    Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9),
+    Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1, only_rearranges=True),
+    Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
+          cost=0.3, libraries=_SOUNDS),
+    Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,
+          cost=0.05),
+    Noise("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4,
+          cost=0.3, libraries=_SOUNDS),
+    Noise("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1,
+          cost=0.15),
+]  # fmt: skip
 NOISES = {noise.name: noise for noise in _ENTRIES}
 
 
@@ -77,16 +117,18 @@ def parse_noise(text: str) -> tuple[str, list[float]]:
 
 def perturb(topic: Topic, name: str, level: float, seed: int, donors: Donors = ()) -> NoisyTopic:
     """The same arguments give the same result in any process, in any order."""
+    topic = detokenized(topic)
     if name == ORIGINAL:
         return NoisyTopic(untouched(topic))
     noise = NOISES[name]
-    if noise.unit == SIZE_MULTIPLE and level * len(topic.sentences) > MAX_NOISY_SENTENCES:
+    if noise.growth(level) * len(topic.sentences) > MAX_NOISY_SENTENCES:
         raise InputError(
             f"{name}={level:g} would give this topic more than {MAX_NOISY_SENTENCES:,} sentences."
         )
     module = importlib.import_module(f"sumcurve.noise.{name.replace('-', '_')}")
     chance = random.Random(digest(topic.id, name, float(level), seed))
-    return module.perturb(topic, level, chance, *([donors] if noise.needs_donors else []))
+    lent = [detokenized_donors(donors)] if noise.needs_donors else []
+    return module.perturb(topic, level, chance, *lent)
 
 
 def _level(name: str, typed: str) -> float:

@@ -2,17 +2,14 @@
 
 from random import Random
 
-import regex
-from rapidfuzz.distance import Levenshtein
-
 from sumcurve.noise.model import NoisyTopic
 from sumcurve.noise.sound_alikes import sound_alikes
+from sumcurve.noise.spoken import CORE, WORD_ERROR_RATE, spoken_word, word_errors
 from sumcurve.noise.transcript import Slot, Transcript, passages, transcribe
 from sumcurve.topic import Topic
 
 # The shares in Kaldi's English broadcast-news results; insertions are the other 11%.
 _SUBSTITUTIONS, _DELETIONS = 0.66, 0.23
-_CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
 
 
 def perturb(topic: Topic, rate: float, chance: Random) -> NoisyTopic:
@@ -27,22 +24,20 @@ def mishear(transcript: Transcript, rate: float, language: str, chance: Random) 
     An alignment can explain a deletion beside an insertion as one substitution, so the edits made
     are no measure of the rate: it is measured, and topped up.
     """
-    slots = [slot for document in transcript for slot in document]
-    # Lone punctuation is edited last, since no recogniser hears it.
+    slots = [slot for document in transcript for slot in document if spoken_word(slot.said)]
     waiting = chance.sample(slots, len(slots))
-    waiting.sort(key=lambda slot: bool(_CORE.search(slot.said)))
     fillers = sound_alikes(language).fillers or [slot.said for slot in slots]
     wanted, errors = round(rate * len(slots)), 0
     while errors < wanted and waiting:
         for _ in range(min(wanted - errors, len(waiting))):
             _edit(waiting.pop(), language, fillers, chance)
         errors = sum(map(_errors, transcript))
-    return {"word error rate": errors / max(len(slots), 1)}
+    return {WORD_ERROR_RATE: errors / max(len(slots), 1)}
 
 
 def _errors(slots: list[Slot]) -> int:
     heard = [word for slot in slots for word in slot.heard]
-    return Levenshtein.distance([slot.said for slot in slots], heard)
+    return word_errors([slot.said for slot in slots], heard)
 
 
 def _edit(slot: Slot, language: str, fillers: list[str], chance: Random) -> None:
@@ -57,9 +52,8 @@ def _edit(slot: Slot, language: str, fillers: list[str], chance: Random) -> None
 
 def _substitute(word: str, language: str, fillers: list[str], chance: Random) -> str:
     """Keeps the word's punctuation and its capital."""
-    core = _CORE.search(word)
-    if not core:
-        return chance.choice(fillers)
+    core = CORE.search(word)
+    assert core
     if core[0].isdecimal():
         place = chance.randrange(len(core[0]))
         digit = (int(core[0][place]) + chance.randrange(1, 10)) % 10

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import accumulate
 from statistics import fmean
@@ -10,10 +11,11 @@ from hypothesis import strategies as st
 
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.reading import read_corpus
+from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.model import COPY, EDITED, INJECTED, KEPT
 from sumcurve.noise.packing import pack_input, unpack_input
 from sumcurve.noise.registry import NOISES, parse_noise, perturb
-from sumcurve.noise.speech import spoken
+from sumcurve.noise.spoken import spoken
 from sumcurve.topic import Topic
 from summarizers import InputError
 from summarizers.text.source import Source
@@ -27,11 +29,15 @@ documents = st.lists(st.lists(sentences, min_size=1, max_size=5), min_size=1, ma
 
 @pytest.fixture(scope="module")
 def papers():
-    return aclsum_topics()[:12]
+    return list(map(detokenized, aclsum_topics()[:12]))
 
 
 def running_text(documents):
     return [" ".join(document) for document in documents]
+
+
+def real_words(documents):
+    return [spoken(text) for text in running_text(documents)]
 
 
 @pytest.mark.parametrize("name", NOISES)
@@ -40,13 +46,15 @@ def test_every_noise_is_repeatable_and_says_where_sentences_came_from(name, docu
     topic, levels = Topic("t", documents, ["x"]), NOISES[name].default_levels
     noisy = perturb(topic, name, levels[pick % len(levels)], seed, DONORS)
     assert noisy == perturb(topic, name, levels[pick % len(levels)], seed, DONORS)
-    assert len(noisy.documents) == len(documents) and noisy.achieved
+    assert noisy.achieved and (noisy.sentences or name in ("speech", "word-errors"))
+    assert len(noisy.documents) == len(documents) or name == "other-stories"
+    originals = perturb(topic, "none", 0, 0).flat_texts
     for sentence in noisy.sentences:
         assert sentence.text.strip() and "\n" not in sentence.text
         assert sentence.origin in (KEPT, COPY, EDITED, INJECTED)
         assert (sentence.source is None) == (sentence.origin == INJECTED)
         if sentence.origin == KEPT:
-            assert sentence.text == topic.sentences[sentence.source]
+            assert sentence.text == originals[sentence.source]
     stored = pack_input(noisy, topic.sentences)
     assert unpack_input(stored, topic.sentences).documents == noisy.documents
 
@@ -89,7 +97,7 @@ def test_oversampling_copies_what_a_literal_reading_of_the_paper_does():
 def test_the_word_error_rate_is_within_a_point_by_jiwer(papers, rate):
     for topic in papers:
         noisy = perturb(topic, "word-errors", rate, 0)
-        measured = jiwer.wer(running_text(topic.documents), running_text(noisy.texts))
+        measured = jiwer.wer(real_words(topic.documents), real_words(noisy.texts))
         assert measured == pytest.approx(rate, abs=0.01)
         assert noisy.achieved["word error rate"] == pytest.approx(measured)
 
@@ -120,7 +128,7 @@ def test_the_boundary_error_rate_is_within_three_points(papers, rate):
 def test_speech_has_the_papers_rates_and_no_case_or_punctuation(papers):
     noisy = perturb(papers[0], "speech", 1, 0)
     heard = running_text(noisy.texts)[0]
-    assert heard == heard.lower() and not set(heard) & set(".,;()")
+    assert heard == heard.lower() and not re.search(r"[;()]|(?<!\d)[.,]|[.,](?!\d)", heard)
     said = " ".join(map(spoken, papers[0].sentences))
     assert jiwer.wer(said, heard) == pytest.approx(0.165, abs=0.01)
     assert noisy.achieved["slot error rate"] == pytest.approx(0.815, abs=0.03)
