@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from sumcurve.analysis.statistics import ALPHA
 from sumcurve.metrics.metric import Metric
 
 MISSING = "–"
@@ -51,7 +52,15 @@ def percent(value: float) -> str:
 
 
 def p_value(value: float) -> str:
+    # Rounded up to .050, a p that passed would look as if it had not.
+    if ALPHA - 0.0005 <= value < ALPHA:
+        return "< .05"
     return "< .001" if value < 0.001 else "1" if value >= 0.9995 else score(value)
+
+
+def holm_p(value: float) -> str:
+    text = p_value(value)
+    return f"Holm p {text}" if text[0] == "<" else f"Holm p = {text}"
 
 
 def interval(row: pd.Series, places: int = PLACES) -> str:
@@ -65,8 +74,7 @@ def difference(row: pd.Series, places: int = PLACES) -> str:
     value = signed(row["value"], places)
     if math.isnan(row["low"]):
         return f"{value} on one topic" if row["topics"] else "no topic in common"
-    p = p_value(row["p"])
-    return f"{value} ({interval(row, places)}, Holm p {p if p[0] == '<' else f'= {p}'})"
+    return f"{value} ({interval(row, places)}, {holm_p(row['p'])})"
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,25 +1,26 @@
 """Paired differences, and the order of systems in one condition."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.frames import row_means
-from sumcurve.analysis.statistics import ALPHA, TIE, estimate, holm, paired_p_values
+from sumcurve.analysis.statistics import ALPHA, TIE, estimate, fewest_topics, holm, paired_p_values
 
 RANKED_SHARE = 0.9
+_LEAST_SHARED = 0.5
 
 
 def paired(differences: np.ndarray) -> pd.DataFrame:
     """value, low, high, topics, wins, ties, losses, p. The rows are one family for Holm."""
-    frame = pd.DataFrame(estimate(differences)._asdict())
-    frame["wins"] = (differences > TIE).sum(axis=1)
-    frame["ties"] = (np.abs(differences) <= TIE).sum(axis=1)
-    frame["losses"] = (differences < -TIE).sum(axis=1)
-    frame["p"] = _adjusted(differences)
-    return frame
+    counts = {
+        "wins": (differences > TIE).sum(axis=1),
+        "ties": (np.abs(differences) <= TIE).sum(axis=1),
+        "losses": (differences < -TIE).sum(axis=1),
+    }
+    return pd.DataFrame(estimate(differences)._asdict() | counts | {"p": _adjusted(differences)})
 
 
 def _adjusted(differences: np.ndarray) -> np.ndarray:
@@ -31,40 +32,87 @@ def _adjusted(differences: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Standing:
-    """Systems in one condition. The leader is picked afterwards, so the family is all pairs."""
+    """Systems in one condition, ranked and tested on the topics that all the ranked ones have.
+
+    The leader is picked afterwards, so the family of tests is all pairs.
+    """
 
     scores: pd.DataFrame
-    ranking: list[str]
+    shared: np.ndarray
+    """For each topic, whether every ranked system has it."""
+    means: dict[str, float]
     """Best first. Oracles are left out, and so are systems with too few topics to be compared."""
-    p_values: dict[frozenset[str], float]
 
     @classmethod
     def of(cls, scores: pd.DataFrame, oracles: set[str], direction: int = 1) -> "Standing":
-        topics = pd.Series((~np.isnan(scores.to_numpy())).sum(axis=1), scores.index)
-        topics = topics[~topics.index.isin(oracles)]
-        means = direction * row_means(scores)[topics.index][topics >= RANKED_SHARE * topics.max()]
-        ranking = list(means.dropna().round(10).sort_values(ascending=False, kind="stable").index)
-        values = scores.to_numpy()[scores.index.get_indexer(ranking)]
-        # Systems with the very same scores are one hypothesis, not several.
-        firsts: dict[bytes, int] = {}
-        stand_ins = [firsts.setdefault(row.tobytes(), n) for n, row in enumerate(values)]
-        first, second = np.array([*combinations(firsts.values(), 2)], dtype=int).reshape(-1, 2).T
-        matrix = np.ones((len(ranking), len(ranking)))
-        matrix[first, second] = matrix[second, first] = _adjusted(values[first] - values[second])
-        p_values = {
-            frozenset((a, b)): float(matrix[one, other])
-            for (a, one), (b, other) in combinations(zip(ranking, stand_ins, strict=True), 2)
-        }
-        return cls(scores, ranking, p_values)
+        values = scores.to_numpy()
+        present = ~np.isnan(values)
+        rows = _comparable(present & ~scores.index.isin(oracles)[:, None])
+        shared = present[rows].all(axis=0) & bool(rows)
+        means = {scores.index[row]: float(values[row, shared].mean()) for row in rows}
+        ranked = sorted(means.items(), key=lambda pair: -direction * round(pair[1], 10))
+        return cls(scores, shared, dict(ranked))
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        return list(self.means)
+
+    @property
+    def topics(self) -> int:
+        return int(self.shared.sum())
+
+    @property
+    def tests(self) -> int:
+        distinct = len(set(self._stand_ins.values()))
+        return distinct * (distinct - 1) // 2
+
+    @property
+    def is_too_small(self) -> bool:
+        """Even a system that won on every topic would not be called better."""
+        return self.tests > 0 and self.topics < fewest_topics(self.tests)
+
+    def values(self, system: str) -> np.ndarray:
+        """On the shared topics; the others are gaps."""
+        return np.where(self.shared, self._rows[system], np.nan)
+
+    def p(self, a: str, b: str) -> float:
+        pair = frozenset(self._stand_ins.get(system) for system in (a, b))
+        return self._p_values.get(pair, 1.0)
 
     def differs(self, a: str, b: str) -> bool:
-        return self.p_values.get(frozenset((a, b)), 1) < ALPHA
+        return self.p(a, b) < ALPHA
 
     def gaps(self, a: str, b: str) -> np.ndarray:
-        first, second = self.scores.to_numpy()[self.scores.index.get_indexer([a, b])]
-        return first - second
+        return self.values(a) - self.values(b)
 
     def difference(self, a: str, b: str) -> pd.Series:
         row = paired(self.gaps(a, b)[None]).iloc[0].copy()
-        row["p"] = self.p_values[frozenset((a, b))]
+        row["p"] = self.p(a, b)
         return row
+
+    @cached_property
+    def _rows(self) -> dict[str, np.ndarray]:
+        return dict(zip(self.scores.index, self.scores.to_numpy(), strict=True))
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        """Systems with the very same scores are one hypothesis, not several."""
+        firsts: dict[bytes, str] = {}
+        return {each: firsts.setdefault(self.values(each).tobytes(), each) for each in self.means}
+
+    @cached_property
+    def _p_values(self) -> dict[frozenset[str | None], float]:
+        rows = {system: self._rows[system][self.shared] for system in self._stand_ins.values()}
+        pairs = list(combinations(rows, 2))
+        gaps = np.array([rows[a] - rows[b] for a, b in pairs]).reshape(len(pairs), self.topics)
+        return dict(zip(map(frozenset, pairs), _adjusted(gaps).tolist(), strict=True))
+
+
+def _comparable(present: np.ndarray) -> list[int]:
+    """The rows that have nearly as many topics as the most complete one, and enough in common."""
+    topics = present.sum(axis=1)
+    most = topics.max(initial=0)
+    rows = np.flatnonzero((topics >= RANKED_SHARE * most) & (topics > 0)).tolist()
+    while rows and present[rows].all(axis=0).sum() < _LEAST_SHARED * most:
+        rows.remove(min(reversed(rows), key=topics.__getitem__))
+    return rows

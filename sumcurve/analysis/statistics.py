@@ -1,10 +1,11 @@
 """Intervals and paired tests. A row is one thing measured, a column one topic, NaN a gap."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import expit, ndtr, ndtri, stdtrit
 
 ALPHA = 0.05
 RESAMPLES = 2000
@@ -16,6 +17,12 @@ _MOST_BOOTSTRAPPED = 2000
 _MOST_ENUMERATED = 13
 _MOST_FLIPPED = 200
 _ROWS_A_BLOCK = 200
+# Under this, too few random flips are as extreme to count on.
+_RARE = 0.005
+# No family of tests is so large that a p under this could fail.
+_NEGLIGIBLE = 1e-8
+_TILTED_FLIPS = 2000
+_POWER = 0.8
 
 
 class Estimates(NamedTuple):
@@ -50,15 +57,35 @@ def paired_p_values(differences: np.ndarray) -> np.ndarray:
     sizes = np.count_nonzero(cleaned, axis=1)
     totals = np.abs(cleaned.sum(axis=1))
     deviations = totals / np.sqrt((cleaned**2).sum(axis=1)).clip(min=TIE)
-    p_values = 2 * ndtr(-deviations)
+    # Hoeffding's bound, which is never too low.
+    bounds = 2 * np.exp(-(deviations**2) / 2)
+    p_values = np.where(sizes > _MOST_FLIPPED, 2 * ndtr(-deviations), bounds)
+    sampled = (sizes > _MOST_ENUMERATED) & (sizes <= _MOST_FLIPPED) & (bounds > _NEGLIGIBLE)
     for rows, signs in (
         (sizes <= _MOST_ENUMERATED, _all_signs),
-        ((sizes > _MOST_ENUMERATED) & (sizes <= _MOST_FLIPPED), _random_signs),
+        (sampled & (bounds >= _RARE), _random_signs),
     ):
         if rows.any():
             p_values[rows] = _share_as_extreme(cleaned[rows], totals[rows], signs())
-    # Sampling cannot resolve a p below 1/FLIPS. Hoeffding's bound can, and is never too low.
-    return np.minimum(p_values, 2 * np.exp(-(deviations**2) / 2))
+    for row in np.flatnonzero(sampled & (p_values < _RARE)):
+        p_values[row] = _rare_share(cleaned[row], totals[row])
+    return p_values
+
+
+def fewest_topics(tests: int) -> int:
+    """On fewer, even a win on every topic fails Holm's correction for this many tests."""
+    return math.floor(math.log2(tests / ALPHA)) + 2
+
+
+def topics_to_show(differences: np.ndarray, tests: int) -> int | None:
+    """About how many topics show a mean difference like this one, four times in five."""
+    if len(differences) < 3 or abs(differences.mean()) <= TIE:
+        return None
+    deviations = ndtri(1 - ALPHA / tests / 2) + ndtri(_POWER)
+    # The flips spread as the differences do around zero, not around their mean.
+    needed = deviations**2 * (differences**2).mean() / differences.mean() ** 2
+    # From so few topics, one figure is all that can be known.
+    return int(float(f"{needed:.1g}"))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -115,3 +142,22 @@ def _share_as_extreme(cleaned: np.ndarray, totals: np.ndarray, signs: np.ndarray
         sums = np.abs(sizes[block] @ signs[:width])
         shares.append((sums >= totals[block, None] - TIE).mean(axis=1))
     return np.concatenate(shares)
+
+
+def _rare_share(differences: np.ndarray, total: float) -> float:
+    """A small p by importance sampling: signs lean towards `total`, and are weighted back."""
+    sizes = np.sort(np.abs(differences[differences != 0]))
+    tilt = 0.0
+    # Newton's steps to the lean at which `total` is the mean sum. Any lean would be unbiased.
+    for _ in range(6):
+        leans = np.tanh(tilt * sizes)
+        tilt += (total - sizes @ leans) / max(sizes**2 @ (1 - leans**2), TIE**2)
+    sums = 2 * sizes @ (_uniforms()[: len(sizes)] < expit(2 * tilt * sizes)[:, None]) - sizes.sum()
+    log_scale = (np.logaddexp(tilt * sizes, -tilt * sizes) - math.log(2)).sum()
+    share = 2 * np.exp(log_scale - tilt * sums[sums >= total - TIE]).sum() / _TILTED_FLIPS
+    return max(float(share), 2.0 ** (1 - len(sizes)))
+
+
+@lru_cache(maxsize=1)
+def _uniforms() -> np.ndarray:
+    return np.random.default_rng(_SEED).random((_MOST_FLIPPED, _TILTED_FLIPS))

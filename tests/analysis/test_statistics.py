@@ -5,7 +5,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from sumcurve.analysis.standing import paired
-from sumcurve.analysis.statistics import ALPHA, estimate, holm, paired_p_values
+from sumcurve.analysis.statistics import (
+    ALPHA,
+    estimate,
+    fewest_topics,
+    holm,
+    paired_p_values,
+    topics_to_show,
+)
 
 TRIALS = 2000
 
@@ -41,6 +48,40 @@ def test_no_true_difference_is_called_at_no_more_than_the_stated_rate(topics):
     rate = (paired_p_values(a - b) < ALPHA).mean()
     print(f"{topics} topics: {rate:.1%} false alarms")
     assert 0.03 < rate < 0.065
+
+
+def exact_p(steps):
+    """For whole numbers, by counting the arrangements that give each sum."""
+    shares = np.ones(1)
+    for size in np.abs(steps[steps != 0]):
+        shares = np.convolve(shares, [0.5, *[0] * (size - 1), 0.5])
+    sums = 2 * np.arange(len(shares)) - np.abs(steps).sum()
+    return shares[np.abs(sums) >= abs(steps.sum())].sum()
+
+
+@pytest.mark.parametrize("spread", [1, 40])
+@pytest.mark.parametrize("topics", [16, 50, 200])
+def test_a_p_as_small_as_many_systems_need_is_close_to_the_exact_one(topics, spread):
+    chance = np.random.default_rng(topics)
+    steps = (spread * chance.normal(4.5 / topics**0.5, 1, (60, topics))).round().astype(int)
+    exact = np.array([exact_p(row) for row in steps])
+    small = (exact > 1e-7) & (exact < 1e-3)
+    errors = np.abs(paired_p_values(steps / 1000)[small] / exact[small] - 1)
+    print(f"{topics} topics: a small p is off by {errors.mean():.1%}, at most {errors.max():.1%}")
+    assert len(errors) > 10 and errors.max() < 0.2
+
+
+@pytest.mark.parametrize("tests", [1, 3, 15, 153, 703, 5000])
+def test_the_fewest_topics_are_those_on_which_winning_all_just_passes(tests):
+    wins = np.random.default_rng(tests).uniform(0.01, 0.1, (1, fewest_topics(tests)))
+    assert tests * paired_p_values(wins)[0] < ALPHA <= tests * paired_p_values(wins[:, 1:])[0]
+
+
+def test_the_topics_said_to_show_a_gap_mostly_show_it():
+    chance = np.random.default_rng(0)
+    topics = topics_to_show(chance.normal(0.02, 0.05, 5000), tests=15)
+    shown = 15 * paired_p_values(chance.normal(0.02, 0.05, (400, topics))) < ALPHA
+    assert 0.7 < shown.mean() < 0.95
 
 
 def test_holm_keeps_a_whole_family_to_the_stated_rate():

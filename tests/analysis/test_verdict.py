@@ -45,7 +45,7 @@ def test_the_verdict_names_both_leaders_and_the_crossing(study):
     assert second.startswith(
         "Under oversampling at 5×, LexRank leads with .350, ahead of Lead: +.150"
     )
-    assert third.startswith("LexRank overtakes Lead between 2× and 5×: the gap moves by +.200 (")
+    assert third.startswith("LexRank overtakes Lead between 2× and 5×: the gap moves by +.180 (")
 
 
 def test_a_difference_within_the_noise_cannot_be_told(study):
@@ -138,5 +138,7 @@ def test_a_system_with_a_few_easy_topics_does_not_lead(study):
     scores = made_up(study, {"lead": (0.6,) * 3, "lexrank": (0.35,) * 3})
     scores.iloc[3:6, 2:] = np.nan
     table = results_table(study, scores, "oversample", METRIC)
-    assert str(verdict(study, table)[0]) == "On the original, LexRank scores .350."
+    assert str(verdict(study, table)[0]) == (
+        "On the original, LexRank scores .350: Lead has too few topics to be ranked."
+    )
     assert table.original.mark("lead") == ""
