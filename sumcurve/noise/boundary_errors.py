@@ -9,7 +9,7 @@ from sumcurve.topic import Topic
 
 
 def perturb(topic: Topic, rate: float, chance: Random) -> NoisyTopic:
-    transcript = transcribe(topic.documents)
+    transcript = transcribe(topic)
     achieved = resegment(transcript, rate, chance)
     return NoisyTopic(passages(transcript, topic), achieved)
 

@@ -5,20 +5,24 @@ from random import Random
 from sumcurve.noise.model import EDITED, NoisyTopic, Sentence, untouched
 from sumcurve.noise.registry import SHARE_LOST
 from sumcurve.topic import Topic
+from summarizers.text.words import chunks, join_chunks, word_count
 
 _LONGEST_PASSAGE = 4
 
 
 def perturb(topic: Topic, share: float, chance: Random) -> NoisyTopic:
-    documents = [_thinned(document, share, chance) for document in untouched(topic)]
-    before = sum(len(text.split()) for text in topic.sentences)
-    after = sum(len(sentence.text.split()) for document in documents for sentence in document)
+    language = topic.language
+    documents = [_thinned(document, share, language, chance) for document in untouched(topic)]
+    before = sum(word_count(text, language) for text in topic.sentences)
+    after = sum(word_count(s.text, language) for document in documents for s in document)
     return NoisyTopic(documents, {SHARE_LOST: 1 - after / before})
 
 
-def _thinned(document: list[Sentence], share: float, chance: Random) -> list[Sentence]:
+def _thinned(
+    document: list[Sentence], share: float, language: str, chance: Random
+) -> list[Sentence]:
     """Sentences go until the share of words is reached, so the last one may only be cut short."""
-    words = [sentence.text.split() for sentence in document]
+    words = [chunks(sentence.text, language) for sentence in document]
     size = sum(map(len, words))
     to_lose = min(int(share * size + chance.random()), size - 1)
     left = dict(enumerate(document))
@@ -26,7 +30,7 @@ def _thinned(document: list[Sentence], share: float, chance: Random) -> list[Sen
         if to_lose <= 0:
             break
         if start := words[place][:-to_lose]:
-            left[place] = Sentence(" ".join(start), EDITED, document[place].source)
+            left[place] = Sentence(join_chunks(start, language), EDITED, document[place].source)
         else:
             del left[place]
         to_lose -= len(words[place])

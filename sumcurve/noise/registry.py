@@ -36,6 +36,8 @@ class Noise:
     """About the CPU seconds that it takes for 1,000 sentences, at a usual level."""
     only_rearranges: bool = False
     """It makes no new sentence, so systems can reuse their analysis of the original."""
+    shuffles: bool = False
+    """It changes the order within each document."""
     needs_donors: bool = False
     languages: tuple[str, ...] = ()
     """Those in which it has text of its own to add. Any other gets the first."""
@@ -74,17 +76,18 @@ _SIMILARITY = ("PyStemmer", "bm25s", "wordfreq")
 _SOUNDS = ("jellyfish", "rapidfuzz", "wordfreq")
 _ENTRIES = [
     Noise("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100,
-          cost=0.1, libraries=_SIMILARITY, only_rearranges=True),
+          cost=0.1, libraries=_SIMILARITY, only_rearranges=True, shuffles=True),
     Noise("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          cost=0.15, libraries=_SIMILARITY),
+          cost=0.15, libraries=_SIMILARITY, shuffles=True),
     Noise("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          cost=0.03, needs_donors=True),
+          cost=0.03, shuffles=True, needs_donors=True),
     Noise("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
           cost=0.03, needs_donors=True),
     Noise("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
           cost=0.03, languages=("en", "pt")),
     Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9),
-    Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1, only_rearranges=True),
+    Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1,
+          only_rearranges=True, shuffles=True),
     Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
           cost=0.3, libraries=_SOUNDS),
     Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,

@@ -4,7 +4,7 @@ from random import Random
 
 from sumcurve.noise.boundary_errors import resegment
 from sumcurve.noise.model import NoisyTopic
-from sumcurve.noise.spoken import spoken
+from sumcurve.noise.spoken import spoken_chunks
 from sumcurve.noise.transcript import passages, transcribe
 from sumcurve.noise.word_errors import mishear
 from sumcurve.topic import Topic
@@ -14,7 +14,7 @@ _WORD_ERRORS, _BOUNDARY_ERRORS = 0.165, 0.815
 
 
 def perturb(topic: Topic, multiple: float, chance: Random) -> NoisyTopic:
-    transcript = transcribe([list(map(spoken, document)) for document in topic.documents])
+    transcript = transcribe(topic, spoken_chunks)
     achieved = mishear(transcript, multiple * _WORD_ERRORS, topic.language, chance)
     achieved |= resegment(transcript, multiple * _BOUNDARY_ERRORS, chance)
     return NoisyTopic(passages(transcript, topic), achieved)

@@ -1,11 +1,12 @@
 """Words as they are said, and the word error rate, which counts nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
 from summarizers.text.memo import WordMemo
+from summarizers.text.words import chunks, join_chunks
 
 WORD_ERROR_RATE = "word error rate"
 CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
@@ -13,22 +14,27 @@ CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
 _INNER_MARKS = regex.compile(r"(?<=\d)[.,:](?=\d)|'(?=\p{L})|([^\p{L}\p{M}\p{N}]+)")
 
 
-def spoken(sentence: str) -> str:
+def spoken(sentence: str, language: str = "en") -> str:
     """Lower case and no punctuation, but as many words, so that a budget reaches as far.
 
     >>> spoken("It's 3.5% (state-of-the-art), and/or more .")
     "it's 3.5 state-of-the-art and-or more"
     """
-    return " ".join(spoken_words(sentence.split()))
+    return join_chunks(spoken_chunks(sentence, language), language)
 
 
-def spoken_words(written: Iterable[str]) -> list[str]:
-    return list(filter(None, map(spoken_word, written)))
+def spoken_chunks(sentence: str, language: str) -> list[str]:
+    return [
+        word + " " * chunk.endswith(" ")
+        for chunk in chunks(sentence, language)
+        if (word := spoken_word(chunk))
+    ]
 
 
-def word_errors(said: Sequence[str], heard: Sequence[str]) -> int:
+def word_errors(said: Iterable[str], heard: Iterable[str]) -> int:
     """The fewest substitutions, deletions and insertions between two runs of written words."""
-    return Levenshtein.distance(spoken_words(said), spoken_words(heard))
+    one, other = (list(filter(None, map(spoken_word, run))) for run in (said, heard))
+    return Levenshtein.distance(one, other)
 
 
 def _spoken_word(written: str) -> str:

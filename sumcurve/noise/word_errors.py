@@ -13,7 +13,7 @@ _SUBSTITUTIONS, _DELETIONS = 0.66, 0.23
 
 
 def perturb(topic: Topic, rate: float, chance: Random) -> NoisyTopic:
-    transcript = transcribe(topic.documents)
+    transcript = transcribe(topic)
     achieved = mishear(transcript, rate, topic.language, chance)
     return NoisyTopic(passages(transcript, topic), achieved)
 
@@ -26,7 +26,7 @@ def mishear(transcript: Transcript, rate: float, language: str, chance: Random) 
     """
     slots = [slot for document in transcript for slot in document if spoken_word(slot.said)]
     waiting = chance.sample(slots, len(slots))
-    fillers = sound_alikes(language).fillers or [slot.said for slot in slots]
+    fillers = sound_alikes(language).fillers or [spoken_word(slot.said) for slot in slots]
     wanted, errors = round(rate * len(slots)), 0
     while errors < wanted and waiting:
         for _ in range(min(wanted - errors, len(waiting))):
