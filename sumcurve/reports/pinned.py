@@ -5,14 +5,13 @@ from urllib.parse import urlencode
 
 from store.connection import Database
 from store.records import Condition, Note
-from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
 from sumcurve.library import notes
 from sumcurve.library.case import Case
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.reports import comparison_text as text
 from sumcurve.reports import markup
+from sumcurve.reports.comparison.compare_view import compare_pin
 from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin
@@ -24,20 +23,6 @@ def _overview(pin: Pin) -> Iterator[Block]:
     yield markup.findings(verdict(pin.study, table))
 
 
-def _compare(pin: Pin) -> Iterator[Block]:
-    study, (other,) = pin.study, pin.studies("other")
-    if any(change.bars_tests for change in changes(study, other)):
-        yield text.changes_table(changes(study, other), (study.run.name, other.run.name))
-        return
-    a = Side(study, pin.scores, pin.one("a"))
-    b = Side(other, other.scores(pin.db, pin.metric.name, pin.field), pin.one("b"))
-    comparison, names = Comparison.of(a, b), text.mentions(a, b)
-    gaps, losses = comparison.differences(), comparison.loss_differences()
-    row = comparison.levels.index(pin.level("level"))
-    yield markup.findings(text.findings(gaps, losses, row, *names))
-    yield text.both_tables(gaps, losses, *names)
-
-
 def _topic(pin: Pin) -> Iterator[Block]:
     if pin.one("topic"):
         condition = Condition(*pin.level("at"), int(pin.one("seed", "0")))
@@ -47,7 +32,7 @@ def _topic(pin: Pin) -> Iterator[Block]:
 
 DRAWERS: dict[str, Drawer] = {
     "overview": _overview,
-    "compare": _compare,
+    "compare": compare_pin,
     "topic": _topic,
 }
 """By page. A page with a Pin button has a line here."""

@@ -1,127 +1,143 @@
 """Any two systems, from one run or two."""
 
+import math
 from functools import partial
 
 import streamlit as st
 
-from sumcurve.analysis.comparison import Comparison, Side, changes
-from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.verdict import Mention
+from sumcurve.analysis.comparison import Comparison, Side
+from sumcurve.analysis.comparison.gate import Gate
+from sumcurve.analysis.comparison.pairing import Level
+from sumcurve.analysis.table import table_noises
 from sumcurve.library.runs import list_runs
 from sumcurve.library.study import Study
-from sumcurve.reports import comparison_text as text
-from sumcurve.reports import markup
-from sumcurve.reports.comparison_charts import difference_chart, topic_scatter
-from sumcurve.reports.curve_charts import curve_charts, first_systems
-from sumcurve.reports.palette import look
-from sumcurve.views.frame import Page, heading, notify, serve, show
+from sumcurve.noise.registry import ORIGINAL
+from sumcurve.reports.comparison.compare_view import CompareView, gate_html
+from sumcurve.reports.comparison.gate import gate_json, gate_markdown
+from sumcurve.reports.comparison.sentences import names
+from sumcurve.views.frame import Page, serve, show
 from sumcurve.views.navigation import go
-from sumcurve.views.run_choice import Chosen, choose_level, choose_run, level_key, run_label
-from sumcurve.views.takeaways import chart, pin_and_export
+from sumcurve.views.run_choice import Chosen, choose_run, level_key, run_label
+from sumcurve.views.takeaways import chart, download, pin_and_export
 
 
 def draw(page: Page) -> None:
     if not (picked := choose_run(page)):
         return
-    first, bar = picked
-    runs = {run.id: run for run in list_runs(page.db)}
-    choices = st.container(horizontal=True)
+    chosen, bar = picked
+    with (choices := st.container(horizontal=True)):
+        a, b = _choose_sides(chosen)
+    key = a.system, b.system, b.study.run
+    view = chosen.cached(
+        ("compare", key), partial(CompareView.of, page.db, a, b, chosen.metric, chosen.field)
+    )
     with choices:
-        a = _choose_system(first, "A", avoid=None)
-        b_place = st.container()
-        other = page.view.one(
-            st.selectbox, "B's run", "other", list(runs), first.study.run.id,
-            format_func=lambda n: run_label(runs[n]),
-        )  # fmt: skip
-        second = Chosen(page, Study.load(page.db, runs[other]), first.metric, first.field)
-        is_one_run = other == first.study.run.id
-        with b_place:
-            b = _choose_system(second, "B", avoid=a if is_one_run else None, prefer=a)
-    differences = changes(first.study, second.study)
-    sides = Side(first.study, first.scores, a), Side(second.study, second.scores, b)
-    names = text.mentions(*sides)
-    if barring := [change.setting for change in differences if change.bars_tests]:
-        listed = ", ".join(barring)
-        notify(
-            f"These runs are not tested against each other. They differ in: {listed}.", "warning"
-        )
-    elif is_one_run and a == b:
-        notify("Choose another system, or another run, for B.")
-    else:
-        comparison = Comparison.of(*sides)
-        with choices:
-            level = choose_level(first, comparison.levels, "level")
-        _tests(first, comparison, level, names, [a, b] if is_one_run else [a])
+        level = choose_shared_level(chosen, dict.fromkeys(view.levels, a.study))
+    show(view.answer(level))
+    if view.comparison:
+        _charts(chosen, view, level)
+        show(view.tables())
+        _gate(chosen, view, key)
+    is_one_run = a.study.run.id == b.study.run.id
     if not is_one_run:
-        heading("The two runs")
-        show(text.changes_table(differences, (run_label(first.study.run), run_label(runs[other]))))
-        _overlay(first, second, [a, b])
-    pin_and_export(first, bar, f"{names[0].label} against {names[1].label}, {first.title}")
+        _two_runs(chosen, view, level[0])
+    if view.comparison or not is_one_run:
+        first, second = names(a, b)
+        pin_and_export(chosen, bar, f"{first.label} against {second.label}, {chosen.title}")
 
 
-def _choose_system(chosen: Chosen, side: str, avoid: str | None, prefer: str = "") -> str:
-    labels = chosen.study.labels
-    ranking = chosen.table(chosen.main_noise).original.standing.ranking
-    kinds = chosen.study.kinds
-    others = [s for s in (prefer, *ranking, *labels) if s in labels and s != avoid]
-    default = min(others, key=lambda s: kinds[s] == kinds.get(avoid or ""), default=None)
-    return chosen.page.view.one(
-        st.selectbox, side, side.lower(), list(labels), default, format_func=labels.get
-    )
+def choose_shared_level(chosen: Chosen, levels: dict[Level, Study]) -> Level:
+    """By default the last level of the noise that was chosen on the Overview."""
+    view = chosen.page.view
+    if not levels:
+        return ORIGINAL, 0.0
+    noise = view.value("noise", table_noises(chosen.study), chosen.main_noise)
+    by_key = {level_key(*level): level for level in levels}
+    last = max(by_key, key=lambda key: (
+        by_key[key][0] == noise, by_key[key][0] == chosen.main_noise, [*by_key].index(key)
+    ))  # fmt: skip
+    key = view.one(
+        st.selectbox, "Level", "level", list(by_key), last,
+        format_func=lambda key: levels[by_key[key]].plan.condition_label(*by_key[key]),
+    )  # fmt: skip
+    return by_key[key]
 
 
-def _tests(
-    chosen: Chosen,
-    comparison: Comparison,
-    level: tuple[str, float],
-    names: list[Mention],
-    systems: list[str],
-) -> None:
-    a, b = names
-    gaps, losses = comparison.differences(), comparison.loss_differences()
-    row = comparison.levels.index(level)
-    if not gaps["topics"].any():
-        notify("These two have no scored topic in common yet.")
-        return
-    show(markup.findings(text.findings(gaps, losses, row, a, b)))
-    colours = look(a.system).colour, look(b.system).colour
-    left, right = st.columns(2)
+def _choose_sides(chosen: Chosen) -> tuple[Side, Side]:
+    """Across two runs, B is by default A itself; within one, the best system of another kind."""
+    page, ours = chosen.page, chosen.study
+    runs = {run.id: run for run in list_runs(page.db)}
+    places = st.container(), st.container()
+    other = page.view.one(
+        st.selectbox, "B's run", "other", list(runs), ours.run.id, resets=("b", "lines"),
+        format_func=lambda n: run_label(runs[n]),
+    )  # fmt: skip
+    is_one_run = other == ours.run.id
+    theirs = ours if is_one_run else Study.load(page.db, runs[other])
+    ranked = [*chosen.table(chosen.main_noise).original.standing.ranking, *ours.labels]
+    with places[0]:
+        a = page.view.one(
+            st.selectbox, "A", "a", list(ours.labels),
+            min(ranked, key=lambda system: system not in theirs.labels),
+            format_func=ours.labels.get,
+        )  # fmt: skip
+    kind = ours.kinds[a]
+    rivals = [system for system in (*ranked, *theirs.labels) if system in theirs.labels]
+    if is_one_run:
+        default = min(rivals, key=lambda system: (system == a, theirs.kinds[system] == kind))
+    else:
+        default = min(rivals, key=lambda system: (system != a, theirs.kinds[system] != kind))
+    with places[1]:
+        b = page.view.one(
+            st.selectbox, "B", "b", list(theirs.labels), default, follows=True,
+            format_func=theirs.labels.get,
+        )  # fmt: skip
+    return Side(ours, a), Side(theirs, b)
+
+
+def _charts(chosen: Chosen, view: CompareView, level: Level) -> None:
+    charts, (left, right) = view.charts(level), st.columns(2)
     with left:
-        chart(difference_chart(gaps, colours, f"A − B in {chosen.title}"), "difference")
+        chart(charts["difference"], "difference")
     with right:
-        titles = f"A: {a.label}", f"B: {b.label}"
-        scatter = topic_scatter(comparison.by_topic(level), titles, colours, comparison.places[row])
-        if point := chart(scatter, "topics", clickable=True):
+        if point := chart(charts["topics"], "topics", clickable=True):
+            systems = [side.system for side in (view.a, view.b) if side.study is view.a.study]
             go("topic", chosen.view | {"system": systems, "at": level_key(*level), **point})
-    show(text.both_tables(gaps, losses, a, b))
 
 
-def _overlay(first: Chosen, second: Chosen, mentioned: list[str]) -> None:
-    if first.scores.empty or second.scores.empty:
-        notify(f"One of the runs has no {first.title} to draw.")
+def _gate(chosen: Chosen, view: CompareView, key: object) -> None:
+    state = chosen.page.view
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if not state.switch("Would A pass the gate against B?", "gate"):
+            return
+        margin = state.keep("margin", _margin(state.given("margin")))
+        st.number_input(
+            "The loss that you accept", 0.0, step=0.01, format="%g", width=220,
+            **state.bound("margin", margin),
+        )  # fmt: skip
+        make = partial(Comparison.of, chosen.page.db, view.a, view.b)
+        gate = Gate.of(chosen.cached(("gate", key), make, of_scores=False), margin)
+        download("Markdown", partial(gate_markdown, gate), "comparison.md", "text/markdown")
+        download("JSON", partial(gate_json, gate), "comparison.json", "application/json")
+    show(gate_html(gate))
+
+
+def _margin(written: str | None) -> float:
+    try:
+        margin = float(written or 0)
+    except ValueError:
+        return 0.0
+    return margin if 0 <= margin < math.inf else 0.0
+
+
+def _two_runs(chosen: Chosen, view: CompareView, noise: str) -> None:
+    show(view.two_runs())
+    if not view.runs:
         return
-    labels = second.study.labels | first.study.labels
-    ranked = first.table(first.main_noise).systems
-    default = list(dict.fromkeys([*first_systems(first.study, ranked, mentioned[:1]), *mentioned]))
-    shown = first.page.view.several(
-        "Systems", "lines", list(labels), default, format_func=labels.get
-    )
-    ours, theirs = (
-        side.cached(("points", False), partial(curve_points, side.scores))
-        for side in (first, second)
-    )
-    other = f"run {second.study.run.id}"
-    show(
-        markup.caption(f"Hollow markers and thin lines are {other}, at the levels that both have.")
-    )
-    charts = curve_charts(
-        first.study,
-        ours[ours["system"].isin(shown)],
-        first.title,
-        overlay=theirs[theirs["system"].isin(shown)],
-        overlay_name=other,
-    )
-    columns = st.columns(min(2, len(charts)))
+    labels, pair = view.runs.labels, list(dict.fromkeys([view.a.system, view.b.system]))
+    shown = chosen.page.view.several("Systems", "lines", list(labels), pair, format_func=labels.get)
+    charts = view.curves(shown, noise)
+    columns = st.columns(min(2, len(charts)) or 1)
     for number, (name, spec) in enumerate(charts.items()):
         with columns[number % 2]:
             chart(spec, f"both-runs-{name}")

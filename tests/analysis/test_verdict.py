@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sumcurve.analysis.comparison import Comparison, Side, changes
 from sumcurve.analysis.curves import curve_points, topic_losses
 from sumcurve.analysis.diagnostics import length_spread
 from sumcurve.analysis.sweeps import find_sweeps
@@ -71,15 +70,6 @@ def test_the_table_has_marks_a_mean_and_retention(study):
     assert curve_points(scores, retained=True)["value"][5] == pytest.approx(0.5)
 
 
-def test_losing_more_is_a_test_of_its_own(study):
-    scores = made_up(study, {"lead": (0.5, 0.45, 0.3), "lexrank": (0.35, 0.3, 0.3)})
-    comparison = Comparison.of(Side(study, scores, "lead"), Side(study, scores, "lexrank"))
-    assert list(comparison.differences()["p"] < 0.05) == [True, True, False]
-    losses = comparison.loss_differences()
-    assert list(losses["value"]) == pytest.approx([0, 0.15])
-    assert list(losses["p"] < 0.05) == [False, True]
-
-
 def test_topics_are_listed_worst_loss_first(study):
     scores = made_up(study, {"lead": (0.4, 0.3, 0.2)})
     scores.iloc[-1, 7] = 0
@@ -94,17 +84,6 @@ def test_seeds_are_averaged_within_a_topic_first(towns, db, sumcurve):
     assert len(own) == 3 and len(set(own)) > 1
     assert scores.loc[("random", "oversample", 2.0), "comet"] == pytest.approx(np.mean(own))
     assert set(curve_points(scores)["topics"]) == {3}
-
-
-def test_runs_with_other_budgets_are_not_tested_but_other_seeds_are(study, db):
-    def barring(**settings):
-        found = changes(study, Study.load(db, run_now(**settings)[0]))
-        return [change.setting for change in found if change.bars_tests]
-
-    assert barring(seeds=2, topics=2) == []
-    assert barring(sentences=2) == ["Budget", "ROUGE"]
-    assert barring(rouge="-n 2 -x") == ["ROUGE"]
-    assert barring(corpus="aclsum", topics=1, words=30) == ["Corpus"]
 
 
 def test_lengths_that_differ_by_over_a_tenth_are_found(study):

@@ -166,4 +166,6 @@ def test_a_pinned_comparison_is_drawn_again_until_a_run_is_deleted(towns, db, su
     shown = Page((tmp_path / "r.html").read_text(encoding="utf-8")).text
     assert "Does Lead (run 1) lose more than Lead (run 2) there?" in shown
     sumcurve("delete", 2, "--yes")
-    assert "A run that it showed was deleted" in sumcurve("export", 1, "--format", "html").out
+    assert (
+        "A run that this view showed was deleted" in sumcurve("export", 1, "--format", "html").out
+    )

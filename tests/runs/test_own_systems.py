@@ -133,9 +133,8 @@ def test_published_summaries_get_their_published_scores(sumcurve, shared, db):
     study = Study.load(db, find_run(Home.current(), db, "1"))
     means = {}
     for metric in ("ROUGE-1", "ROUGE-2"):
-        scores = study.scores(db, metric, "recall")
-        sides = Side(study, scores, "DPP"), Side(study, scores, "ICSISumm")
-        row = Comparison.of(*sides).differences().iloc[0]
+        sides = Side(study, "DPP"), Side(study, "ICSISumm")
+        row = Comparison.of(db, *sides, [metric]).frame().iloc[0]
         means[metric] = round(row["a"], 3), round(row["b"], 3)
     assert means == {"ROUGE-1": (0.398, 0.384), "ROUGE-2": (0.096, 0.098)}
     assert row["p"] > 0.05

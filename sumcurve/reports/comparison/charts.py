@@ -1,11 +1,16 @@
 """Two systems: their difference at each level, and topic by topic."""
 
+from functools import partial
+
 import altair as alt
 import pandas as pd
 from altair.utils.schemapi import debug_mode
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.statistics import ALPHA, TIE
+from sumcurve.analysis.comparison.rows import BETTER, WORSE
+from sumcurve.analysis.comparison.two_systems import Reading
+from sumcurve.analysis.statistics import TIE
+from sumcurve.reports.comparison.passages import Name
 from sumcurve.reports.line_chart import SELECTION, ChartSpec, finish, inline
 from sumcurve.reports.palette import GREY
 
@@ -13,15 +18,13 @@ MAX_DOTS = 2000
 
 
 def difference_chart(rows: pd.DataFrame, colours: tuple[str, str], title: str) -> ChartSpec:
-    """`rows` are paired differences with a `place`. A sure one has the colour of who is higher."""
+    """`rows` are a comparison's. A sure difference has the colour of the better system."""
+    winners = {BETTER: colours[0], WORSE: colours[1]}
     shown = pd.DataFrame(
         {
             **{name: rows[name] for name in ("place", "value", "low", "high")},
-            "tip": [figures.difference(row) for _, row in rows.iterrows()],
-            "colour": [
-                colours[int(value < 0)] if p < ALPHA else GREY
-                for value, p in zip(rows["value"], rows["p"], strict=True)
-            ],
+            "tip": [figures.difference(row, row["places"]) for _, row in rows.iterrows()],
+            "colour": [winners.get(outcome, GREY) for outcome in rows["outcome"]],
         }
     )
     with debug_mode(False):
@@ -37,24 +40,27 @@ def difference_chart(rows: pd.DataFrame, colours: tuple[str, str], title: str) -
 
 
 def topic_scatter(
-    topics: pd.DataFrame, names: tuple[str, str], colours: tuple[str, str], title: str
+    topics: pd.DataFrame, a: Name, b: Name, reading: Reading, title: str
 ) -> ChartSpec:
-    """Above the diagonal, A wins. Beyond `MAX_DOTS` topics, an even sample is drawn."""
+    """A dot has the colour of who wins there. Beyond `MAX_DOTS` topics, a sample is drawn."""
     shown = topics.iloc[:: -(-len(topics) // MAX_DOTS) or 1]
     if len(shown) < len(topics):
         title += f" ({len(shown):,} of {len(topics):,} topics)"
     rows = list(shown.itertuples())
+    gains = reading.metric.direction * (shown["a"] - shown["b"])
+    write = partial(figures.score, places=reading.places)
     shown = shown.assign(
-        colour=[GREY if abs(r.a - r.b) <= TIE else colours[r.a < r.b] for r in rows],
-        tip=[f"{r.topic}: {figures.score(r.a)} against {figures.score(r.b)}" for r in rows],
+        colour=[GREY if abs(gain) <= TIE else (a if gain > 0 else b).colour for gain in gains],
+        tip=[f"{r.topic}: {write(r.a)} against {write(r.b)}" for r in rows],
     )
     values = [*shown["a"], *shown["b"]] or [0.0]
-    ends = [max(0.0, min(values) - 0.02), max(values) + 0.02]
+    room = 0.04 * (max(values) - min(values) or abs(values[0]) or 1)
+    ends = [min(values) - room, max(values) + room]
     with debug_mode(False):
         scale, axis = alt.Scale(domain=ends, nice=False), alt.Axis(tickCount=5)
         position = {
-            "x": alt.X("b:Q", title=names[1], scale=scale, axis=axis),
-            "y": alt.Y("a:Q", title=names[0], scale=scale, axis=axis),
+            "x": alt.X("b:Q", title=f"B: {b.label}", scale=scale, axis=axis),
+            "y": alt.Y("a:Q", title=f"A: {a.label}", scale=scale, axis=axis),
         }
         diagonal = alt.Chart({"values": [{"a": end, "b": end} for end in ends]})
         dots = alt.Chart(inline(shown)).mark_circle(size=90, opacity=0.7, cursor="pointer")

@@ -1,0 +1,117 @@
+"""What differs between runs, and what that means for comparing them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sumcurve.analysis.comparison.pairing import Pairing
+from sumcurve.analysis.figures import counted
+from sumcurve.library.study import Study
+from sumcurve.noise.registry import NOISES
+from summarizers.registry import OTHER_TOPICS
+
+
+class Difference(NamedTuple):
+    setting: str
+    values: list[str]
+    """For each run; empty where a run has no such thing."""
+
+
+def differences(studies: Sequence[Study]) -> list[Difference]:
+    each = [_settings(study) for study in studies]
+    found = [Difference(name, [run[name] for run in each]) for name in each[0]]
+    for name, of_runs in (
+        ("Systems", [study.labels for study in studies]),
+        ("Metrics", [_metrics(study) for study in studies]),
+    ):
+        own = [
+            [key for key in run if not all(key in other for other in of_runs)] for run in of_runs
+        ]
+        found.append(Difference(f"{name} that not all have", [", ".join(keys) for keys in own]))
+    found = [row for row in found if len(set(row.values)) > 1]
+    identities = [{s.spec: s.identity[:8] for s in study.plan.systems} for study in studies]
+    for title, of_runs in (
+        ("Code or model of", identities),
+        ("Settings of", [_metrics(study) for study in studies]),
+    ):
+        for key in dict.fromkeys(key for run in of_runs for key in run):
+            if len({run[key] for run in of_runs if key in run}) > 1:
+                found.append(Difference(f"{title} {key}", [run.get(key, "") for run in of_runs]))
+    return found
+
+
+def obstacle(pairing: Pairing) -> str | None:
+    """Why no metric of these runs can be tested, if that is so."""
+    budgets = dict.fromkeys(study.plan.scoring.budget_label for study in pairing.studies)
+    if len(budgets) > 1:
+        return f"They differ in: Budget ({' against '.join(budgets)})."
+    if not len(pairing):
+        return "They have no topic with the same documents and references."
+    return None
+
+
+def unlike_metrics(*studies: Study) -> dict[str, str]:
+    """The metrics that cannot be compared over these runs, each with the reason."""
+    of_runs, reasons = [_metrics(study) for study in studies], {}
+    for name in dict.fromkeys(name for run in of_runs for name in run):
+        without = [s.run.id for s, run in zip(studies, of_runs, strict=True) if name not in run]
+        if without:
+            reasons[name] = f"Run {without[0]} has no {name}; `sumcurve score` can add it."
+        elif len(signatures := dict.fromkeys(run[name] for run in of_runs)) > 1:
+            reasons[name] = f"They differ in: {name} ({' against '.join(signatures)})."
+    return reasons
+
+
+def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str]) -> Iterator[str]:
+    """Where the shared topics were not treated alike, among these noises and systems."""
+    plans = [study.plan for study in pairing.studies]
+    drawn = [noise for noise in plans[0].noises if noise.name in noises]
+    if drawn and (renamed := pairing.renamed):
+        yield (
+            f"The id differs for {counted(renamed, 'shared topic')}. An id seeds the noise, so "
+            "their noisy inputs differ, and even one system's scores will differ by chance."
+        )
+    has_other_topics = len({plan.corpus_hash for plan in plans}) > 1
+    for noise in drawn:
+        forms = [
+            replace(plan.noise(noise.name), levels=[], level_labels=[])
+            for plan in plans
+            if noise.name in {other.name for other in plan.noises}
+        ]
+        if any(form != forms[0] for form in forms):
+            yield f"{noise.label} was made in another way in each run, so its inputs may differ."
+        elif has_other_topics and len(forms) > 1 and NOISES[noise.name].needs_donors:
+            yield (
+                f"{noise.label} draws on the corpus's other topics, and those differ. "
+                "A difference at its levels may come from the inputs, not from the systems."
+            )
+    learners = {
+        study.labels[system.spec]: None
+        for study in pairing.studies
+        for system in study.plan.systems
+        if system.spec in systems and OTHER_TOPICS in system.models.values()
+    }
+    if has_other_topics and learners:
+        yield f"{', '.join(learners)} learnt from the corpus's other topics, and those differ."
+    if repeated := pairing.repeated:
+        yield (
+            f"The text of another topic is repeated in {counted(repeated, 'topic')}. The tests "
+            "count every topic as new evidence, so they are surer than they should be."
+        )
+
+
+def _metrics(study: Study) -> dict[str, str]:
+    return {name: m.signature for name, m in study.plan.metrics.items() if not m.is_diagnostic}
+
+
+def _settings(study: Study) -> dict[str, str]:
+    plan = study.plan
+    noises = "; ".join(f"{noise.name} {', '.join(noise.level_labels)}" for noise in plan.noises)
+    return {
+        "Corpus": f"{plan.corpus}@{plan.corpus_hash[:8]}",
+        "Budget": plan.scoring.budget_label,
+        "Topics": f"{study.run.settings['topics']:,}",
+        "Noise": noises or "none",
+        "Seeds": str(plan.seeds),
+        "Version of sumcurve": plan.version,
+    }

@@ -1,0 +1,113 @@
+"""One metric over any number of runs, on the topics that all of them have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from store.connection import Database
+from sumcurve.analysis import figures
+from sumcurve.analysis.comparison.choices import Side
+from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
+from sumcurve.analysis.comparison.pairing import Level, Pairing
+from sumcurve.analysis.comparison.rows import level_values, tested_rows
+from sumcurve.analysis.statistics import estimate
+from sumcurve.library.study import Study
+from sumcurve.metrics.metric import Metric
+
+
+@dataclass(frozen=True)
+class SeveralRuns:
+    pairing: Pairing
+    metric: Metric
+    field: str
+    scores: dict[int, pd.DataFrame]
+    """By run id. Every run has the metric."""
+
+    @classmethod
+    def of(
+        cls, db: Database, studies: Sequence[Study], metric: Metric, field: str
+    ) -> "SeveralRuns":
+        scores = {study.run.id: study.scores(db, metric.name, field) for study in studies}
+        return cls(Pairing.of(*studies), metric, field, scores)
+
+    @property
+    def studies(self) -> Sequence[Study]:
+        return self.pairing.studies
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why these runs are only drawn, and not tested."""
+        return obstacle(self.pairing) or unlike_metrics(*self.studies).get(self.metric.name)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return {key: label for study in self.studies for key, label in study.labels.items()}
+
+    @cached_property
+    def levels(self) -> dict[Level, Study]:
+        """The levels of any run, noise by noise, each with a run that has it."""
+        owners = {level: study for study in self.studies for level in study.levels}
+        noises = list(dict.fromkeys(noise for noise, _ in owners))
+        return dict(sorted(owners.items(), key=lambda item: (noises.index(item[0][0]), item[0])))
+
+    @cached_property
+    def places(self) -> int:
+        return figures.places_for(self.metric, next(iter(self.scores.values())))
+
+    def place(self, level: Level) -> str:
+        return self.levels[level].plan.condition_label(*level)
+
+    def sides(self, system: str) -> list[Side]:
+        return [Side(study, system) for study in self.studies if system in study.labels]
+
+    def values(self, sides: Sequence[Side], levels: Sequence[Level]) -> list[np.ndarray]:
+        """For each side, levels by topics. Runs that share no topic keep their own.
+
+        A topic in which one side failed is left out for all, so that a failure on a hard topic
+        does not look like progress. A side with nothing at a level costs the others nothing.
+        """
+        each = [
+            level_values(self.scores[side.study.run.id], side.system, levels, self._positions(side))
+            for side in sides
+        ]
+        if len(self.pairing) and each:
+            gaps = np.isnan(each)
+            failed = (gaps & ~gaps.all(axis=2, keepdims=True)).any(axis=0)
+            each = [np.where(failed, np.nan, values) for values in each]
+        return each
+
+    def points(self, groups: Sequence[Sequence[Side]], levels: Sequence[Level]) -> pd.DataFrame:
+        """run, system, noise, level, value, low, high, topics. A group is on the same topics."""
+        keys = [(s.study.run.id, s.system, *at) for group in groups for s in group for at in levels]
+        frame = pd.DataFrame(keys, columns=["run", "system", "noise", "level"])
+        each = [values for group in groups for values in self.values(group, levels)]
+        width = max((values.shape[1] for values in each), default=0)
+        stacked = np.full((len(each), len(levels), width), np.nan)
+        for target, values in zip(stacked, each, strict=True):
+            target[:, : values.shape[1]] = values
+        estimates = estimate(stacked.reshape(len(keys), width))
+        return frame.assign(**estimates._asdict()).dropna(subset="value")
+
+    def changes(self, levels: Sequence[Level], base: Study) -> pd.DataFrame:
+        """run, system, noise, level and `tested_rows`: each system against itself in `base`."""
+        keys, theirs = [], []
+        ours: list[np.ndarray] = []
+        for system in [] if self.obstacle else base.labels:
+            sides = self.sides(system)
+            runs = [side.study.run.id for side in sides]
+            values = dict(zip(runs, self.values(sides, levels), strict=True))
+            before = values.pop(base.run.id)
+            keys += [(run, system, *level) for run in values for level in levels]
+            ours += values.values()
+            theirs += [before] * len(values)
+        a, b = (np.reshape(side, (len(keys), len(self.pairing))) for side in (ours, theirs))
+        frame = pd.DataFrame(keys, columns=["run", "system", "noise", "level"])
+        return tested_rows(frame, a, b, self.metric.direction)
+
+    def _positions(self, side: Side) -> np.ndarray:
+        if not len(self.pairing):
+            return np.arange(len(side.study.topics))
+        return self.pairing.positions[list(self.scores).index(side.study.run.id)]

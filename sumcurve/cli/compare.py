@@ -1,0 +1,77 @@
+"""The Compare page on the command line, and its gate for CI."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sumcurve.cli.files import RunName
+from sumcurve.cli.terminal import output, say, warn
+from sumcurve.home import Home
+
+app = typer.Typer()
+
+GATE_FAILED = 3
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+@app.command()
+def compare(
+    run: RunName,
+    system: Annotated[str, typer.Option(metavar="A", help="The system on trial.")],
+    against: Annotated[str, typer.Option(metavar="B", help="The system to hold it against.")],
+    against_run: Annotated[
+        str | None, typer.Option(metavar="RUN", help="The run that has B. [default: the same]")
+    ] = None,
+    metric: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="[default: all that both have]")
+    ] = None,
+    field: Annotated[
+        str | None, typer.Option(metavar="NAME", help="[default: each metric's main field]")
+    ] = None,
+    noise: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KIND=L,L", help="Only these levels; none is the original."),
+    ] = None,
+    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TEXT,
+    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+    fail_on_regression: Annotated[
+        bool,
+        typer.Option(
+            "--fail-on-regression",
+            help="Exit with 3 if A is significantly worse than B, or lacks cells that B has.",
+        ),
+    ] = False,
+    margin: Annotated[
+        float, typer.Option(metavar="X", help="A loss to accept, in the metric's units.")
+    ] = 0.0,
+) -> None:
+    """Test system A against system B, on the topics that they share."""
+    from store.connection import reading
+    from sumcurve.analysis.comparison import Comparison, find_levels, find_side
+    from sumcurve.analysis.comparison.gate import Gate
+    from sumcurve.library.runs import find_run, progress_label
+    from sumcurve.library.study import Study
+    from sumcurve.reports.comparison.gate import WRITERS, gate_verdict
+
+    with (home := Home.current()).open() as db:
+        runs = [find_run(home, db, name) for name in (run, against_run or run)]
+        unfinished = {each.id: each for each in runs if not each.is_finished}
+        warn(f"Run {n} is not finished. {progress_label(each)}." for n, each in unfinished.items())
+        with reading(db):
+            ours, theirs = (Study.load(db, each) for each in runs)
+            a, b = find_side(ours, system), find_side(theirs, against)
+            levels = find_levels(theirs, noise) if noise else None
+            comparison = Comparison.of(db, a, b, metric or (), field and field.lower(), levels)
+    gate = Gate.of(comparison, margin)
+    with output(path) as file:
+        file.write(WRITERS[format](gate))
+    if fail_on_regression and gate.fails:
+        say(f"The gate failed. {gate_verdict(gate)}")
+        raise typer.Exit(GATE_FAILED)

@@ -1,0 +1,1 @@
+"""Comparisons of systems and runs, for pages, minutes, terminals and pull requests."""

@@ -1,0 +1,25 @@
+"""Colours for a system that is shown more than once, as from two runs."""
+
+from sumcurve.analysis.comparison import Side
+from sumcurve.reports import palette
+from sumcurve.reports.palette import look
+
+# Each differs clearly from the one before it.
+_SPARE = (
+    palette.BLUE, palette.VERMILION, palette.GREEN, palette.PINK, palette.GOLD,
+    palette.VIOLET, palette.TEAL, palette.BROWN, palette.OLIVE, palette.ROSE,
+)  # fmt: skip
+_COOL = (palette.BLUE, palette.GREEN, palette.VIOLET, palette.TEAL)
+
+
+def pair_colours(a: Side, b: Side) -> tuple[str, str]:
+    """Each system's own, unless they are one."""
+    first, second = look(a.system).colour, look(b.system).colour
+    return first, other_colours(first, 1)[0] if first == second else second
+
+
+def other_colours(own: str, count: int) -> list[str]:
+    """The first is warm beside a cool colour, and cool beside a warm one."""
+    first = palette.VERMILION if own in _COOL else palette.BLUE
+    spare = [first, *(colour for colour in _SPARE if colour not in (own, first))]
+    return [spare[number % len(spare)] for number in range(count)]
