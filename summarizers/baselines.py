@@ -26,7 +26,7 @@ def _short_ones_last(source: Source, order: list[int]) -> Iterator[int]:
     """Measures only the sentences that it reaches, so the baselines need no text analysis."""
     short = []
     for index in order:
-        if word_count(source.sentences[index]) < MEAD_MIN_WORDS:
+        if word_count(source.sentences[index], source.language) < MEAD_MIN_WORDS:
             short.append(index)
         else:
             yield index

@@ -37,7 +37,7 @@ def take(source: Source, order: Iterable[int], budget: Budget) -> list[int]:
     words = 0
     for index in order:
         chosen.append(int(index))
-        words += word_count(source.sentences[index])
+        words += word_count(source.sentences[index], source.language)
         if budget.is_reached(words=words, sentences=len(chosen)):
             break
     return chosen

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_bar, say, warn
+from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.home import Home
 
 app = typer.Typer(help="Add, list, download and delete corpora.", no_args_is_help=True)
@@ -16,6 +17,14 @@ References = Annotated[Path | None, typer.Option(help="Where they lie apart from
 SentencePerLine = Annotated[bool, typer.Option("--sentence-per-line", help="A line is a sentence.")]
 DocumentColumn = Annotated[str | None, typer.Option(help="The column of the documents.")]
 ReferenceColumns = Annotated[list[str] | None, typer.Option(help="A column of references.")]
+ReferenceLists = Annotated[
+    ListAs | None,
+    typer.Option(case_sensitive=False, help="What a list in the references' column holds."),
+]
+DocumentLists = Annotated[
+    DocumentsAs | None,
+    typer.Option(case_sensitive=False, help="What a list in the documents' column holds."),
+]
 
 
 @app.command()
@@ -27,22 +36,43 @@ def add(
     sentence_per_line: SentencePerLine = False,
     document_column: DocumentColumn = None,
     reference_column: ReferenceColumns = None,
-    id_column: Annotated[str | None, typer.Option(help="The column of the topics' ids.")] = None,
+    id_column: Annotated[
+        str | None, typer.Option(help="The column of the topics' ids; '' numbers the rows.")
+    ] = None,
+    list_as: ReferenceLists = None,
+    documents_as: DocumentLists = None,
+    no_references: Annotated[
+        bool, typer.Option("--no-references", help="Read the documents alone.")
+    ] = False,
+    skip_incomplete: Annotated[
+        bool, typer.Option("--skip-incomplete", help="Leave out topics that lack a part.")
+    ] = False,
     encoding: Encoding = None,
     words: Annotated[int, typer.Option(min=1, max=1_000_000, help="Its default budget.")] = 100,
     preview: Annotated[bool, typer.Option("--preview", help="Show it; save nothing.")] = False,
 ) -> None:
     """Read a file, a folder or a zip archive as a corpus."""
-    from sumcurve.corpora.options import ReadOptions
     from sumcurve.corpora.reading import read_corpus
     from sumcurve.library.corpora import check_new_name, save_corpus
 
-    columns = document_column, tuple(reference_column or ()), id_column
-    options = ReadOptions(references, language, sentence_per_line, *columns, encoding)
+    options = ReadOptions(
+        references=references,
+        language=language,
+        sentence_per_line=sentence_per_line,
+        document_column=document_column,
+        reference_columns=tuple(reference_column or ()),
+        id_column=id_column,
+        encoding=encoding,
+        no_references=no_references,
+        skip_incomplete=skip_incomplete,
+        list_as=list_as,
+        documents_as=documents_as,
+    )
     with Home.current().open() as db:
         name = check_new_name(db, name)
         with progress_bar() as progress:
             reading = read_corpus(path, options, lambda n: progress("Reading topics", n, None))
+        say("\n".join(reading.account.lines()))
         warn(reading.warnings)
         if preview:
             rows = (

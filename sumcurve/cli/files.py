@@ -1,17 +1,13 @@
-"""Commands that read or write a user's files: export, import, rouge, summarize and backup."""
+"""Commands that read or write a user's files: export, import and backup."""
 
-import sys
 from enum import StrEnum
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sumcurve.cli.corpora import Language, SentencePerLine
-from sumcurve.cli.terminal import Encoding, output, progress_bar, silenced, warn
+from sumcurve.cli.terminal import Encoding, output, warn
 from sumcurve.home import Home
-from sumcurve.metrics.rouge.settings import PAPER_FLAGS
 from summarizers.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -114,67 +110,6 @@ def import_(
         for scored, gaps in import_summaries(db, found, summaries, system):
             print(scored)
             warn(gaps)
-
-
-@app.command()
-def rouge(
-    file: Annotated[Path, typer.Argument(help="JSON Lines of id, candidate and references.")],
-    flags: Annotated[str, typer.Option(help="ROUGE-1.5.5's flags.")] = PAPER_FLAGS,
-    tokens: Annotated[str, typer.Option(help="perl or unicode.")] = "perl",
-    language: Annotated[
-        str, typer.Option(help="For stems and stop words of unicode tokens.")
-    ] = "en",
-    encoding: Encoding = None,
-) -> None:
-    """Score candidates against references, as ROUGE-1.5.5 does."""
-    from sumcurve.corpora.summaries import read_rouge_items
-    from sumcurve.metrics.rouge.scorer import RougeScorer
-    from sumcurve.metrics.rouge.settings import parse_flags
-    from sumcurve.metrics.rouge.tokens import lost_letters_warning
-    from sumcurve.reports.spreadsheets import five_places, write_csv
-    from summarizers.text.language import language_code
-
-    settings, code = parse_flags(flags, tokens), language_code(language)
-    items = read_rouge_items(file, encoding, lambda message: warn([message]))
-    if tokens == "perl":
-        warn(filter(None, [lost_letters_warning([item.candidate for item in items])]))
-    scorer = lru_cache(1024)(lambda references: RougeScorer(references, settings, code))
-    rows = []
-    with progress_bar() as progress:
-        for done, item in enumerate(items):
-            scores = scorer(tuple(item.references)).score(item.candidate)
-            rows += [[item.id, name, *map(five_places, score)] for name, score in scores.items()]
-            progress("Scoring", done, len(items))
-    write_csv(sys.stdout, ["id", "metric", "recall", "precision", "f1"], rows)
-
-
-@app.command()
-def summarize(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One document each.")],
-    system: Annotated[str, typer.Option(metavar="SPEC")] = "learned-coverage",
-    words: Annotated[int | None, typer.Option(help="The budget. [default: 100]")] = None,
-    sentences: Annotated[int | None, typer.Option(help="A budget in sentences.")] = None,
-    language: Language = None,
-    sentence_per_line: SentencePerLine = False,
-    encoding: Encoding = None,
-) -> None:
-    """Summarize documents, a sentence a line."""
-    from sumcurve.corpora.documents import read_documents
-    from sumcurve.corpora.options import ReadOptions
-    from sumcurve.library.single import summarize_documents
-    from summarizers.budget import Budget
-
-    budget = Budget(
-        words=100 if words is None and sentences is None else words, sentences=sentences
-    )
-    options = ReadOptions(language=language, sentence_per_line=sentence_per_line, encoding=encoding)
-    documents, warnings = read_documents(files, options)
-    with silenced():
-        chosen, remarks = summarize_documents(
-            Home.current(), documents, system, budget, language or "en"
-        )
-    warn([*warnings, *remarks])
-    print(*chosen, sep="\n")
 
 
 @app.command()

@@ -5,8 +5,15 @@ from typing import Annotated
 
 import typer
 
-from sumcurve.cli.corpora import DocumentColumn, Language, ReferenceColumns, References
-from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_bar, warn
+from sumcurve.cli.corpora import (
+    DocumentColumn,
+    DocumentLists,
+    Language,
+    ReferenceColumns,
+    ReferenceLists,
+    References,
+)
+from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_bar, say, warn
 from sumcurve.home import Home
 
 train_app = typer.Typer(help="Train a background or a key-phrase extractor.", no_args_is_help=True)
@@ -21,6 +28,8 @@ def cpsum(
     language: Language = None,
     document_column: DocumentColumn = None,
     reference_column: ReferenceColumns = None,
+    list_as: ReferenceLists = None,
+    documents_as: DocumentLists = None,
     encoding: Encoding = None,
 ) -> None:
     """Learn a background from document-summary pairs."""
@@ -28,9 +37,21 @@ def cpsum(
     from sumcurve.library.training import train_background
 
     columns = tuple(reference_column or ())
-    options = ReadOptions(references, language, False, document_column, columns, None, encoding)
+    options = ReadOptions(
+        references,
+        language,
+        False,
+        document_column,
+        columns,
+        None,
+        encoding,
+        list_as=list_as,
+        documents_as=documents_as,
+    )
     with progress_bar() as progress:
         outcome = train_background(Home.current(), name, path, options, progress)
+    if outcome.account:
+        say("\n".join(outcome.account.lines()))
     warn(outcome.warnings)
     print(outcome.message)
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Import
+from sumcurve.corpora.entry import size_of
 from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.text_files import file_documents
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
-from sumcurve.corpora.splitting import size_of, split_documents
+from sumcurve.corpora.splitting import split_documents
 from summarizers.errors import InputError
 
 

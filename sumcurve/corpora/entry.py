@@ -1,7 +1,7 @@
 """A topic as the files hold it, before sentences are split and anything is checked."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 Document = str | list[str]
@@ -18,10 +18,15 @@ class Entry:
     where: str
     id: str
     documents: list[Document]
-    references: list[str]
+    references: list[Document]
     language: str = ""
     has_fields: bool = True
     """False if there is no place for documents or for references, as opposed to an empty one."""
+    fields: dict[str, str] = field(default_factory=dict)
+
+
+def size_of(documents: list[Document]) -> int:
+    return sum(len(text) if isinstance(text, str) else sum(map(len, text)) for text in documents)
 
 
 def separate_documents(text: str) -> list[str]:

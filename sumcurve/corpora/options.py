@@ -1,15 +1,34 @@
-"""What a user may say about a corpus that its files do not."""
+"""What a user may say about files that they do not say themselves.
 
+A message names an option by its flag, as in "Choose with --document-column." A page puts the
+name of its own control there with `for_page`.
+"""
+
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from summarizers.errors import InputError
 
+FLAG = re.compile(r"(?<![\w-])--[a-z]+(?:-[a-z]+)*")
+
 
 class ListAs(StrEnum):
+    """What each text is in a list of the references' column."""
+
     REFERENCES = "references"
     SENTENCES = "sentences"
+    WORDS = "words"
+
+
+class DocumentsAs(StrEnum):
+    """The same for the documents' column."""
+
+    DOCUMENTS = "documents"
+    SENTENCES = "sentences"
+    WORDS = "words"
 
 
 @dataclass(frozen=True)
@@ -20,16 +39,22 @@ class ReadOptions:
     document_column: str | None = None
     reference_columns: tuple[str, ...] = ()
     id_column: str | None = None
+    """Empty numbers the rows instead."""
     encoding: str | None = None
     no_references: bool = False
     skip_incomplete: bool = False
     list_as: ListAs | None = None
-    """What a list of texts in a column of references holds. None goes by the column's name."""
+    documents_as: DocumentsAs | None = None
+
+    def __post_init__(self) -> None:
+        if self.no_references and (self.references or self.reference_columns):
+            other = "--references" if self.references else "--reference-column"
+            raise InputError(f"--no-references and {other} contradict each other.")
 
 
 @dataclass(frozen=True)
 class SummaryOptions:
-    """The same for summaries that were made elsewhere."""
+    """For summaries that were made elsewhere."""
 
     summary_column: str | None = None
     score_columns: tuple[str, ...] = ()
@@ -41,8 +66,22 @@ DEFAULTS = ReadOptions()
 
 
 class UnclearColumns(InputError):
-    """The user has to say which of `columns` hold the documents and the references."""
+    """The user has to say which of `columns` hold what."""
 
     def __init__(self, message: str, columns: list[str] | None = None) -> None:
         super().__init__(message)
         self.columns = columns or []
+
+
+def for_page(message: str, controls: Mapping[str, str], uploads: Path | None = None) -> str:
+    """With each flag's control in its place, and without the folder that uploads were saved in.
+
+    >>> for_page("Choose with --id-column.", {"--id-column": "Ids are in"})
+    'Choose with “Ids are in”.'
+    """
+    if uploads:
+        message = re.sub(rf"{re.escape(str(uploads))}[/\\]", "", message)
+        message = message.replace(str(uploads), "The upload")
+    return FLAG.sub(
+        lambda flag: f"“{controls[flag[0]]}”" if flag[0] in controls else flag[0], message
+    )

@@ -2,77 +2,125 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from sumcurve.corpora import limits
-from sumcurve.corpora.disk.nodes import Import
-from sumcurve.corpora.entry import Entry
+from sumcurve.corpora.account import Account
+from sumcurve.corpora.disk.nodes import Import, Node
+from sumcurve.corpora.entry import Document, Entry, size_of
+from sumcurve.corpora.gathering import gather
 from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.finding import find_layout
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
-from sumcurve.corpora.splitting import size_of, split_documents, tidy_reference, warn_of_debris
+from sumcurve.corpora.splitting import split_documents, split_reference, warn_of_markup
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
+from summarizers.text.written import MARK
+
+_FIRST_SENTENCES = 3
 
 
 @dataclass(frozen=True)
 class Reading:
     topics: list[Topic]
-    format: str
+    account: Account
     warnings: list[str]
+
+    @property
+    def format(self) -> str:
+        return self.account.format
+
+
+@dataclass(frozen=True)
+class Pairs:
+    language: str
+    texts: Iterator[tuple[str, str]]
+    """(documents, reference) as unsplit text. Either may be empty; no row is left out."""
+    account: Account
+    """Complete after the last pair."""
 
 
 def read_corpus(
     path: Path, options: ReadOptions = DEFAULTS, progress: Callable[[int], object] = lambda _: None
 ) -> Reading:
     """Every topic, or an InputError. `progress` hears how many topics are ready so far."""
-    with Import(options.encoding) as source:
+    with Import(
+        options.encoding, skips_incomplete=options.skip_incomplete or options.no_references
+    ) as source:
         root = source.open(path)
-        layout = find_layout(root, options)
-        # Splitting is the slow part, so most mistakes are found before it starts.
-        entries = _checked(layout.entries, root.label)
+        # Splitting is the slow part, so mistakes are found before it starts.
+        entries = gather(_entries(root, options), options, source, root.label)
         topics = []
         for entry in entries:
             topics.append(_topic(entry, options, source.notices))
             progress(len(topics))
-        return Reading(topics, layout.name, source.notices.messages())
+        _describe(topics, source.account)
+        return Reading(topics, source.account, source.notices.messages())
+
+
+def open_pairs(
+    path: Path, options: ReadOptions = DEFAULTS, warn: Callable[[str], object] = lambda _: None
+) -> Pairs:
+    """Pairs to train on, as a stream. `warn` hears the warnings after the last one."""
+    source = Import(options.encoding, streaming=True)
+
+    def entries() -> Iterator[Entry]:
+        with source:
+            yield from _entries(source.open(path), options)
+            source.notices.tell(warn)
+
+    stream = entries()
+    first = next(stream, None)
+    if first is None:
+        raise InputError(f"{path} holds no pairs.")
+    language = language_of(first.language, options.language, first.where)
+    return Pairs(
+        language, _texts(chain([first], stream), language, options, source), source.account
+    )
 
 
 def read_pairs(
     path: Path, options: ReadOptions = DEFAULTS, warn: Callable[[str], object] = lambda _: None
 ) -> Iterator[tuple[str, str]]:
-    """Streams (documents, reference) as unsplit text. Either may be empty; no row is left out.
-
-    `warn` hears the warnings after the last pair.
-    """
-    with Import(options.encoding, streaming=True) as source:
-        for entry in find_layout(source.open(path), options).entries:
-            if not entry.has_fields:
-                raise InputError(f"{entry.where}: a pair needs a document and a reference.")
-            texts = (text if isinstance(text, str) else "\n".join(text) for text in entry.documents)
-            joined = "\n\n".join(texts)
-            for reference in entry.references or [""]:
-                yield joined, reference
-        source.notices.tell(warn)
+    return open_pairs(path, options, warn).texts
 
 
-def _checked(entries: Iterator[Entry], label: str) -> list[Entry]:
-    by_id: dict[str, Entry] = {}
-    size = 0
+def _entries(root: Node, options: ReadOptions) -> Iterator[Entry]:
+    layout = find_layout(root, options)
+    root.owner.account.format = layout.name
+    return layout.entries
+
+
+def _texts(
+    entries: Iterator[Entry], language: str, options: ReadOptions, source: Import
+) -> Iterator[tuple[str, str]]:
+    account = source.account
+    account.counts["pairs"] = 0
     for entry in entries:
-        size += size_of([*entry.documents, *entry.references])
-        limits.CORPUS_CHARACTERS.check(size, label)
-        if not entry.id:
-            raise InputError(f"{entry.where}: the id is empty.")
-        if first := by_id.get(entry.id):
-            raise InputError(f"{entry.where}: duplicate id '{entry.id}', first at {first.where}.")
-        if not any(map(tidy_reference, entry.references)):
-            raise InputError(f"{entry.where}: topic '{entry.id}' has no references.")
-        by_id[entry.id] = entry
-    if not by_id:
-        raise InputError(f"{label} holds no topics.")
-    return list(by_id.values())
+        if not entry.has_fields:
+            raise InputError(f"{entry.where}: a pair needs a document and a reference.")
+        if (
+            entry.language
+            and language_of(entry.language, options.language, entry.where) != language
+        ):
+            raise InputError(
+                f"{entry.where}: the language is '{entry.language}', but training needs one "
+                f"language, and began with '{language}'."
+            )
+        joined = "\n\n".join(map(_as_text, entry.documents))
+        for reference in entry.references or [""]:
+            text = MARK.sub("\n", _as_text(reference))
+            account.counts["pairs"] += 1
+            account.first = account.first or {
+                "documents": joined.splitlines()[:1],
+                "references": text.splitlines()[:1],
+            }
+            yield joined, text
+
+
+def _as_text(document: Document) -> str:
+    return document if isinstance(document, str) else "\n".join(document)
 
 
 def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:
@@ -81,12 +129,25 @@ def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:
     documents = split_documents(
         entry.documents, language, options.sentence_per_line, where, notices
     )
-    if not documents:
-        raise InputError(f"{where}: topic '{entry.id}' is empty: it has no document with text.")
-    references = list(map(tidy_reference, entry.references))
-    warn_of_debris(" ".join(references), where, notices)
+    references = [
+        split_reference(text, language, options.sentence_per_line) for text in entry.references
+    ]
+    warn_of_markup(" ".join(references), where, notices)
     if not all(references):
         notices.add(where, "An empty reference was left out.")
-    if min(len(text) for text in references if text) > size_of([*documents]):
+    if min((len(text) for text in references if text), default=0) > size_of([*documents]):
         notices.add(where, "The references are longer than the documents. Are the two swapped?")
-    return Topic(entry.id, documents, list(filter(None, references)), language)
+    return Topic(entry.id, documents, list(filter(None, references)), language, entry.fields)
+
+
+def _describe(topics: list[Topic], account: Account) -> None:
+    account.counts = {
+        "topics": len(topics),
+        "documents": sum(len(topic.documents) for topic in topics),
+        "sentences": sum(len(document) for topic in topics for document in topic.documents),
+        "references": sum(len(topic.references) for topic in topics),
+    }
+    account.first = {
+        "documents": topics[0].documents[0][:_FIRST_SENTENCES],
+        "references": "".join(topics[0].references[:1]).splitlines()[:_FIRST_SENTENCES],
+    }

@@ -4,17 +4,13 @@ import re
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.characters import visible
-from sumcurve.corpora.entry import Document
+from sumcurve.corpora.entry import Document, size_of
+from sumcurve.corpora.languages import wrong_language_warning
 from sumcurve.corpora.notices import Notices
 from summarizers.text.sentences import LONGEST_SENTENCE, clean, split_sentences
+from summarizers.text.written import marked_lines
 
-# UTF-8 that was once read as Windows-1252: Ã© for é, â€™ for a curly apostrophe.
-_GARBLED = re.compile("Ã[\xa1-\xbf]|â€|\ufffd")
 _MARKUP = re.compile(r"</[A-Za-z][\w-]*>|<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
-
-
-def size_of(documents: list[Document]) -> int:
-    return sum(len(text) if isinstance(text, str) else sum(map(len, text)) for text in documents)
 
 
 def split_documents(
@@ -35,22 +31,26 @@ def split_documents(
                 notices.add(where, f"A sentence given has over {LONGEST_SENTENCE} words.")
         count += len(sentences)
         limits.TOPIC_SENTENCES.check(count, where)
-        warn_of_debris(" ".join(sentences), where, notices)
+        warn_of_markup(" ".join(sentences), where, notices)
         if sentences:
             split.append(sentences)
+            if doubt := wrong_language_warning(sentences[0], language):
+                notices.add(where, doubt)
         else:
             notices.add(where, "An empty document was left out.")
     return split
 
 
-def warn_of_debris(text: str, where: str, notices: Notices) -> None:
+def split_reference(reference: Document, language: str, sentence_per_line: bool) -> str:
+    """A sentence a line. Only a reference that is all on one line is split like a document."""
+    is_given = isinstance(reference, list) or sentence_per_line
+    lines = marked_lines(visible(reference if isinstance(reference, str) else "\n".join(reference)))
+    if len(lines) == 1 and not is_given:
+        lines = split_sentences(lines[0], language)
+    return "\n".join(lines)
+
+
+def warn_of_markup(text: str, where: str, notices: Notices) -> None:
     """What earlier tools left in the text is kept, since only the user can tell what was meant."""
-    if _GARBLED.search(text):
-        notices.add(where, "Some characters look garbled by an earlier change of encoding.")
     if _MARKUP.search(text):
         notices.add(where, "Tags or entities such as </p> and &amp; were kept as text.")
-
-
-def tidy_reference(reference: str) -> str:
-    lines = map(clean, visible(reference).splitlines())
-    return "\n".join(filter(None, lines))

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from store.corpora import iter_topics
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.download import Download, fetch
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.home import Home
 from sumcurve.library.corpora import (
     check_new_name,
@@ -22,6 +23,7 @@ from summarizers.cpsum.training import learn_background
 from summarizers.errors import InputError
 from summarizers.keyphrases.training import train_extractor
 from summarizers.text.language import language_code
+from summarizers.text.segmenter import missing_segmenter_warning
 
 Progress = Callable[[str, int, int | None], object]
 _HELD_OUT = ("test", "dev", "val", "valid", "validation")
@@ -30,6 +32,7 @@ _HELD_OUT = ("test", "dev", "val", "valid", "validation")
 class Receipt(NamedTuple):
     message: str
     warnings: list[str]
+    account: Account | None = None
 
 
 def train_background(
@@ -40,18 +43,25 @@ def train_background(
     warnings: list[str] = []
     language = options.language and language_code(options.language)
     with home.open() as db:
-        pairs: Iterable[tuple[str, str]] = read_pairs(Path(source), options, warnings.append)
+        pairs: Iterable[tuple[str, str]]
+        account = None
         if not Path(source).exists() and source in corpus_names(db):
             corpus = require_corpus(db, source)
+            if not corpus.references:
+                raise InputError(f"{source} has no references to learn from.")
             language = language or corpus.languages[0]
             pairs = (pair for topic in iter_topics(db, corpus) for pair in training_pairs(topic))
-        background = learn_background(pairs, language or "en", progress)
+        else:
+            opened = open_pairs(Path(source), options, warnings.append)
+            language, pairs, account = opened.language, opened.texts, opened.account
+        background = learn_background(pairs, language, progress)
+    warnings += filter(None, [missing_segmenter_warning(language)])
     if not len(background.keys):
         raise InputError(f"{source} has no document with two or more words to learn from.")
     progress("Saving", 0, None)
     background.save(folder, source=Path(source).name)
     usage = f"Use it as cpsum:background={name}."
-    return Receipt(f"Learned from {len(background):,} pairs. {usage}", warnings)
+    return Receipt(f"Learned from {len(background):,} pairs. {usage}", warnings, account)
 
 
 def train_keyphrases(

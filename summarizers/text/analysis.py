@@ -28,7 +28,9 @@ class Analysis:
     @cached_property
     def lengths(self) -> np.ndarray:
         """Words of each row, as the budget counts them."""
-        return np.array([word_count(text) for text in self.texts], dtype=np.int64)
+        return np.array(
+            [word_count(text, self.language.code) for text in self.texts], dtype=np.int64
+        )
 
     @cached_property
     def terms(self) -> list[list[str]]:

@@ -4,23 +4,26 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import Stemmer
 
 from summarizers.errors import InputError
 from summarizers.text.memo import WordMemo
+from summarizers.text.segmenter import is_segmented
 from summarizers.text.words import words
 
 LANGUAGE_NAMES = {
     "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German",
     "el": "Greek", "en": "English", "es": "Spanish", "fa": "Persian", "fi": "Finnish",
     "fr": "French", "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "it": "Italian",
-    "ko": "Korean", "lt": "Lithuanian", "nb": "Norwegian", "nl": "Dutch", "no": "Norwegian",
-    "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "sv": "Swedish",
-    "ta": "Tamil", "tr": "Turkish", "zh": "Chinese",
+    "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "nb": "Norwegian", "nl": "Dutch",
+    "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian",
+    "sv": "Swedish", "ta": "Tamil", "th": "Thai", "tr": "Turkish", "zh": "Chinese",
 }  # fmt: skip
 _CODES_BY_NAME = {name.lower(): code for code, name in LANGUAGE_NAMES.items()}
+# Under these codes, text without spaces would have no words.
+_OTHER_CODES = {"zho": "zh", "cmn": "zh", "cn": "zh", "jpn": "ja", "jp": "ja", "tha": "th"}
 
 # IDF is that of a collection whose documents have this many words, about a news article's.
 _DOCUMENT_WORDS = 500
@@ -35,14 +38,17 @@ def language_code(name: str) -> str:
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", _CODES_BY_NAME.get(typed, typed))
     if not match:
         raise InputError(f"'{name}' is not a language. Give a code such as en or pt.")
-    return match[1]
+    return _OTHER_CODES.get(match[1], match[1])
 
 
 class Language:
     """A language without a stemmer, stop list or frequencies still works, on plain words."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, segmented: bool = True) -> None:
         self.code = code
+        self.words: Callable[[str], list[str]] = (
+            partial(words, language=code) if segmented and is_segmented(code) else words
+        )
         self._name = LANGUAGE_NAMES.get(code, "").lower()
         self.stem: Callable[[str], str] = (
             Stemmer.Stemmer(self._name, 0).stemWord if self._name in Stemmer.algorithms() else str
@@ -52,7 +58,7 @@ class Language:
 
     def terms(self, text: str) -> list[str]:
         """The text's words, stemmed. A term is in `stop_words` just when its word is."""
-        return list(map(self.term, words(text)))
+        return list(map(self.term, self.words(text)))
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -61,7 +67,7 @@ class Language:
         name = "EN_PLUS" if self.code == "en" else self._name.upper()
         commonest = list(self.word_frequencies)[:_COMMON_WORDS]
         listed = getattr(stopwords, f"STOPWORDS_{name}", commonest)
-        return frozenset(word for entry in listed for word in words(entry))
+        return frozenset(word for entry in listed for word in self.words(entry))
 
     @cached_property
     def word_frequencies(self) -> dict[str, float]:
@@ -94,5 +100,6 @@ class Language:
 
 
 @cache
-def get_language(code: str) -> Language:
-    return Language(language_code(code))
+def get_language(code: str, segmented: bool = True) -> Language:
+    """Unless `segmented`, a character of Chinese or Japanese counts as a word."""
+    return Language(language_code(code), segmented)

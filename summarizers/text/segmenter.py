@@ -1,9 +1,12 @@
 """Words in Chinese, Japanese and Thai, which are written without spaces. ICU finds them."""
 
+import re
 from functools import cache
 from importlib.util import find_spec
 
 UNSPACED_LANGUAGES = {"zh": "Chinese", "ja": "Japanese", "th": "Thai"}
+# Thai, kana and Han.
+UNSPACED_LETTER = re.compile("[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]")
 INSTALL = 'pip install ".[languages]" in a clone of sumcurve'
 
 

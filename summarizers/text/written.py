@@ -18,7 +18,7 @@ _REASONING = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 # What Pegasus, PreSumm, ProphetNet and others write between sentences, and tokens that end a text.
-_MARK = re.compile(
+MARK = re.compile(
     r"<(?:n|q|/?t|/?s|/?p|sep|br ?/?|pad|[be]os|end_of_turn|/?summary|/?answer|[|｜][\w▁]+[|｜])>"
     r"|\[(?:X_SEP|SEP|CLS|PAD|unused\d)\]|NEWLINE_CHAR|(?<=[.!?\"”])(?: ?\\n)+",
     re.IGNORECASE,
@@ -57,7 +57,7 @@ def without_reasoning(text: str) -> str:
 
 def marked_lines(text: str) -> list[str]:
     """The text's lines, where a mark such as <n> ends one too."""
-    return list(filter(None, map(clean, _MARK.sub("\n", text).splitlines())))
+    return list(filter(None, map(clean, MARK.sub("\n", text).splitlines())))
 
 
 def _has_lead_in(lines: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """Small made-up inputs for every reader, and what each must be read as."""
 
 from sumcurve.corpora.keyphrases import KeyphraseDocument
-from sumcurve.corpora.summaries import RougeItem
+from sumcurve.corpora.rouge_items import RougeItem
 from sumcurve.topic import Topic
 
 TOPICS = [

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
-from sumcurve.corpora.summaries import read_rouge_items
+from sumcurve.corpora.rouge_items import read_rouge_items
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from summarizers.text.sentences import clean
@@ -31,7 +31,8 @@ def test_a_table_comes_back(tmp_path, suffix):
             for topic in topics
         ]
         path = write_table(tmp_path / f"a{suffix}", records)
-        assert read_corpus(path, ReadOptions(sentence_per_line=True)).topics == topics
+        options = ReadOptions(None, None, True, "text", ("summary",))
+        assert read_corpus(path, options).topics == topics
 
     check()
 
@@ -41,7 +42,7 @@ def test_any_unicode_text_is_decoded_exactly(tmp_path, encoding):
     @given(st.text(st.characters(codec="utf-8")))
     def check(text):
         content = json_lines_text([{"candidate": text, "reference": "R."}]).encode(encoding)
-        assert read_rouge_items(write(tmp_path / "a.jsonl", content))[0].candidate == text
+        assert read_rouge_items(write(tmp_path / "a.jsonl", content)).items[0].candidate == text
 
     check()
 

@@ -6,7 +6,7 @@ from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus, read_pairs
-from sumcurve.corpora.summaries import read_summaries
+from sumcurve.corpora.summaries import read_imported
 
 
 def sizes(topics):
@@ -36,7 +36,7 @@ def test_duc_2004(shared):
     assert sizes(topics) == (50, 500, 200)
     assert 13_000 < len(sentences) < 13_400
     assert not any("<TEXT>" in text or "<P>" in text or "&amp;" in text for text in sentences)
-    summaries = read_summaries(folder / "published-summaries.jsonl")
+    summaries = read_imported(folder / "published-summaries.jsonl").summaries
     assert len(summaries) == 650
     assert {summary.topic for summary in summaries} == {topic.id for topic in topics}
 

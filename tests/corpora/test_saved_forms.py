@@ -9,7 +9,8 @@ import pytest
 from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.reading import read_corpus
-from sumcurve.corpora.summaries import read_rouge_items, read_summaries
+from sumcurve.corpora.rouge_items import read_rouge_items
+from sumcurve.corpora.summaries import read_imported
 from tests.corpora import samples
 from tests.corpora.forms import SAVINGS, SPELLINGS, archive_forms, folder_forms, table_forms
 from tests.corpora.writing import write
@@ -54,13 +55,15 @@ def expected_from_folder(kind):
 
 @every_table
 def test_corpus_in_a_table(tmp_path, kind, form):
-    assert read_corpus(saved(tmp_path, kind, form, samples.CORPUS_ROWS)).topics == samples.TOPICS
+    topics = read_corpus(saved(tmp_path, kind, form, samples.CORPUS_ROWS)).topics
+    fields = {"Remarks": "seen, twice"} if form == "extra-column" else {}
+    assert topics == [replace(topic, fields=fields) for topic in samples.TOPICS]
 
 
 @every_table
 def test_imported_summaries(tmp_path, kind, form):
-    summaries = read_summaries(saved(tmp_path, kind, form, samples.SUMMARY_ROWS))
-    assert [astuple(summary)[1:] for summary in summaries] == samples.SUMMARIES
+    summaries = read_imported(saved(tmp_path, kind, form, samples.SUMMARY_ROWS)).summaries
+    assert [astuple(summary)[1:7] for summary in summaries] == samples.SUMMARIES
 
 
 @every_table
@@ -71,8 +74,8 @@ def test_key_phrases(tmp_path, kind, form):
 
 @every_table
 def test_rouge_items(tmp_path, kind, form):
-    warnings = []
-    items = read_rouge_items(saved(tmp_path, kind, form, samples.ROUGE_ROWS), warn=warnings.append)
+    reading = read_rouge_items(saved(tmp_path, kind, form, samples.ROUGE_ROWS))
+    items, warnings = reading.items, reading.warnings
     assert (items != samples.ROUGE_ITEMS) == (form in KEPT_FOR_ROUGE)
     assert any("scored as they are" in text for text in warnings) == (form in KEPT_FOR_ROUGE)
 

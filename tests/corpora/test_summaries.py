@@ -4,15 +4,16 @@ from dataclasses import astuple
 
 import pytest
 
-from sumcurve.corpora.summaries import RougeItem, read_rouge_items, read_summaries
+from sumcurve.corpora.rouge_items import RougeItem, read_rouge_items
+from sumcurve.corpora.summaries import read_imported
 from summarizers.errors import InputError
 from tests.corpora.writing import write, write_table
 
 
 def test_without_noise_fields_a_row_means_the_original(tmp_path):
     path = write_table(tmp_path / "a.jsonl", [{"id": 7, "prediction": ["One.", "Two."]}])
-    (summary,) = read_summaries(path)
-    assert astuple(summary) == (f"{path}, line 1", None, "none", 0, 0, "7", "One.\nTwo.")
+    (summary,) = read_imported(path).summaries
+    assert astuple(summary)[:7] == (f"{path}, line 1", None, "none", 0, 0, "7", "One.\nTwo.")
 
 
 @pytest.mark.parametrize(
@@ -31,21 +32,21 @@ def test_without_noise_fields_a_row_means_the_original(tmp_path):
 def test_a_faulty_row_is_refused_with_its_line(tmp_path, cells, message):
     path = write(tmp_path / "a.csv", f"topic;noise;level;seed;summary\n{cells};Rain.\n")
     with pytest.raises(InputError, match=f"a.csv, line 2: {message}"):
-        read_summaries(path)
+        read_imported(path)
 
 
-@pytest.mark.parametrize("read", [read_summaries, read_rouge_items])
+@pytest.mark.parametrize("read", [read_imported, read_rouge_items])
 def test_an_empty_summary_is_kept_and_named(tmp_path, read):
-    path, warnings = write(tmp_path / "a.csv", "id,reference,summary\na,R.,Rain.\nb,R.\n"), []
-    assert len(read(path, warn=warnings.append)) == 2
-    (warning,) = warnings
+    reading = read(write(tmp_path / "a.csv", "id,reference,summary\na,R.,Rain.\nb,R.\n"))
+    assert len(astuple(reading)[0]) == 2
+    (warning,) = reading.warnings
     assert "a.csv, line 3" in warning
     assert "is empty, and scores 0" in warning
 
 
 def test_rouge_items_are_kept_to_the_character(tmp_path):
     record = {"candidate": " Two  spaces\xa0\n", "references": ["e\u0301", ["One.", "Two."]]}
-    assert read_rouge_items(write_table(tmp_path / "a.jsonl", [record])) == [
+    assert read_rouge_items(write_table(tmp_path / "a.jsonl", [record])).items == [
         RougeItem("1", " Two  spaces\xa0\n", ["e\u0301", "One.\nTwo."])
     ]
 

@@ -47,7 +47,7 @@ def test_unusual_columns_are_offered_and_can_be_chosen(tmp_path, title):
 
 def test_two_usual_names_are_not_guessed_between(tmp_path):
     with pytest.raises(UnclearColumns, match="could be in source or text"):
-        read_record(tmp_path, {"source": "Daily News", "text": "Rain fell.", "summary": "Rain."})
+        read_record(tmp_path, {"source": "Roads shut.", "text": "Rain fell.", "summary": "Rain."})
 
 
 def test_numbered_columns_hold_as_many_as_a_topic_needs(tmp_path):
@@ -126,8 +126,7 @@ def test_whatever_is_not_read_is_named(tmp_path, suffix, form, warning):
     [
         ({"summary": "Rain fell all day and all night."}, "Are the two swapped?"),
         ({"summary": ["A.", "B."]}, "the sentences of one reference"),
-        ({"text": "The cafÃ© shut."}, "garbled"),
-        ({"summary": "CafÃ©."}, "garbled"),
+        ({"text": "河水在夜里淹没了小镇。"}, "Choose zh, ja or th with --language"),
         ({"text": "<p>Rain fell.</p>"}, "Tags or entities"),
         ({"text": "rain " * 50}, "passages of about 20 words"),
     ],

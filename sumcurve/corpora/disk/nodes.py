@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sumcurve.corpora import limits
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.archives import ARCHIVE_SUFFIX, Unpacker
 from sumcurve.corpora.notices import Notices
 from summarizers.errors import InputError
@@ -20,11 +21,15 @@ _LITTER = re.compile(r"\..*|~\$.*|.*~|__macosx|thumbs\.db|desktop\.ini|icon\r", 
 class Import(ExitStack):
     """One reading of the user's files. Leaving it removes whatever was unpacked."""
 
-    def __init__(self, encoding: str | None = None, streaming: bool = False) -> None:
+    def __init__(
+        self, encoding: str | None = None, streaming: bool = False, skips_incomplete: bool = False
+    ) -> None:
         super().__init__()
         self.encoding = encoding
         self.streaming = streaming
+        self.skips_incomplete = skips_incomplete
         self.notices = Notices()
+        self.account = Account()
         self.entries = 0
         self._unpacker = Unpacker()
 

@@ -1,6 +1,5 @@
 """Line-aligned files: line N of the source is a topic, and line N of a target its reference."""
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -12,7 +11,6 @@ from summarizers.errors import InputError
 
 _SOURCE_WORDS = {"source", "src"}
 _TARGET_WORDS = {"target", "tgt"}
-_SENTENCE_MARK = re.compile(r"</?t>|<q>|<n>|NEWLINE_CHAR")
 
 
 def aligned_sets(files: list[Node]) -> dict[Node, list[Node]]:
@@ -29,10 +27,16 @@ def aligned_sets(files: list[Node]) -> dict[Node, list[Node]]:
     }
 
 
+def is_source(file: Node) -> bool:
+    return _before(file, _SOURCE_WORDS) is not None
+
+
 def aligned_entries(sets: dict[Node, list[Node]]) -> Iterator[Entry]:
     for source, targets in sets.items():
         prefix = f"{source.name}-" if len(sets) > 1 else ""
         files = [source, *targets]
+        source.owner.account.take("documents", source.name)
+        source.owner.account.take("references", *(target.name for target in targets))
         for number, lines in enumerate(zip_longest(*map(read_lines, files)), 1):
             if not any(line and line.strip() for line in lines):
                 continue
@@ -42,7 +46,7 @@ def aligned_entries(sets: dict[Node, list[Node]]) -> Iterator[Entry]:
                     "aligned with it goes on. Both need one line for each topic."
                 )
             documents: list[Document] = [*map(mark_paragraphs, separate_documents(lines[0]))]
-            references = [_SENTENCE_MARK.sub("\n", line).strip() for line in lines[1:]]
+            references: list[Document] = [line.strip() for line in lines[1:]]
             yield Entry(
                 f"{source.label}, line {number}", f"{prefix}{number}", documents, references
             )

@@ -7,7 +7,7 @@ from itertools import islice
 from sumcurve.corpora.disk.decoding import read_lines
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry
-from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets
+from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets, is_source
 from sumcurve.corpora.layouts.folders import (
     TopicFiles,
     folder_entries,
@@ -25,6 +25,7 @@ from sumcurve.corpora.layouts.names import (
     words,
 )
 from sumcurve.corpora.layouts.sgml import is_sgml
+from sumcurve.corpora.layouts.subtitles import SUBTITLE_SUFFIXES, is_subtitles
 from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.columns import expected_keys
@@ -32,6 +33,8 @@ from sumcurve.corpora.tables.entries import table_entries
 from sumcurve.corpora.tables.formats import TABLE_FORMATS, table_format
 from sumcurve.corpora.tables.row import column_key
 from summarizers.errors import InputError
+
+_PLAIN = "Text files"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def _with_references(root: Node, references: Node, options: ReadOptions) -> Layo
         raise InputError(f"{root.label} holds its own references. Leave out --references.")
     if root.is_folder or references.is_folder:
         return _text_files(match_apart(root, references), options)
-    if _starts_as_sgml(root):
+    if _kind_of_text(root) != _PLAIN:
         return _text_files([TopicFiles(root, [root], [references])], options)
     return Layout("Line-aligned files", aligned_entries({root: [references]}))
 
@@ -61,10 +64,14 @@ def _file(file: Node, options: ReadOptions) -> Layout:
         return Layout("Story files", story_entries([file]))
     name = table_format(file).name
     if file.suffix not in TABLE_FORMATS and name == "CSV" and not _has_header(file, options):
-        raise InputError(
-            f"{file.label} is not a table, and text alone has no references. "
-            "Say where they are with --references."
-        )
+        if not options.no_references:
+            raise InputError(
+                f"{file.label} is not a table, and text alone has no references. "
+                "Say where they are with --references, or go without them with --no-references."
+            )
+        if is_source(file):
+            return Layout("Line-aligned files", aligned_entries({file: []}))
+        return _text_files([TopicFiles(file, [file], [])], options)
     return Layout(name, table_entries([file], options))
 
 
@@ -95,10 +102,11 @@ def _folder(folder: Node, options: ReadOptions) -> Layout:
         return Layout(", ".join(names), table_entries(tables, options))
 
     topics = match_together(folder)
-    if not any(topic.references for topic in topics):
+    if not options.no_references and not any(topic.references for topic in topics):
         raise InputError(
             f"{folder.label}: found no references. Say where they are with --references, or put "
-            "them in a folder named 'references' beside one named 'documents'."
+            "them in a folder named 'references' beside one named 'documents'. "
+            "To go without them, use --no-references."
         )
     return _text_files(topics, options)
 
@@ -127,13 +135,16 @@ def _documents_beside_references(children: list[Node]) -> list[TopicFiles]:
 
 def _text_files(topics: list[TopicFiles], options: ReadOptions) -> Layout:
     first = next((file for topic in topics for file in topic.documents), None)
-    kind = "DUC SGML" if first and _starts_as_sgml(first) else "Text files"
+    kind = _kind_of_text(first) if first else _PLAIN
     unit = "folder" if any(topic.node.is_folder for topic in topics) else "file"
     return Layout(f"{kind}, a {unit} a topic", folder_entries(topics, options))
 
 
-def _starts_as_sgml(file: Node) -> bool:
-    return is_sgml("".join(_first_lines(file)))
+def _kind_of_text(file: Node) -> str:
+    start = "".join(_first_lines(file))
+    if file.suffix in SUBTITLE_SUFFIXES or is_subtitles(start):
+        return "Subtitles"
+    return "DUC SGML" if is_sgml(start) else _PLAIN
 
 
 def _has_header(file: Node, options: ReadOptions) -> bool:

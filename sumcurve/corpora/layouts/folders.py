@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.entry import Entry
+from sumcurve.corpora.entry import Document, Entry
 from sumcurve.corpora.layouts.names import (
     REFERENCE_WORDS,
     TopicNames,
@@ -28,9 +28,14 @@ class TopicFiles:
 
 
 def folder_entries(topics: list[TopicFiles], options: ReadOptions) -> Iterator[Entry]:
+    for topic in topics[:1]:
+        account = topic.node.owner.account
+        account.take("first topic's documents", *(file.name for file in topic.documents))
+        if not options.no_references:
+            account.take("first topic's references", *(file.name for file in topic.references))
     for topic in topics:
         documents = [text for file in topic.documents for text in file_documents(file, options)]
-        references = [file_reference(file) for file in topic.references]
+        references: list[Document] = [file_reference(file) for file in topic.references]
         complete = bool(documents and references)
         yield Entry(topic.node.label, stem(topic.node), documents, references, has_fields=complete)
 
@@ -69,12 +74,16 @@ def match(topics: list[Node], references: list[Node]) -> list[TopicFiles]:
         if found:
             matched[found[0]].references.extend(_files(reference))
         else:
-            unmatched.append(reference.label)
-    if unmatched:
+            unmatched.append(reference)
+    if unmatched and not (matched and unmatched[0].owner.skips_incomplete):
         raise InputError(
-            f"{some(unmatched)}: no topic has this name. A reference is named after its topic, "
-            "as storm.txt or storm.1.txt for storm.txt or a folder storm."
+            f"{some([node.label for node in unmatched])}: no topic has this name. A reference is "
+            "named after its topic, as storm.txt or storm.1.txt for storm.txt or a folder storm. "
+            "Leave out such references with --skip-incomplete."
         )
+    for node in unmatched:
+        node.warn("No topic has this name, so the reference was left out.")
+        node.owner.account.skipped.append(f"{node.label}: no topic has this name")
     for topic in matched.values():
         if len(topic.documents) > 1 and _stems(topic.documents) == _stems(topic.references):
             topic.node.warn(

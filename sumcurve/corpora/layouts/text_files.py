@@ -1,4 +1,4 @@
-"""One file of text: plain, DUC SGML or a CNN/DailyMail story."""
+"""One file of text: plain, DUC SGML, subtitles or a CNN/DailyMail story."""
 
 import re
 
@@ -11,6 +11,7 @@ from sumcurve.corpora.entry import (
     separate_documents,
 )
 from sumcurve.corpora.layouts.sgml import is_sgml, sgml_documents
+from sumcurve.corpora.layouts.subtitles import SUBTITLE_SUFFIXES, is_subtitles, spoken_text
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.formats import TABLE_FORMATS
 from summarizers.errors import InputError
@@ -26,10 +27,12 @@ def file_documents(file: Node, options: ReadOptions) -> list[Document]:
     text = _text(file)
     if is_sgml(text):
         return sgml_documents(text, file.label)
+    if file.suffix in SUBTITLE_SUFFIXES or is_subtitles(text):
+        return [spoken_text(text, file.label)]
     if not options.sentence_per_line and lines_end_sentences(text):
         file.warn(
             "Each line was taken to end a sentence, and lines with several were split further. "
-            "To keep the lines as they are, give --sentence-per-line."
+            "To keep the lines as they are, use --sentence-per-line."
         )
     return [mark_paragraphs(part) for part in separate_documents(text)]
 

@@ -1,8 +1,12 @@
 """Which columns of a table hold the id, the documents and the references."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sumcurve.corpora.options import ReadOptions, UnclearColumns
+from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.tables.contents import Content, content_of, length_of
 from sumcurve.corpora.tables.row import Row, column_key, is_known
 
 ID_KEYS = ("id", "topicid", "topic", "docid", "documentid", "articleid")
@@ -17,6 +21,9 @@ REFERENCE_KEYS = (
     "target", "tgt", "abstract", "gold", "goldsummary", "referencesummary", "output",
     "referencias", "referencia", "resumos", "resumo", "sumario",
 )  # fmt: skip
+_LIKE_AN_ID = re.compile(r"(?i:(?:.*[\W_])?(?:g?u{0,2}id|key|f(?:ile)?[ _]?name))|.*[a-z]I[dD]")
+_INDEX = re.compile(r"column\d+|unnamed\d+|indexlevel\d+|index|")
+_LONGER_TO_DOUBT = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,7 @@ class Columns:
     documents: list[str]
     references: list[str]
     language: str | None
+    others: list[str]
 
 
 def expected_keys(options: ReadOptions) -> set[str]:
@@ -33,45 +41,97 @@ def expected_keys(options: ReadOptions) -> set[str]:
     return usual | {column_key(name) for name in chosen if name}
 
 
-def choose_columns(row: Row, options: ReadOptions) -> Columns:
-    id_column = _named(row, options.id_column) if options.id_column else row.find(ID_KEYS)
+def is_like_an_id(column: str) -> bool:
+    return column_key(column) in ID_KEYS or bool(_LIKE_AN_ID.fullmatch(column.strip()))
+
+
+def is_index(column: str) -> bool:
+    """True for the row numbers that pandas and spreadsheets add."""
+    return bool(_INDEX.fullmatch(column_key(column)))
+
+
+def choose_columns(sample: Sequence[Row], options: ReadOptions, notices: Notices) -> Columns:
+    """For the rows that have the columns of the sample's first."""
+    row = sample[0]
+    id_column = row.find(ID_KEYS) if options.id_column is None else None
+    id_column = row.named(options.id_column) if options.id_column else id_column
     language = row.find(LANGUAGE_KEYS)
-    documents = [_named(row, options.document_column)] if options.document_column else []
-    references = list(dict.fromkeys(_named(row, name) for name in options.reference_columns))
+    documents = [row.named(options.document_column)] if options.document_column else []
+    references = list(dict.fromkeys(map(row.named, options.reference_columns)))
     if both := set(documents) & set(references):
-        raise _unclear(row, f"'{both.pop()}' cannot hold both the documents and the references.")
+        raise row.unclear(f"'{both.pop()}' cannot hold both the documents and the references.")
+    if options.id_column is None and id_column in documents + references:
+        id_column = None
 
-    free = [name for name in row.fields if name not in (id_column, language)]
-    free = [name for name in free if name not in documents + references]
-    documents = documents or _usual(row, free, DOCUMENT_KEYS, "documents", "--document-column")
-    references = references or _usual(row, free, REFERENCE_KEYS, "references", "--reference-column")
+    taken = (id_column, language, *documents, *references)
+    free = {name: content_of(name, sample) for name in row.fields if name not in taken}
+    if options.no_references:
+        free = {name: kind for name, kind in free.items() if not is_known(name, REFERENCE_KEYS)}
+    elif not references:
+        references = _usual(row, free, REFERENCE_KEYS, "references", "--reference-column")
+        free = {name: kind for name, kind in free.items() if name not in references}
+    documents = documents or _documents(sample, free, references, options, notices)
+    others = [name for name in free if name not in documents]
     # With nothing left to choose from, the topic is reported as lacking them.
-    if set(free) - {*documents, *references}:
-        if not documents:
-            raise _unclear(row, "found no documents. Name their column with --document-column.")
-        if not references:
-            raise _unclear(row, "found no references. Name their column with --reference-column.")
-    return Columns(id_column, documents, references, language)
+    if others and not references and not options.no_references:
+        raise row.unclear(
+            "found no references. Name their column with --reference-column, "
+            "or go without them with --no-references."
+        )
+    return Columns(id_column, documents, references, language, others)
 
 
-def _named(row: Row, name: str) -> str:
-    if found := name if name in row.fields else row.find([column_key(name)]):
-        return found
-    raise _unclear(row, f"there is no column '{name}'.")
-
-
-def _usual(row: Row, free: list[str], keys: tuple[str, ...], what: str, flag: str) -> list[str]:
-    """The one column with a usual name, or a numbered series such as summary_1, summary_2."""
-    found = [name for name in free if is_known(name, keys)]
-    # Our own format is never in doubt, whatever else its rows carry.
-    if own := [name for name in found if column_key(name) == keys[0]]:
-        return own
-    if len({column_key(name).rstrip("0123456789") for name in found}) > 1:
-        raise _unclear(row, f"the {what} could be in {' or '.join(found)}. Choose with {flag}.")
+def _documents(
+    sample: Sequence[Row],
+    free: dict[str, Content],
+    references: list[str],
+    options: ReadOptions,
+    notices: Notices,
+) -> list[str]:
+    row = sample[0]
+    lengths = {name: length_of(name, sample) for name in free if free[name] == Content.TEXT}
+    shortest = max((length_of(name, sample) for name in references), default=0)
+    long_enough = [name for name, length in lengths.items() if length > shortest]
+    # Very short documents pass under a clear name, if no other column could be meant.
+    possible = {
+        name: kind
+        for name, kind in free.items()
+        if kind != Content.LABELS or not (long_enough or is_known(name, ("source", "sources")))
+    }
+    found = _usual(row, possible, DOCUMENT_KEYS, "documents", "--document-column")
+    if not found and len(long_enough) == 1 and (references or options.no_references):
+        found = long_enough
+    if not found and free:
+        named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
+        raise row.unclear(
+            f"found no documents. {''.join(named)}Name their column with --document-column."
+        )
+    length = sum(length_of(name, sample) for name in found)
+    for name in long_enough:
+        if lengths[name] > _LONGER_TO_DOUBT * length:
+            notices.add(
+                row.where,
+                f"The documents were read from '{found[0]}', though '{name}' holds more text. "
+                "To read that, choose it with --document-column.",
+            )
     return found
 
 
-def _unclear(row: Row, problem: str) -> UnclearColumns:
-    names = list(row.fields)
-    shown = ", ".join(name if len(name) <= 40 else name[:40] + "…" for name in names[:30])
-    return UnclearColumns(f"{row.where}: {problem} The columns are: {shown}.", names)
+def _usual(
+    row: Row, free: dict[str, Content], keys: tuple[str, ...], what: str, flag: str
+) -> list[str]:
+    """The one column with a usual name, or a numbered series such as summary_1, summary_2."""
+    no_text = (Content.ADDRESSES, Content.NUMBERS)
+    found = [name for name in free if is_known(name, keys) and free[name] not in no_text]
+    # Our own format is never in doubt, whatever else its rows carry.
+    if own := [name for name in found if column_key(name) == keys[0]]:
+        return own
+    with_text = {_series(name) for name in found if free[name] == Content.TEXT}
+    found = [name for name in found if _series(name) in with_text] or found
+    if len(set(map(_series, found))) > 1:
+        raise row.unclear(f"the {what} could be in {' or '.join(found)}. Choose with {flag}.")
+    return found
+
+
+def _series(column: str) -> str:
+    return column_key(column).rstrip("0123456789")

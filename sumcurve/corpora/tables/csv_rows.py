@@ -9,7 +9,7 @@ from sumcurve.corpora import limits
 from sumcurve.corpora.disk.decoding import read_lines
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grid import HEADER_SEARCH_ROWS, grid_rows, known_names
-from sumcurve.corpora.tables.row import Row
+from sumcurve.corpora.tables.row import Row, is_known
 from summarizers.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -32,6 +32,10 @@ def _separator(file: Node, keys: Collection[str]) -> str:
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0])) and hint[1] in _SEPARATORS:
         return hint[1]
+    names = [known_names(re.split(f"[{_SEPARATORS}]", line), keys) for line in top]
+    if top and is_known(top[0], keys) and max(names) == 1 and not set(top[0]) & set(_SEPARATORS):
+        # The table has one column.
+        return "\t" if file.suffix == ".tsv" else ","
 
     def fit(separator: str) -> tuple[int, int, int]:
         rows = [next(csv.reader([line], delimiter=separator)) for line in top]

@@ -1,76 +1,135 @@
-"""A corpus in tables: a row is a topic."""
+"""A corpus in tables: a row is a topic, or one reference of a topic."""
 
-from collections.abc import Iterator
-from itertools import chain
+import datetime
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import chain, islice
 
-from sumcurve.corpora.disk.nodes import Node
+from sumcurve.corpora.characters import visible
+from sumcurve.corpora.disk.nodes import Import, Node
 from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_documents
-from sumcurve.corpora.notices import Notices
-from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.tables.columns import Columns, choose_columns, expected_keys
+from sumcurve.corpora.layouts.subtitles import is_subtitles, spoken_text
+from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
+from sumcurve.corpora.tables.cells import read_cell
+from sumcurve.corpora.tables.columns import choose_columns, expected_keys, is_index
+from sumcurve.corpora.tables.contents import SAMPLE_ROWS, holds_words
 from sumcurve.corpora.tables.formats import read_rows
-from sumcurve.corpora.tables.row import Row, column_key
+from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key
+from summarizers.text.sentences import clean
 
-_SENTENCE_LISTS = ("sentences", "sents", "lines", "utterances", "turns", "highlights")
+_Scalar = str | int | float | Decimal | datetime.date
 
 
 def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
     owner = files[0].owner
-    keys = expected_keys(options)
-    names: list[str] | None = None
+    rows = chain.from_iterable(read_rows(file, expected_keys(options)) for file in files)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    # The records of a JSON file need not all have the same fields.
+    readers: dict[tuple[str, ...], _RowReader] = {}
     first_without_id, has_ids = "", False
-    for number, row in enumerate(chain.from_iterable(read_rows(f, keys) for f in files), 1):
-        if list(row.fields) != names:
-            names, columns = list(row.fields), choose_columns(row, options)
-        first_without_id = first_without_id or ("" if columns.id else row.where)
-        has_ids = has_ids or bool(columns.id)
-        yield Entry(
-            row.where,
-            row.label(columns.id) if columns.id else str(number),
-            _documents(row, columns, find_paragraphs=not owner.streaming),
-            [text for name in columns.references for text in _references(row, name, owner.notices)],
-            row.label(columns.language),
-            has_fields=bool(columns.documents and columns.references),
-        )
+    for number, row in enumerate(chain(sample, rows), 1):
+        if (names := tuple(row.fields)) not in readers:
+            readers[names] = _RowReader([row, *sample], options, owner)
+        reader = readers[names]
+        first_without_id = first_without_id or ("" if reader.columns.id else row.where)
+        has_ids = has_ids or bool(reader.columns.id)
+        yield reader.entry(row, number)
     if has_ids and first_without_id:
         owner.notices.add(first_without_id, "Unlike other rows it has no id, so it got its number.")
 
 
-def _documents(row: Row, columns: Columns, find_paragraphs: bool) -> list[Document]:
-    documents: list[Document] = []
-    for column in columns.documents:
-        for item in _items(row, column):
+class _RowReader:
+    def __init__(self, sample: Sequence[Row], options: ReadOptions, owner: Import) -> None:
+        self._options, self._owner = options, owner
+        self.columns = columns = choose_columns(sample, options, owner.notices)
+        owner.account.offer(list(sample[0].fields))
+        owner.account.take("documents", *columns.documents)
+        owner.account.take("references", *columns.references)
+        owner.account.take("ids", columns.id)
+        owner.account.take("language", columns.language)
+        documents_as, list_as = options.documents_as, options.list_as
+        self._has_words = {
+            name: documents_as == DocumentsAs.WORDS if documents_as else holds_words(name, sample)
+            for name in columns.documents
+        } | {
+            name: list_as == ListAs.WORDS
+            or (holds_words(name, sample) and (not list_as or _is_nested(sample[0], name)))
+            for name in columns.references
+        }
+
+    def entry(self, row: Row, number: int) -> Entry:
+        columns = self.columns
+        if self._options.skip_incomplete:
+            row = row.without_errors()
+        return Entry(
+            row.where,
+            row.label(columns.id) if columns.id else str(number),
+            [text for name in columns.documents for text in self._documents(row, name)],
+            [text for name in columns.references for text in self._references(row, name)],
+            row.label(columns.language),
+            has_fields=bool(columns.documents and columns.references),
+            fields={} if self._owner.streaming else _fields(row, columns.others),
+        )
+
+    def _documents(self, row: Row, column: str) -> list[Document]:
+        documents: list[Document] = []
+        for item in self._texts(row, column, "document", self._options.documents_as):
             if isinstance(item, list):
-                documents.append([row.text(column, sentence) for sentence in item])
+                documents.append(item)
                 continue
-            texts = separate_documents(row.text(column, item))
+            texts = separate_documents(spoken_text(item, row.where) if is_subtitles(item) else item)
             # In our own format, a single line break is a space by definition.
-            if find_paragraphs and column_key(column) != "documents":
+            if not self._owner.streaming and column_key(column) != "documents":
                 texts = list(map(mark_paragraphs, texts))
             # In a series of columns, a topic fills as many as it needs.
-            if len(columns.documents) == 1 or texts != [""]:
+            if len(self.columns.documents) == 1 or texts != [""]:
                 documents += texts
-    return documents
+        return documents
+
+    def _references(self, row: Row, column: str) -> list[Document]:
+        texts = self._texts(row, column, "reference", self._options.list_as)
+        was_joined = len(texts) == 1 and isinstance(texts[0], list) and len(texts[0]) > 1
+        if was_joined and not self._options.list_as and not column_key(column).endswith("s"):
+            self._owner.notices.add(
+                row.where,
+                f"The list in '{column}' was read as the sentences of one reference. "
+                "If it holds several references, say so with --list-as references.",
+            )
+        return texts if len(texts) > 1 else [text for text in texts if "".join(text).strip()]
+
+    def _texts(self, row: Row, column: str, noun: str, told: str | None) -> list[Document]:
+        several = {f"{noun}s": True, "sentences": False}.get(told or "")
+        cell = read_cell(row, column, noun, several, self._has_words[column])
+        if cell.read_as:
+            self._owner.account.lists.setdefault(column, cell.read_as)
+        return cell.texts
 
 
-def _references(row: Row, column: str, notices: Notices) -> list[str]:
-    items = _items(row, column)
-    joined = len(items) == 1 and isinstance(items[0], list) and len(items[0]) > 1
-    if joined and not column_key(column).endswith("s"):
-        notices.add(
-            row.where,
-            f"The list in '{column}' was read as the sentences of one reference. "
-            "If it holds several references, name the column 'references'.",
-        )
-    texts = [row.lines(column, item) for item in items]
-    return texts if len(texts) > 1 else [text for text in texts if text.strip()]
-
-
-def _items(row: Row, column: str) -> list[object]:
-    """A list of texts is several under a plural name, and one's sentences under any other."""
+def _is_nested(row: Row, column: str) -> bool:
     value = row.value(column)
-    if not isinstance(value, list):
-        return [value]
-    key = column_key(column)
-    plural = key.endswith("s") and not key.endswith(_SENTENCE_LISTS)
-    return value if plural or any(isinstance(item, list) for item in value) else [value]
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
+
+
+def _fields(row: Row, columns: list[str]) -> dict[str, str]:
+    """The single values among the columns, and those within an object such as `metadata`."""
+    values = {}
+    for column in columns:
+        value = row.value(column, strict=False)
+        if isinstance(value, dict):
+            values |= {f"{column}.{key}": inner for key, inner in value.items()}
+        elif not is_index(column):
+            values[column] = value
+    texts = {
+        clean(name): _label(row, name, value)
+        for name, value in values.items()
+        if isinstance(value, _Scalar) and value not in SPREADSHEET_ERRORS
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def _label(row: Row, column: str, value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    # Half a character in a column that is only carried along is no reason to refuse.
+    text = value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return clean(visible(row.text(column, text)))

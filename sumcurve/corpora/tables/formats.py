@@ -46,7 +46,9 @@ def table_format(file: Node) -> TableFormat:
 def read_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
     """The file's rows, at least one. `keys` are the expected columns, which mark the header."""
     empty = True
-    for row in table_format(file).rows(file, keys):
+    kind, account = table_format(file), file.owner.account
+    account.format = account.format or kind.name
+    for row in kind.rows(file, keys):
         if row.fields and all(value is None for value in row.fields.values()):
             # An empty row of a spreadsheet, as pandas passes it on to JSON or Parquet.
             file.owner.notices.add(row.where, "Every field is null, so the row was not read.")

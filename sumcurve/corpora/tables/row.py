@@ -1,23 +1,19 @@
 """One record of a table, and its values as text."""
 
-import ast
 import datetime
-import json
 import math
-import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from sumcurve.corpora.options import UnclearColumns
+from sumcurve.corpora.tables.written_lists import looks_like_list, written_list
 from summarizers.errors import InputError
 
-_SPREADSHEET_ERRORS = {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#ERROR!"}
-_WRITTEN_LIST = re.compile(r"""\[[\[\s]*(["'].*["'][\]\s,]*)?\]""", re.DOTALL)
-_LONGEST_PYTHON_LIST = 5_000_000
+SPREADSHEET_ERRORS = {"#NAME?", "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#ERROR!"}
 
 
 @lru_cache(maxsize=1024)
@@ -43,6 +39,17 @@ class Row:
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.where}: {problem}")
 
+    def unclear(self, problem: str) -> UnclearColumns:
+        names = list(self.fields)
+        shown = ", ".join(name if len(name) <= 40 else name[:40] + "…" for name in names[:30])
+        return UnclearColumns(f"{self.where}: {problem} The columns are: {shown}.", names)
+
+    def named(self, name: str) -> str:
+        """The column that the user named."""
+        if found := name if name in self.fields else self.find([column_key(name)]):
+            return found
+        raise self.unclear(f"there is no column '{name}'.")
+
     def find(self, keys: Sequence[str]) -> str | None:
         """The column that has the first of `keys` to occur."""
         for key in keys:
@@ -63,25 +70,30 @@ class Row:
         text = self.text(column, self.fields[column]) if column else ""
         return " ".join(unicodedata.normalize("NFC", text).split())
 
-    def value(self, column: str) -> Any:
+    def value(self, column: str, strict: bool = True) -> Any:
         """The cell, as a list if it spells one out, as exports from pandas do."""
         value = self.fields[column]
-        if not (self.flat and isinstance(value, str) and _WRITTEN_LIST.fullmatch(value.strip())):
+        if not (self.flat and isinstance(value, str) and looks_like_list(value.strip())):
             return value
-        written = value.strip()
-        with suppress(ValueError, RecursionError):
-            return json.loads(written, strict=False)
-        if len(written) <= _LONGEST_PYTHON_LIST:
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                items = ast.literal_eval(written)
-                # Python would join the items of NumPy's ['a' 'b'] into one.
-                if repr(items) == written:
-                    return items
-        raise self.error(f"""'{column}' looks like a list. Write it as JSON: ["one", "two"].""")
+        if (items := written_list(value.strip())) is not None:
+            return items
+        if not strict:
+            return value
+        raise self.error(
+            f"'{column}' looks like a list, but is cut short or broken. "
+            """Write it as JSON: ["one", "two"]."""
+        )
+
+    def without_errors(self) -> "Row":
+        """With a spreadsheet's errors as empty cells."""
+        errors = [
+            n for n, v in self.fields.items() if isinstance(v, str) and v in SPREADSHEET_ERRORS
+        ]
+        return replace(self, fields=self.fields | dict.fromkeys(errors))
 
     def text(self, column: str, value: object) -> str:
         if isinstance(value, str):
-            if self.flat and value in _SPREADSHEET_ERRORS:
+            if self.flat and value in SPREADSHEET_ERRORS:
                 raise self.error(f"'{column}' holds the spreadsheet error {value}.")
             try:
                 value.encode()

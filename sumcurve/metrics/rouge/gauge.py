@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sumcurve.metrics.rouge.scorer import DECIMALS, RougeScorer
 from sumcurve.metrics.rouge.settings import Settings
-from sumcurve.metrics.rouge.truncation import lines_of, truncate
+from sumcurve.metrics.rouge.truncation import cut_language, lines_of, truncate
 from sumcurve.metrics.rouge.units import ngrams
 from summarizers.text.memo import WordMemo
 from summarizers.text.words import word_count
@@ -22,7 +22,7 @@ class RecallGauge:
         self._settings = replace(settings, max_n=2, lcs=False, skip_kinds=())
         self._scorer = RougeScorer(references, self._settings, language)
         self._tokens = WordMemo(lambda sentence: self._cut(sentence, self._settings))
-        self._lengths = WordMemo(word_count)
+        self._lengths = WordMemo(lambda text: word_count(text, cut_language(settings, language)))
 
     def __call__(
         self, metric: str, chosen: Sequence[str], candidates: Sequence[str]
@@ -70,4 +70,5 @@ class RecallGauge:
         ]
 
     def _cut(self, text: str, settings: Settings) -> list[str]:
-        return self._scorer.tokenize(b" ".join(truncate(lines_of(text), settings)))
+        lines = truncate(lines_of(text), settings, self._scorer.language)
+        return self._scorer.tokenize(b" ".join(lines))

@@ -34,6 +34,7 @@ class RougeScorer:
 
     def __init__(self, references: Sequence[str], settings: Settings, language: str = "en") -> None:
         self.settings = settings
+        self.language = language
         self.tokenize = tokenizer(settings, language)
         self._metrics = settings.metrics
         self._bag_metrics = [metric for metric in self._metrics if metric != _LCS]
@@ -58,11 +59,11 @@ class RougeScorer:
 
     def _count(self, text: str) -> _Counted:
         settings, lines = self.settings, lines_of(text)
-        tokens = self.tokenize(b" ".join(truncate(lines, settings)))
+        tokens = self.tokenize(b" ".join(truncate(lines, settings, self.language)))
         bags = [Bag(ngrams(tokens, n)) for n in range(1, settings.max_n + 1)]
         for kind in settings.skip_kinds:
             bags.append(Bag(skip_bigrams(tokens, settings.skip_gap or 0, kind == "SU")))
-        sentences = truncate_for_lcs(lines, settings) if settings.lcs else []
+        sentences = truncate_for_lcs(lines, settings, self.language) if settings.lcs else []
         return _Counted(tokens, bags, list(map(self.tokenize, sentences)))
 
     def _lcs_score(self, candidate: _Counted) -> Score:

@@ -9,7 +9,7 @@ from typing import Any
 from summarizers.errors import InputError, unknown
 
 PAPER_FLAGS = "-a -m -n 2 -x -c 95 -r 1000 -f A -p 0.5 -t 0 -l 100 -d"
-TOKEN_MODES = ("perl", "unicode")
+TOKEN_MODES = ("perl", "unicode", "words")
 MAX_N = 20
 
 # Those that only steer Perl's files, printing or averaging are accepted and change nothing.

@@ -1,14 +1,16 @@
 """Text to ROUGE's tokens: tokenise, remove stop words, stem."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 from importlib.resources import files
 
 from sumcurve.metrics.rouge import porter
 from sumcurve.metrics.rouge.settings import Settings
-from summarizers.text.language import get_language
+from summarizers.errors import InputError
+from summarizers.text.language import Language, get_language
 from summarizers.text.memo import WordMemo
-from summarizers.text.words import ascii_words, words
+from summarizers.text.segmenter import INSTALL, UNSPACED_LANGUAGES, UNSPACED_LETTER, is_segmented
+from summarizers.text.words import ascii_words
 
 Tokenizer = Callable[[bytes], list[str]]
 _LONGEST_UNSTEMMED = 3
@@ -16,8 +18,37 @@ _LOST_LETTERS_TO_WARN = 0.01
 
 
 def tokenizer(settings: Settings, language: str) -> Tokenizer:
-    in_perl_mode = settings.tokens == "perl"
-    return _tokenizer(None if in_perl_mode else language, settings.stem, settings.drop_stop_words)
+    """`words` differs from `unicode` only in Chinese, Japanese and Thai, where it finds words."""
+    in_words = settings.tokens == "words"
+    if in_words and language in UNSPACED_LANGUAGES and not is_segmented(language):
+        raise InputError(
+            f"To score {UNSPACED_LANGUAGES[language]} by its words, run {INSTALL}."
+            + " Or score its characters with --tokens unicode." * (language != "th")
+        )
+    analyser = None if settings.tokens == "perl" else get_language(language, in_words)
+    return _tokenizer(analyser, settings.stem, settings.drop_stop_words)
+
+
+def default_tokens(languages: Collection[str]) -> str:
+    """For a run on a corpus in these languages."""
+    if any(map(is_segmented, languages)):
+        return "words"
+    return "perl" if set(languages) == {"en"} else "unicode"
+
+
+def token_warnings(tokens: str, languages: Collection[str], texts: Iterable[str]) -> list[str]:
+    """What these tokens miss of such texts."""
+    if tokens == "perl":
+        return list(filter(None, [lost_letters_warning(texts)]))
+    warnings = []
+    for code in sorted(set(languages) & set(UNSPACED_LANGUAGES)) if tokens == "unicode" else []:
+        units = "whole phrases" if code == "th" else "single characters"
+        remedy = "use --tokens words" if is_segmented(code) else f"run {INSTALL}"
+        warnings.append(
+            f"In {UNSPACED_LANGUAGES[code]}, unicode tokens are {units}, and the cut counts all "
+            f"text between two spaces as one word. For real words, {remedy}."
+        )
+    return warnings
 
 
 def lost_letters_warning(texts: Iterable[str]) -> str | None:
@@ -26,20 +57,19 @@ def lost_letters_warning(texts: Iterable[str]) -> str | None:
     lost = 1 - len(letters.encode("ascii", "ignore")) / len(letters) if letters else 0
     if lost < _LOST_LETTERS_TO_WARN:
         return None
-    return f"Perl's ROUGE tokens drop {lost:.0%} of this text's letters. Use --tokens unicode."
+    advice = "Use --tokens unicode."
+    if 2 * len(UNSPACED_LETTER.findall(letters)) > len(letters):
+        advice = "Use --tokens words, and choose zh, ja or th with --language."
+    return f"Perl's ROUGE tokens drop {lost:.0%} of this text's letters. {advice}"
 
 
 @cache
-def _tokenizer(language: str | None, stem: bool, drop_stop_words: bool) -> Tokenizer:
-    split = ascii_words if language is None else _unicode_words
-    stemmed = WordMemo(_perl_stem if language is None else get_language(language).stem).__getitem__
+def _tokenizer(language: Language | None, stem: bool, drop_stop_words: bool) -> Tokenizer:
+    split = partial(_unicode_words, language) if language else ascii_words
+    stemmed = WordMemo(language.stem if language else _perl_stem).__getitem__
     stop_words: frozenset[str] = frozenset()
     if drop_stop_words:
-        stop_words = (
-            frozenset(_data("stop-words.txt"))
-            if language is None
-            else get_language(language).stop_words
-        )
+        stop_words = language.stop_words if language else frozenset(_data("stop-words.txt"))
 
     def tokenize(data: bytes) -> list[str]:
         tokens = split(data)
@@ -50,9 +80,9 @@ def _tokenizer(language: str | None, stem: bool, drop_stop_words: bool) -> Token
     return tokenize
 
 
-def _unicode_words(data: bytes) -> list[str]:
+def _unicode_words(language: Language, data: bytes) -> list[str]:
     # A byte limit may have cut the last character in two.
-    return words(data.decode(errors="ignore"))
+    return language.words(data.decode(errors="ignore"))
 
 
 def _perl_stem(token: str) -> str:

@@ -1,0 +1,122 @@
+"""The texts in a cell: one, or a list of texts, sentences, words or turns."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from sumcurve.corpora.entry import Document
+from sumcurve.corpora.tables.row import Row, column_key
+from summarizers.text.segmenter import UNSPACED_LETTER
+
+_SENTENCE_LISTS = (
+    "sentences", "sents", "lines", "utterances", "turns", "highlights", "tokens", "words",
+    "messages", "segments", "transcripts", "conversations",
+)  # fmt: skip
+_SPEAKER_KEYS = (
+    "speaker", "speakername", "speakerid", "speakerlabel", "spk", "role", "from", "sender",
+    "participant", "who", "user", "username", "name", "author", "agent",
+)  # fmt: skip
+_TEXT_KEYS = (
+    "text", "content", "utterance", "utt", "value", "message", "msg", "sentence", "sentences",
+    "body", "line", "transcript", "tokens", "words", "summary", "article", "document",
+)  # fmt: skip
+# What scripts write where a value is missing.
+_MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None"}
+_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
+_UNSPACED = rf"(?:{UNSPACED_LETTER.pattern}|[，。、！？])"
+_TOKENIZERS_SPACE = re.compile(
+    r" (?=(?:[.,;:!?%)\]}”]+|n't|'(?:s|m|d|ll|re|ve|'))(?: |$))|(?<=[(\[{“]) |(?<=``) "
+    rf"|(?<={_UNSPACED}) (?={_UNSPACED})"
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    texts: list[Document]
+    read_as: str = ""
+    """What its list held, if it had one."""
+
+
+def read_cell(row: Row, column: str, noun: str, several: bool | None, has_words: bool) -> Cell:
+    """`several` says whether a list of texts is several, or the sentences of one.
+
+    If it is None, a list is several under a plural name. `noun` is "document" or "reference".
+    """
+    value = _without_objects(row, column, row.value(column))
+    value = [value] if isinstance(value, _Turn) else value
+    if not isinstance(value, list):
+        text = row.text(column, value)
+        return Cell(["" if text.strip() in _MISSING else text])
+    if _are_turns(value):
+        return Cell([[turn.text for turn in value]], "turns, each with its speaker")
+    if has_words and not _has_turns(value):
+        value = _joined(row, column, value)
+        if isinstance(value, str):
+            return Cell([value], "words")
+    else:
+        has_words = False
+    suffix = ", each a list of words" if has_words else ""
+    if several is None:
+        key = column_key(column)
+        several = key.endswith("s") and not key.endswith(_SENTENCE_LISTS)
+    if several or any(isinstance(item, list) for item in value):
+        return Cell([_text(row, column, item) for item in value], f"{noun}s{suffix}")
+    return Cell([_text(row, column, value)], f"the sentences of one {noun}{suffix}")
+
+
+@dataclass(frozen=True)
+class _Turn:
+    text: str
+
+
+def _are_turns(value: list[Any]) -> bool:
+    return bool(value) and all(isinstance(item, _Turn) for item in value)
+
+
+def _has_turns(value: object) -> bool:
+    return any(map(_has_turns, value)) if isinstance(value, list) else isinstance(value, _Turn)
+
+
+def _text(row: Row, column: str, item: object) -> Document:
+    if isinstance(item, list):
+        return [part.text if isinstance(part, _Turn) else row.text(column, part) for part in item]
+    return item.text if isinstance(item, _Turn) else row.text(column, item)
+
+
+def _without_objects(row: Row, column: str, value: object) -> Any:
+    """An object stands for its text, or for a turn if it names a speaker."""
+    if isinstance(value, list):
+        items = [_without_objects(row, column, item) for item in value]
+        if any(isinstance(item, _Turn) for item in items):
+            return [_Turn(item) if isinstance(item, str) else item for item in items]
+        return items
+    if not isinstance(value, dict):
+        return value
+    inner = Row(row.where, value)
+    if not (text_key := inner.find(_TEXT_KEYS)):
+        raise row.error(
+            f"'{column}' holds an object with no 'text' among its keys: {', '.join(value)}."
+        )
+    text = value[text_key]
+    speaker_key = inner.find(_SPEAKER_KEYS)
+    speaker = value.get(speaker_key)
+    if isinstance(speaker, list) and isinstance(text, list) and len(speaker) == len(text):
+        turns = [{"speaker": who, "text": said} for who, said in zip(speaker, text, strict=True)]
+        return _without_objects(row, column, turns)
+    # An article's author does not speak in it.
+    is_written = column_key(column).startswith(("doc", "article", "ref", "summar"))
+    is_article = (is_written or inner.find(("title", "url"))) and not inner.find(
+        ("speaker", "role")
+    )
+    if is_article or not inner.label(speaker_key):
+        return _without_objects(row, column, text)
+    said = " ".join(row.lines(column, _without_objects(row, column, text)).split())
+    return _Turn(f"{inner.label(speaker_key)}: {said}" if said else "")
+
+
+def _joined(row: Row, column: str, value: list[Any]) -> str | list[Any]:
+    """With each innermost list as text, and punctuation back at its word."""
+    if any(isinstance(item, list) for item in value):
+        return [_joined(row, column, item) if isinstance(item, list) else item for item in value]
+    tokens = (row.text(column, item).strip() for item in value)
+    return _TOKENIZERS_SPACE.sub("", " ".join(_BRACKETS.get(t.lower(), t) for t in tokens if t))

@@ -1,0 +1,80 @@
+"""What a column holds, judged by a sample of its cells."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import islice
+
+from sumcurve.corpora.tables.row import Row
+from summarizers.text.segmenter import UNSPACED_LETTER
+
+SAMPLE_ROWS = 50
+_SAMPLE_TEXTS = 200
+_ADDRESS = re.compile(
+    r"(?:\w+://|www\.|doi:|10\.\d{4,}/)[^\s]+|[!-~]*[/\\][!-~]*\w|[\w.-]+@[\w.-]+"
+    r"|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,4}|.{1,120}\w\.(?:txt|pdf|html?|docx?|xml|json|md|wav|mp[34])"
+)
+_NUMBER = re.compile(r"[-+−]?[\d.,:/ %TZ+-]*\d[%Z]?|[Tt]rue|[Ff]alse")
+_ENDS_A_SENTENCE = re.compile(r"""\w[.!?。！？]["'”’)]*$""")
+_LONGEST_LABEL_WORDS = 4
+_LONGEST_LABEL_CHARACTERS = 64
+_LONGEST_UNSPACED_LABEL = 8
+_LONGEST_MEAN_WORD = 12
+_FEWEST_WORDS = 3
+
+
+class Content(StrEnum):
+    TEXT = "running text"
+    LABELS = "short labels"
+    ADDRESSES = "links or file names"
+    NUMBERS = "numbers"
+    NOTHING = "nothing"
+
+
+def content_of(column: str, sample: Sequence[Row]) -> Content:
+    """What most of its filled cells hold."""
+    kinds = [_content(texts) for texts in _cells(column, sample) if texts]
+    return max(Content, key=kinds.count) if kinds else Content.NOTHING
+
+
+def length_of(column: str, sample: Sequence[Row]) -> int:
+    return sum(len(text) for texts in _cells(column, sample) for text in texts)
+
+
+def holds_words(column: str, sample: Sequence[Row]) -> bool:
+    """True if its lists hold single words, as a tokenizer leaves them."""
+    texts = [text for texts in _cells(column, sample) if len(texts) > 1 for text in texts]
+    if len(texts) < _FEWEST_WORDS or sum(map(len, texts)) > _LONGEST_MEAN_WORD * len(texts):
+        return False
+    spaced = sum(" " in text or len(UNSPACED_LETTER.findall(text)) > 6 for text in texts)
+    ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
+    return spaced <= len(texts) / 20 and ended < len(texts) / 2
+
+
+def _cells(column: str, sample: Sequence[Row]) -> Iterator[list[str]]:
+    for row in sample:
+        if column in row.fields:
+            yield list(islice(_texts(row.value(column, strict=False)), _SAMPLE_TEXTS))
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif value is not None and value == value and (text := str(value).strip()):
+        yield text
+
+
+def _content(texts: list[str]) -> Content:
+    if all(len(text) < 2000 and _ADDRESS.fullmatch(text) for text in texts):
+        return Content.ADDRESSES
+    if all(len(text) < 40 and _NUMBER.fullmatch(text) for text in texts):
+        return Content.NUMBERS
+    text = " ".join(texts)
+    is_label = (
+        len(text) <= _LONGEST_LABEL_CHARACTERS
+        and len(text.split()) <= _LONGEST_LABEL_WORDS
+        and len(UNSPACED_LETTER.findall(text)) <= _LONGEST_UNSPACED_LABEL
+        and not text.endswith(tuple(".!?。！？"))
+    )
+    return Content.LABELS if is_label else Content.TEXT

@@ -1,0 +1,51 @@
+"""Lists that were written into a cell, by JSON, Python, NumPy or R."""
+
+import ast
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+_WRAPPER = r"(?:array|list|np\.str_)\("
+_LOOKS_LIKE_ONE = re.compile(
+    rf"""\[\s*\]|(?:c\(|(?:\[\s*|{_WRAPPER})+\{{?)["'].*(?:["'}}\]),]|\.\.\.|object)\s*[\])]""",
+    re.DOTALL,
+)
+_TOKEN = re.compile(
+    rf"""(?P<value>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|-?\d[\d.e+-]*|None|True|False|nan)"""
+    rf"""|(?P<open>[\[{{]|{_WRAPPER})|(?P<close>[\]}})])|(?P<colon>:)"""
+    r"""|dtype=(?:object|'[^']*')|[\s,]+|(?P<other>.)""",
+    re.DOTALL,
+)
+_LONGEST = 5_000_000
+
+
+def looks_like_list(text: str) -> bool:
+    return bool(_LOOKS_LIKE_ONE.fullmatch(text)) and (text[0] != "[" or text[-1] == "]")
+
+
+def written_list(text: str) -> list[Any] | None:
+    """None if it cannot be read, as when NumPy has left out its middle."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False)
+    if len(text) > _LONGEST:
+        return None
+    # NumPy writes no commas, and Python would join ['a' 'b'] into one text.
+    source = []
+    for token in _TOKEN.finditer(f"[{text[2:-1]}]" if text.startswith("c(") else text):
+        match token.lastgroup:
+            case "other":
+                return None
+            case "value":
+                source += ["None" if token[0] == "nan" else token[0].replace("\n", "\\n"), ","]
+            case "open":
+                source.append(token[0][-1])
+            case "close":
+                source[-1:] = [] if source[-1] == "," else source[-1:]
+                source += [token[0], ","]
+            case "colon":
+                source[-1] = ":"
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if isinstance(items := ast.literal_eval("".join(source[:-1])), list):
+            return items
+    return None
