@@ -53,11 +53,4 @@ def _filtered(source: "Source", dedupe: bool, denoise: bool) -> Filtered:
             if (twin := first.setdefault(source.sentences[index], index)) != index:
                 dropped.append(Dropped(index, COPY, twin))
         kept = list(first.values())
-    return Filtered(_only(source, kept) if dropped else source, kept, sorted(dropped), notes)
-
-
-def _only(source: "Source", indices: list[int]) -> "Source":
-    documents: list[list[str]] = [[] for _ in source.documents]
-    for index in indices:
-        documents[source.document_numbers[index]].append(source.sentences[index])
-    return type(source)(documents, source.language, source.seed)
+    return Filtered(source.only(kept) if dropped else source, kept, sorted(dropped), notes)

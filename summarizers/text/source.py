@@ -58,11 +58,15 @@ class Source:
     def indices_of(self, rows: Iterable[int]) -> list[int]:
         return [int(self.first_index[row]) for row in rows]
 
+    def only(self, indices: Iterable[int]) -> "Source":
+        """The sentences at these indices, which must ascend, in their documents."""
+        documents: list[list[str]] = [[] for _ in self.documents]
+        for index in indices:
+            documents[self.document_numbers[index]].append(self.sentences[index])
+        return Source(documents, self.language, self.seed)
+
     @cached_property
     def without_copies(self) -> tuple["Source", list[int]]:
         """A source of first occurrences, and the index that each of its sentences has here."""
         kept = sorted(self.first_index.tolist())
-        documents: list[list[str]] = [[] for _ in self.documents]
-        for index in kept:
-            documents[self.document_numbers[index]].append(self.sentences[index])
-        return Source(documents, self.language, self.seed), kept
+        return self.only(kept), kept
