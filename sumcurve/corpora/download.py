@@ -4,14 +4,19 @@ import hashlib
 import io
 import os
 import re
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
+from filelock import FileLock, Timeout
+
 from summarizers.errors import InputError
 
+_PARTIAL = ".partial-"
 _REPOSITORY = "abisee/cnn_dailymail"
 _REVISION = "96df5e686bee6baa90b8bee7c28b81fa3fa6223d"
 _TERMS = (
@@ -65,33 +70,60 @@ def fetch(
     # The library reads this once, on import.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     target = folder / download.name
-    # A file gets its name only once it is complete and checked.
-    missing = [name for name in download.files if not (target / name).is_file()]
     try:
-        listed = [_metadata(download, name) for name in missing]
-        sizes = [file.size or 0 for file in listed]
-        for index, name in enumerate(missing):
-            bar = _bar(sum(sizes[:index]), sum(sizes), progress)
-            _fetch_file(download, name, listed[index].etag or "", target, bar)
-            progress(sum(sizes[: index + 1]), sum(sizes))
-    except _failures() as error:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f"{download.name}.lock", blocking=False):
+            _fetch_missing(download, target, progress)
+    except InputError:
+        raise
+    except Timeout as error:
+        raise InputError(f"{download.name} is being downloaded already.") from error
+    # HTTP, Xet and the library itself each have errors of their own, with no common base.
+    except Exception as error:
         raise _refusal(download, _cause(error)) from error
     paths = [target / name for name in download.files]
     return paths[0] if len(paths) == 1 else paths[0].parent
 
 
+def discard(download: Download, folder: Path) -> None:
+    """Removes files that turned out to be unreadable, so that the next attempt starts afresh."""
+    shutil.rmtree(folder / download.name, ignore_errors=True)
+
+
+def _fetch_missing(
+    download: Download, target: Path, progress: Callable[[int, int], object]
+) -> None:
+    for abandoned in target.glob(f"{_PARTIAL}*"):
+        shutil.rmtree(abandoned)
+    # A file gets its name only once it is complete and checked.
+    missing = [name for name in download.files if not (target / name).is_file()]
+    listed = [_metadata(download, name) for name in missing]
+    sizes = [file.size or 0 for file in listed]
+    for index, name in enumerate(missing):
+        bar = _bar(sum(sizes[:index]), sum(sizes), progress)
+        _fetch_file(download, name, listed[index].etag or "", target, bar)
+        progress(sum(sizes[: index + 1]), sum(sizes))
+
+
 def _metadata(download: Download, name: str) -> Any:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
 
     url = hf_hub_url(download.repository, name, **_address(download))
-    return get_hf_file_metadata(url, token=False, endpoint=_endpoint())
+    ask = partial(get_hf_file_metadata, url, token=False, endpoint=_endpoint())
+    try:
+        return ask()
+    except HfHubHTTPError:
+        # The library waits out a 429 or a 5xx. Asked to from the start, it would also spend
+        # half a minute on a machine that is offline.
+        return ask(retry_on_errors=True)
 
 
 def _fetch_file(download: Download, name: str, tag: str, target: Path, bar: type) -> None:
     from huggingface_hub import hf_hub_download
 
     (target / name).parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=target) as staging:
+    with TemporaryDirectory(prefix=_PARTIAL, dir=target) as staging:
         hf_hub_download(
             download.repository,
             name,
@@ -135,17 +167,13 @@ def _bar(before: int, total: int, progress: Callable[[int, int], object]) -> typ
     return Bar
 
 
-def _failures() -> tuple[type[Exception], ...]:
-    import httpx2
-
-    return (OSError, httpx2.HTTPError, httpx2.InvalidURL)
-
-
 def _cause(error: Exception) -> str:
-    if response := getattr(error, "response", None):
+    if response := getattr(error, "response", None) or getattr(error.__cause__, "response", None):
         return f"the hub answered with status {response.status_code}."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror.rstrip('.')}."
+    if isinstance(error, RuntimeError):
+        return f"the transfer failed ({' '.join(str(error).split())[:200]}). Try again."
     return "the hub cannot be reached, or the transfer broke off. Are you offline?"
 
 

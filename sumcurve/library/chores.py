@@ -99,6 +99,10 @@ def main(folder: Path) -> None:
             _save(replace(chore, state=DONE, message=_work(chore)))
         except MENDABLE as error:
             _save(replace(chore, state=FAILED, message=explain(error)))
+        # Whatever went wrong, the page must not go on showing work under way.
+        except Exception as error:
+            _save(replace(chore, state=FAILED, message=f"It failed: {error!r}"))
+            raise
         finally:
             shutil.rmtree(folder / "uploads", ignore_errors=True)
 

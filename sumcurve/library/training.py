@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from store.corpora import iter_topics
 from sumcurve.corpora.account import Account
-from sumcurve.corpora.download import Download, fetch
+from sumcurve.corpora.download import Download, discard, fetch
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import open_pairs, read_corpus
+from sumcurve.corpora.tables.parquet_rows import DamagedFile
 from sumcurve.home import Home
 from sumcurve.library.corpora import (
     check_new_name,
@@ -104,6 +105,14 @@ def install_download(home: Home, download: Download, progress: Progress) -> Rece
         else:
             new_model_folder(home, download.name)
     path = fetch(download, home.downloads, lambda done, size: progress("Downloading", done, size))
+    try:
+        return _install(home, download, path, progress)
+    except DamagedFile as error:
+        discard(download, home.downloads)
+        raise InputError(f"{error} The download was removed. Try again.") from error
+
+
+def _install(home: Home, download: Download, path: Path, progress: Progress) -> Receipt:
     if download.role == "background":
         return train_background(home, download.name, str(path), ReadOptions(), progress)
     reading = read_corpus(path, progress=lambda done: progress("Reading topics", done, None))

@@ -29,6 +29,8 @@ class Hub:
     """Files that arrive with the right length and one wrong byte."""
     status: int = 200
     """Any other value is the answer to every request."""
+    busy: dict[str, int] = field(default_factory=dict)
+    """How many more requests of each method get a 429."""
     fetched: list[str] = field(default_factory=list)
     headers: list[dict[str, str]] = field(default_factory=list)
 
@@ -99,6 +101,13 @@ class _Handler(BaseHTTPRequestHandler):
             for download in DOWNLOADS.values()
             for name in hub.files
         }
+        if hub.busy.get(self.command):
+            hub.busy[self.command] -= 1
+            self.send_response(429)
+            self.send_header("Retry-After", "7")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
         if hub.status != 200 or self.path not in served:
             self.send_error(404 if hub.status == 200 else hub.status)
             return

@@ -1,16 +1,31 @@
+from types import SimpleNamespace
+
 import pytest
 
 from sumcurve.corpora.download import DOWNLOADS, fetch
 from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.home import Home
+from sumcurve.library.training import install_download
 from summarizers.errors import InputError
 from tests.corpora.hub import files_of, stand_in_hub, unreachable_hub
+from tests.corpora.writing import write
 
 TRAIN = DOWNLOADS["cnn-dailymail-train"]
 TEST = DOWNLOADS["cnn-dailymail-test"]
 
 
 def kept(folder):
-    return sorted(path.name for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        path.name for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+    )
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that the library would have slept between attempts."""
+    slept = []
+    monkeypatch.setattr("huggingface_hub.utils._http.time", SimpleNamespace(sleep=slept.append))
+    return slept
 
 
 def test_the_test_split_arrives_as_a_corpus(tmp_path):
@@ -58,7 +73,7 @@ def test_a_wrong_checksum_is_refused_and_only_what_is_missing_is_fetched_again(t
     assert hub.fetched == [first, second, second, third]
 
 
-@pytest.mark.parametrize("status", [403, 404, 503])
+@pytest.mark.parametrize("status", [403, 404, 429, 503])
 def test_a_refusal_gives_the_status(tmp_path, status):
     with stand_in_hub(files_of(TEST)) as hub:
         hub.status = status
@@ -68,7 +83,7 @@ def test_a_refusal_gives_the_status(tmp_path, status):
 
 def test_a_folder_that_cannot_be_made_is_not_blamed_on_the_network(tmp_path):
     (tmp_path / "taken").write_text("a file")
-    with stand_in_hub(files_of(TEST)), pytest.raises(InputError, match="Not a directory"):
+    with stand_in_hub(files_of(TEST)), pytest.raises(InputError, match="File exists"):
         fetch(TEST, tmp_path / "taken")
 
 
@@ -78,3 +93,39 @@ def test_the_users_token_is_not_sent(tmp_path, monkeypatch):
         fetch(TEST, tmp_path)
     assert hub.headers
     assert not any("authorization" in headers for headers in hub.headers)
+
+
+@pytest.mark.parametrize("method", ["HEAD", "GET"])
+def test_a_busy_hub_is_asked_again_when_it_says(tmp_path, waits, method):
+    with stand_in_hub(files_of(TEST)) as hub:
+        hub.busy[method] = 3
+        assert len(list(read_pairs(fetch(TEST, tmp_path)))) == 4
+    assert min(waits) >= 7
+
+
+def test_a_failed_xet_transfer_is_a_refusal(tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise RuntimeError("Data processing error: CAS service error")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
+    with stand_in_hub(files_of(TEST)), pytest.raises(InputError, match="CAS service error"):
+        fetch(TEST, tmp_path)
+
+
+def test_what_a_killed_download_left_is_removed(tmp_path):
+    write(tmp_path / TEST.name / ".partial-abc" / "half.incomplete", "PAR1")
+    with stand_in_hub(files_of(TEST)):
+        fetch(TEST, tmp_path)
+    assert kept(tmp_path) == ["test-00000-of-00001.parquet"]
+
+
+@pytest.mark.parametrize(("download", "done"), [(TEST, "4 topics"), (TRAIN, "12 pairs")])
+def test_an_unreadable_download_does_not_block_the_next(home, download, done):
+    def install():
+        return install_download(Home(home), download, lambda *_: None).message
+
+    with stand_in_hub(dict.fromkeys(download.files, b"<html>Sign in</html>")) as hub:
+        with pytest.raises(InputError, match="The download was removed"):
+            install()
+        hub.files = files_of(download)
+        assert done in install()

@@ -9,7 +9,7 @@ from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
-from tests.corpora.writing import write, write_tree
+from tests.corpora.writing import write, write_tree, write_zip
 
 
 @pytest.mark.parametrize(
@@ -106,3 +106,9 @@ def test_files_left_out_are_named(tmp_path):
 def test_nothing_to_summarize(tmp_path):
     with pytest.raises(InputError, match=r"a\.txt: there is no text to summarize"):
         read_documents([write(tmp_path / "a.txt", "\n")])
+
+
+def test_names_as_windows_packs_them(tmp_path):
+    path = write_zip(tmp_path / "a.zip", {"docs/cafX.txt": "Rain fell.", "refs/cafX.txt": "R."})
+    write(path, path.read_bytes().replace(b"cafX", "café".encode("cp437")))
+    assert read_corpus(path).topics == [Topic("café", [["Rain fell."]], ["R."])]

@@ -54,7 +54,7 @@ def test_a_missing_file(tmp_path):
         ("a.csv", HEADER + "a,['A.' ... 'B.'],S.", "line 2: 'text' looks like a list"),
         ("a.csv", "text,text,summary\nA.,B.,S.", "a.csv, line 1: two columns are named 'text'"),
         ("a.csv", (HEADER + "a,A.,S.").encode("utf-16-le"), "a.csv, line 1: holds a NUL"),
-        ("a.csv", b"\x81\x8d\x8f\xff", "a.csv is not text in a known encoding"),
+        ("a.csv", b"\x81\x8d\x8f\xff", "name its encoding with --encoding"),
         ("a.xlsx", HEADER, "a.xlsx cannot be read as an Excel workbook"),
         ("a.xls", "old", "a.xls: .xls is not read. Save it as .xlsx or CSV"),
         ("a.parquet", "PAR1 cut short", "a.parquet cannot be read as Parquet"),

@@ -91,14 +91,14 @@ def test_quotes_in_a_tsv_that_a_script_joined_are_text(tmp_path, texts):
 @pytest.mark.parametrize("form", ["crlf", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_file_longer_than_the_sample_that_tells_its_encoding(tmp_path, monkeypatch, form):
     path = write(tmp_path / "a.csv", SAVINGS[form](table_text(".csv", samples.CORPUS_ROWS)))
-    for size in range(4, 120, 4):
+    for size in range(4, 120, 3):
         monkeypatch.setattr(decoding, "_SAMPLE_BYTES", size)
         assert read_corpus(path).topics == samples.TOPICS
 
 
 def test_another_code_page_is_read_when_named(tmp_path):
     path = write(tmp_path / "a.csv", "text,summary\nИдёт дождь.,Дождь.".encode("cp1251"))
-    assert "give --encoding" in read_corpus(path).warnings[0]
+    assert "use --encoding" in read_corpus(path).warnings[0]
     assert read_corpus(path, ReadOptions(encoding="cp1251")).topics[0].references == ["Дождь."]
 
 

@@ -5,7 +5,6 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -60,13 +59,13 @@ class Unpacker:
             yield from self._tar_members(archive, where)
 
     def _zip_members(self, archive: Path, where: str) -> Iterator[tuple[str, IO[bytes]]]:
-        with zipfile.ZipFile(archive) as packed:
+        with zipfile.ZipFile(archive, metadata_encoding=_name_encoding(archive)) as packed:
             members = packed.infolist()
             self._announce(len(members), sum(member.file_size for member in members), where)
             for member in members:
                 if not member.filename.endswith(("/", "\\")):
                     with packed.open(member) as stream:
-                        yield _zip_name(member), stream
+                        yield member.filename, stream
 
     def _tar_members(self, archive: Path, where: str) -> Iterator[tuple[str, IO[bytes]]]:
         with tarfile.open(archive) as packed:
@@ -91,9 +90,11 @@ class Unpacker:
                 file.write(block)
 
 
-def _zip_name(member: zipfile.ZipInfo) -> str:
-    # macOS writes names in UTF-8 without setting the flag that says so.
-    if not member.flag_bits & _UTF8_NAME_FLAG:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
+def _name_encoding(archive: Path) -> str | None:
+    """For names that do not state theirs: macOS writes UTF-8, and Windows a DOS code page."""
+    from chardet import detect
+
+    with zipfile.ZipFile(archive) as packed:
+        unstated = (m.filename for m in packed.infolist() if not m.flag_bits & _UTF8_NAME_FLAG)
+        names = "\n".join(unstated).encode("cp437")
+    return detect(names, include_encodings=["utf-8", "cp437"], no_match_encoding=None)["encoding"]

@@ -1,15 +1,13 @@
 """Bytes to text."""
 
-import math
 from collections.abc import Iterator
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node, readable
 from summarizers.errors import InputError
 
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_CANDIDATES = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 _SAMPLE_BYTES = 16_000_000
-_NUL = "holds a NUL character, as binary files and UTF-16 without a byte-order mark do."
 _ADVICE = "Save it as UTF-8 text, or name its encoding with --encoding."
 
 
@@ -25,12 +23,11 @@ def read_lines(file: Node) -> Iterator[str]:
         encoding = file.owner.encoding or _encoding_of(file)
         try:
             with file.path.open(encoding=encoding) as stream:
-                number = 0
-                while line := stream.readline(limits.LINE_CHARACTERS.most + 1):
-                    number += 1
+                lines = iter(lambda: stream.readline(limits.LINE_CHARACTERS.most + 1), "")
+                for number, line in enumerate(lines, 1):
                     limits.LINE_CHARACTERS.check(len(line), f"{file.label}, line {number}")
                     if "\0" in line:
-                        raise InputError(f"{file.label}, line {number}: {_NUL} {_ADVICE}")
+                        raise InputError(f"{file.label}, line {number}: holds a NUL. {_ADVICE}")
                     # Joined files have a byte-order mark at each seam; DOS ends one with Ctrl-Z.
                     yield line.lstrip("\ufeff").removesuffix("\x1a")
         except LookupError as error:
@@ -40,25 +37,11 @@ def read_lines(file: Node) -> Iterator[str]:
 
 
 def _encoding_of(file: Node) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
     with file.path.open("rb") as stream:
-        sample = stream.read(_SAMPLE_BYTES)
-        # Ending at a line break and on an even byte, the sample cuts no character in two.
-        rest = stream.readline(limits.LINE_CHARACTERS.most)
-        sample += rest.removesuffix(b"\n") if len(rest) % 2 else rest
-    # The library's guess from how the text looks is kept to one character, because it takes short
-    # or noisy UTF-8 for a code page. What decides is whether the whole sample decodes.
-    match = from_bytes(
-        sample,
-        cp_isolation=_CANDIDATES,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise InputError(f"{file.label} is not text in a known encoding. {_ADVICE}")
-    if match.encoding == "cp1252":
-        file.warn("Not UTF-8, so read as Windows-1252. If accents look wrong, give --encoding.")
-    return match.encoding
+        sample = stream.read(_SAMPLE_BYTES + 1)
+    found = detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES)["encoding"]
+    if found == "Windows-1252":
+        file.warn("Not UTF-8, so read as Windows-1252. If accents look wrong, use --encoding.")
+    return "utf-8" if found in (None, "ascii") else str(found)

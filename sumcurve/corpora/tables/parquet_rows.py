@@ -11,6 +11,10 @@ _BATCH_ROWS = 128
 _BUFFER_BYTES = 1 << 20
 
 
+class DamagedFile(InputError):
+    """No option would make it readable."""
+
+
 def parquet_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
@@ -34,4 +38,4 @@ def parquet_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         reason = " ".join(str(error).split()).rstrip(".")
-        raise InputError(f"{file.label} cannot be read as Parquet: {reason}.") from error
+        raise DamagedFile(f"{file.label} cannot be read as Parquet: {reason}.") from error
