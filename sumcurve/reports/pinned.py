@@ -12,6 +12,7 @@ from sumcurve.library.case import Case
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.comparison.compare_view import compare_pin
+from sumcurve.reports.comparison.side_by_side_view import side_by_side_pin
 from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin
@@ -33,6 +34,7 @@ def _topic(pin: Pin) -> Iterator[Block]:
 DRAWERS: dict[str, Drawer] = {
     "overview": _overview,
     "compare": compare_pin,
+    "side_by_side": side_by_side_pin,
     "topic": _topic,
 }
 """By page. A page with a Pin button has a line here."""

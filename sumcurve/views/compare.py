@@ -8,13 +8,12 @@ import streamlit as st
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.pairing import Level
-from sumcurve.analysis.table import table_noises
 from sumcurve.library.runs import list_runs
 from sumcurve.library.study import Study
-from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.compare_view import CompareView, gate_html
 from sumcurve.reports.comparison.gate import gate_json, gate_markdown
 from sumcurve.reports.comparison.sentences import names
+from sumcurve.views.comparing import choose_shared_level
 from sumcurve.views.frame import Page, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key, run_label
@@ -44,23 +43,6 @@ def draw(page: Page) -> None:
     if view.comparison or not is_one_run:
         first, second = names(a, b)
         pin_and_export(chosen, bar, f"{first.label} against {second.label}, {chosen.title}")
-
-
-def choose_shared_level(chosen: Chosen, levels: dict[Level, Study]) -> Level:
-    """By default the last level of the noise that was chosen on the Overview."""
-    view = chosen.page.view
-    if not levels:
-        return ORIGINAL, 0.0
-    noise = view.value("noise", table_noises(chosen.study), chosen.main_noise)
-    by_key = {level_key(*level): level for level in levels}
-    last = max(by_key, key=lambda key: (
-        by_key[key][0] == noise, by_key[key][0] == chosen.main_noise, [*by_key].index(key)
-    ))  # fmt: skip
-    key = view.one(
-        st.selectbox, "Level", "level", list(by_key), last,
-        format_func=lambda key: levels[by_key[key]].plan.condition_label(*by_key[key]),
-    )  # fmt: skip
-    return by_key[key]
 
 
 def _choose_sides(chosen: Chosen) -> tuple[Side, Side]:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from sumcurve.views.url_state import written
 
-PAGES = ("overview", "compare", "topic", "diagnostics", "runs", "data", "notes")
+PAGES = ("overview", "compare", "side_by_side", "topic", "diagnostics", "runs", "data", "notes")
 _FOLDER = Path(__file__).parent
 _HISTORY = (_FOLDER / "history.js").read_text(encoding="utf-8")
 
@@ -18,7 +18,7 @@ def navigate() -> None:
     # At the default threshold, a click often waits for a pass over every imported module.
     gc.set_threshold(100_000)
     st.set_page_config(page_title="sumcurve", layout="wide")
-    pages = [st.Page(page_file(name), title=name.capitalize()) for name in PAGES]
+    pages = [st.Page(page_file(name), title=name.replace("_", " ").capitalize()) for name in PAGES]
     page = st.navigation(pages, position="top")
     hidden = "<style>.stElementContainer:has(.sc-history) { display: none; }</style>"
     script = f"<div class='sc-history'><script>{_HISTORY}</script>{hidden}</div>"

@@ -1,7 +1,6 @@
 """What differs between runs, and what that means for comparing them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from sumcurve.analysis.comparison.pairing import Pairing
@@ -32,6 +31,7 @@ def differences(studies: Sequence[Study]) -> list[Difference]:
     identities = [{s.spec: s.identity[:8] for s in study.plan.systems} for study in studies]
     for title, of_runs in (
         ("Code or model of", identities),
+        ("Version of the noise", [_noises(study) for study in studies]),
         ("Settings of", [_metrics(study) for study in studies]),
     ):
         for key in dict.fromkeys(key for run in of_runs for key in run):
@@ -71,20 +71,21 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
             f"The id differs for {counted(renamed, 'shared topic')}. An id seeds the noise, so "
             "their noisy inputs differ, and even one system's scores will differ by chance."
         )
+    if drawn and len({plan.seeds for plan in plans}) > 1:
+        yield "The number of seeds differs, so under noise an unchanged system differs by chance."
     has_other_topics = len({plan.corpus_hash for plan in plans}) > 1
+    remade, borrowing = [], []
     for noise in drawn:
-        forms = [
-            replace(plan.noise(noise.name), levels=[], level_labels=[])
-            for plan in plans
-            if noise.name in {other.name for other in plan.noises}
-        ]
-        if any(form != forms[0] for form in forms):
-            yield f"{noise.label} was made in another way in each run, so its inputs may differ."
+        forms = [run[noise.name] for run in map(_noises, pairing.studies) if noise.name in run]
+        if len(set(forms)) > 1:
+            remade.append(noise.label)
         elif has_other_topics and len(forms) > 1 and NOISES[noise.name].needs_donors:
-            yield (
-                f"{noise.label} draws on the corpus's other topics, and those differ. "
-                "A difference at its levels may come from the inputs, not from the systems."
-            )
+            borrowing.append(noise.label)
+    cause = "A difference there may come from the inputs, not from the systems."
+    if remade:
+        yield f"{', '.join(remade)}: the runs made this noise in different ways. {cause}"
+    if borrowing:
+        yield f"{', '.join(borrowing)}: this noise draws on other topics, and those differ. {cause}"
     learners = {
         study.labels[system.spec]: None
         for study in pairing.studies
@@ -102,6 +103,10 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
 
 def _metrics(study: Study) -> dict[str, str]:
     return {name: m.signature for name, m in study.plan.metrics.items() if not m.is_diagnostic}
+
+
+def _noises(study: Study) -> dict[str, str]:
+    return {noise.name: str(noise.version) for noise in study.plan.noises}
 
 
 def _settings(study: Study) -> dict[str, str]:

@@ -91,21 +91,37 @@ class SeveralRuns:
         estimates = estimate(stacked.reshape(len(keys), width))
         return frame.assign(**estimates._asdict()).dropna(subset="value")
 
-    def changes(self, levels: Sequence[Level], base: Study) -> pd.DataFrame:
-        """run, system, noise, level and `tested_rows`: each system against itself in `base`."""
-        keys, theirs = [], []
-        ours: list[np.ndarray] = []
-        for system in [] if self.obstacle else base.labels:
-            sides = self.sides(system)
-            runs = [side.study.run.id for side in sides]
-            values = dict(zip(runs, self.values(sides, levels), strict=True))
-            before = values.pop(base.run.id)
-            keys += [(run, system, *level) for run in values for level in levels]
-            ours += values.values()
-            theirs += [before] * len(values)
-        a, b = (np.reshape(side, (len(keys), len(self.pairing))) for side in (ours, theirs))
-        frame = pd.DataFrame(keys, columns=["run", "system", "noise", "level"])
+    def changes(self, study: Study, base: Study) -> pd.DataFrame:
+        """system, noise, level and `tested_rows`: each system against itself in `base`."""
+        systems = [] if self.obstacle else [each for each in study.labels if each in base.labels]
+        keys = [(system, *level) for system in systems for level in self.levels]
+        a, b = (
+            np.reshape(
+                [self._by_run[s][each.run.id] for s in systems], (len(keys), len(self.pairing))
+            )
+            for each in (study, base)
+        )
+        frame = pd.DataFrame(keys, columns=["system", "noise", "level"])
         return tested_rows(frame, a, b, self.metric.direction)
+
+    def failures(self, study: Study, base: Study) -> list[str]:
+        """The systems without a value for a shared topic and level where `base` has one."""
+        levels = [level for level in study.levels if level in base.levels]
+
+        def gaps(side: Side) -> np.ndarray:
+            return np.isnan(self.values([side], levels)[0])
+
+        systems = [] if self.obstacle else [each for each in study.labels if each in base.labels]
+        return [s for s in systems if (gaps(Side(study, s)) & ~gaps(Side(base, s))).any()]
+
+    @cached_property
+    def _by_run(self) -> dict[str, dict[int, np.ndarray]]:
+        by_run = {}
+        for system in self.labels:
+            runs = [side.study.run.id for side in self.sides(system)]
+            values = self.values(self.sides(system), list(self.levels))
+            by_run[system] = dict(zip(runs, values, strict=True))
+        return by_run
 
     def _positions(self, side: Side) -> np.ndarray:
         if not len(self.pairing):

@@ -1,6 +1,6 @@
 """Two systems in sentences and in tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import pandas as pd
 
@@ -54,13 +54,18 @@ def facts(comparison: Comparison) -> Iterator[Passage]:
     pairing, rows = comparison.pairing, comparison.rows
     yield Remark(shared_topics(pairing))
     systems = comparison.a.system, comparison.b.system
-    remarks = list(caveats(pairing, set(rows["noise"]), systems))
+    yield from warnings(pairing, rows, systems)
+
+
+def warnings(pairing: Pairing, rows: pd.DataFrame, systems: Collection[str]) -> list[Remark]:
+    found = [*caveats(pairing, set(rows["noise"]), systems), *_too_few_topics(rows)]
+    return [Remark(" ".join(found), "warning")] if found else []
+
+
+def _too_few_topics(rows: pd.DataFrame) -> Iterator[str]:
     needed = fewest_topics((rows["outcome"] != SAME).sum())
     if (rows["outcome"] == UNSURE).any() and rows["topics"].max() < needed:
-        remarks.append(
-            f"With so few topics no difference can be significant: that takes at least {needed}."
-        )
-    yield from (Remark(text, "warning") for text in remarks)
+        yield f"With so few topics no difference can be significant: that takes at least {needed}."
 
 
 def shared_topics(pairing: Pairing) -> str:
@@ -68,13 +73,14 @@ def shared_topics(pairing: Pairing) -> str:
     shared = figures.counted(len(pairing), "topic")
     if len(studies) == 1:
         return f"On {shared}."
-    sizes = (f"run {n} has {len(study.topics):,}" for n, study in studies.items())
-    is_all = all(len(study.topics) == len(pairing) for study in studies.values())
-    return (
-        f"On the {shared} with the same documents and references in "
-        f"{'both' if len(studies) == 2 else 'all'} runs{'' if is_all else '; '}"
-        f"{'' if is_all else ', '.join(sizes)}."
-    )
+    runs = "both runs" if len(studies) == 2 else "all runs"
+    larger = [
+        f"run {number} has {len(study.topics):,}"
+        for number, study in studies.items()
+        if len(study.topics) > len(pairing)
+    ]
+    more = f" ({', '.join(larger)})" if larger else ""
+    return f"On the {shared} with the same documents and references in {runs}{more}."
 
 
 def tables(comparison: Comparison) -> Iterator[Passage]:
