@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import attribution, keyphrases, pages, quality, rivals, rouge, speed, training
+from benchmarks import attribution, gate, keyphrases, pages, quality, rivals, rouge, speed, training
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "keyphrases": lambda bench: keyphrases.measure(bench.data),
     "attribution": attribution.measure,
     "noises": quality.every_noise,
+    "gate": gate.measure,
     "gains": quality.gains_over_centrality,
 }
 

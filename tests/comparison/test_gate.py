@@ -3,7 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from sumcurve.analysis.comparison.gate import beyond_margin, fewest_topics, missable_losses
+from sumcurve.analysis.comparison.gate import beyond_margin, missable_losses
+from sumcurve.analysis.statistics import fewest_topics
 from tests.comparison.made_up import add_corpus, import_copy, shortened, topic
 from tests.support import run_now
 

@@ -9,8 +9,7 @@ from scipy.special import stdtrit
 
 from sumcurve.analysis.comparison.rows import WORSE
 from sumcurve.analysis.comparison.two_systems import Comparison
-from sumcurve.analysis.standing import paired
-from sumcurve.analysis.statistics import ALPHA, TIE
+from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics, holm, paired_p_values
 from summarizers.errors import InputError
 
 POWER = 0.8
@@ -49,7 +48,7 @@ def beyond_margin(gains: np.ndarray, margin: float) -> np.ndarray:
     """
     beyond = (np.abs(gains) > TIE).any(axis=1)
     shifted = gains[beyond] + margin
-    beyond[beyond] = (paired(shifted)["p"] < ALPHA) & (np.nansum(shifted, axis=1) < 0)
+    beyond[beyond] = (holm(paired_p_values(shifted)) < ALPHA) & (np.nansum(shifted, axis=1) < 0)
     return beyond
 
 
@@ -58,15 +57,10 @@ def missable_losses(gains: np.ndarray) -> np.ndarray:
 
     It is infinite where the topics are so few that even a loss on each would not be significant.
     """
-    threshold = ALPHA / max(len(gains), 1)
+    tests = max(len(gains), 1)
     topics = (~np.isnan(gains)).sum(axis=1)
-    enough = topics >= fewest_topics(len(gains))
+    enough = topics >= fewest_topics(tests)
     size, losses = topics[enough], np.full(len(gains), np.inf)
     error = np.nanstd(gains[enough], axis=1, ddof=1) / np.sqrt(size)
-    losses[enough] = (stdtrit(size - 1, 1 - threshold / 2) + stdtrit(size - 1, POWER)) * error
+    losses[enough] = (stdtrit(size - 1, 1 - ALPHA / tests / 2) + stdtrit(size - 1, POWER)) * error
     return losses
-
-
-def fewest_topics(rows: int) -> int:
-    """Of n topics, all fall on one side with the chance 2 / 2ⁿ, and no p is lower."""
-    return math.floor(math.log2(2 * max(rows, 1) / ALPHA)) + 1

@@ -7,9 +7,9 @@ import pandas as pd
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.differences import caveats, differences
-from sumcurve.analysis.comparison.gate import fewest_topics
 from sumcurve.analysis.comparison.pairing import Level, Pairing
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
+from sumcurve.analysis.statistics import fewest_topics
 from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.colours import pair_colours
@@ -63,8 +63,9 @@ def warnings(pairing: Pairing, rows: pd.DataFrame, systems: Collection[str]) -> 
 
 
 def _too_few_topics(rows: pd.DataFrame) -> Iterator[str]:
-    needed = fewest_topics((rows["outcome"] != SAME).sum())
-    if (rows["outcome"] == UNSURE).any() and rows["topics"].max() < needed:
+    if not (rows["outcome"] == UNSURE).any():
+        return
+    if rows["topics"].max() < (needed := fewest_topics((rows["outcome"] != SAME).sum())):
         yield f"With so few topics no difference can be significant: that takes at least {needed}."
 
 
