@@ -8,7 +8,7 @@ Document = str | list[str]
 """Running text, in which a blank line ends a paragraph, or the user's own sentences."""
 
 _DOCUMENT_SEPARATOR = "|||||"
-_SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’»)\]\s]*$""")
+_SENTENCE_END = re.compile(r"""[.!?…。！？](?:["'”’»)\]\s]|\[\d+\])*$""")
 _WIDEST_WRAP = 100
 _MOSTLY = 0.8
 

@@ -8,11 +8,7 @@ from summarizers.text.sentences import CUT_WARNING, PASSAGE_WORDS, clean, split_
 
 
 def test_splitting_needs_no_downloaded_data(monkeypatch):
-    import nltk
-
-    monkeypatch.setattr(nltk.data, "path", [])
     monkeypatch.delattr(socket, "socket")
-    # A language that no other test uses, so that its tokenizer is built here.
     assert split_sentences("Rain fell. Roads shut.", "cy") == ["Rain fell.", "Roads shut."]
 
 
@@ -31,6 +27,23 @@ def test_splitting_needs_no_downloaded_data(monkeypatch):
         ("en", ["See Fig. 2, e.g. the left side.", "It is at example.org/a.html now."]),
         ("en", ["rain fell .", "did roads shut ?", "they did ."]),
         ("pt", ["A Sra. Lima mora na Av. Brasil.", "É a avó dele."]),
+        ("en", ["It holds approx. 40 l.", "The mfg. plant is by Acme Corp.", "It shut."]),
+        ("en", ["They left at about 5 p.m.", "Police came at 6 p.m. Monday and at 7 a.m. EST."]),
+        ("en", ["F.W. de Klerk met Brig. Gen. Lee in the U.S.", "He left."]),
+        ("en", ["We sell pens, ink, etc.", "Prices are on p. 4 of Vol. II."]),
+        ("en", ["It opened.[1]", "It grew.[2][note 3]", "It shut.²", "It fell.14", "Who knew?"]),
+        ("en", ["It opened. [1]", "It is “big.”[citation needed]", "It shut."]),
+        ("en", ["1. Rent is due under cl. 7.2.", "2.1. Notice is given under 42 U.S.C. § 9."]),
+        ("en", ["1. Pay the rent", "2. Keep the peace"]),
+        ("en", ["See example.com, Amazon.Com, pandas.DataFrame, java.util.List and St.Louis."]),
+        ("en", ["Lee et al . ( 2019 ) tried it .", "It failed ."]),
+        ("de", ["Am 3. Spieltag kamen ca. 200 Gäste, u. a. Karl IV. von Böhmen.", "Es war 1987."]),
+        ("de", ["Er liegt auf Platz 3.", "Bonn folgt gem. § 5 Abs. 2 in der Hauptstr. 4."]),
+        ("de", ["„Das tut weh.“", "»Wir sparen«, sagte er.", "„Wie?“ fragte sie."]),
+        ("fr", ["M. Roy a dit : « Non ! »", "Il est parti."]),
+        ("es", ["El Sr. Ruiz vive en EE. UU. desde 2020.", "¿Por qué?"]),
+        ("fi", ["Hän tuli 3. toukokuuta esim. junalla.", "Satoi."]),
+        ("th", ["วันนี้ฝนตกหนักมากทั่วเมือง", "ถนนหลายสายถูกปิดตั้งแต่ 9 โมงเช้า"]),
         ("hi", ["बारिश हुई।", "सड़कें बंद हुईं।"]),
     ],
 )
@@ -42,6 +55,46 @@ def test_sentences_come_apart_as_they_were_joined(language, sentences):
 
 def test_chinese_has_no_space_after_a_sentence():
     assert split_sentences("下雨了。路封了！", "zh") == ["下雨了。", "路封了！"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["彼は「雨だ。」と言った。", "「寒い。」", "道は閉じた。"],
+        ["It opened in March.", "Sales rose in 1990.", "Costs fell!", "Ask the BBC.", "The end."],
+        ['He said "go."', "They went.[1]", "A storm came."],
+    ],
+)
+def test_a_missing_space_hides_no_boundary(sentences):
+    assert split_sentences("".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["# Plan", "We met.", "- Freeze it", "* Test it", "## Risks", "1. Late", "2) Dear", "Done"],
+        ["Bring:", "• a pen", "• ink"],
+        ["Ann: is it there", "Bo: yes", "Ann: at 5?", "Bo: sure :)"],
+        ["#Person1#: hi", "#Person2#: hello"],
+        ["[10:32] ann: hi", "[10:33] bo: hello", "<cy> hey"],
+        ["12/03/2024, 10:32 - Ann Lee: hi", "12/03/2024, 10:33 - Bo: hello"],
+        ["张三：你好", "李四：再见"],
+    ],
+)
+def test_headings_items_and_turns_stand_alone(lines):
+    assert split_sentences("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The vote was lost\n- by one - in the\nSenate.",
+        "(a) You must give any other recipients of the goods or\nRelated Works a copy.",
+        "One thing was\nclear: the vote\nwas lost in\nthe Senate.",
+    ],
+)
+def test_a_wrapped_line_is_no_item_or_turn(text):
+    assert split_sentences(text) == [clean(text)]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

@@ -22,12 +22,9 @@ _TEXT_KEYS = (
 )  # fmt: skip
 # What scripts write where a value is missing.
 _MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None"}
-_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 _UNSPACED = rf"(?:{UNSPACED_LETTER.pattern}|[，。、！？])"
-_TOKENIZERS_SPACE = re.compile(
-    r" (?=(?:[.,;:!?%)\]}”]+|n't|'(?:s|m|d|ll|re|ve|'))(?: |$))|(?<=[(\[{“]) |(?<=``) "
-    rf"|(?<={_UNSPACED}) (?={_UNSPACED})"
-)
+# NLTK leaves these: a full stop within the text, and spaces in a script that has none.
+_SPACE_LEFT = re.compile(rf" (?=\. )|(?<={_UNSPACED}) (?={_UNSPACED})")
 
 
 @dataclass(frozen=True)
@@ -118,5 +115,8 @@ def _joined(row: Row, column: str, value: list[Any]) -> str | list[Any]:
     """With each innermost list as text, and punctuation back at its word."""
     if any(isinstance(item, list) for item in value):
         return [_joined(row, column, item) if isinstance(item, list) else item for item in value]
-    tokens = (row.text(column, item).strip() for item in value)
-    return _TOKENIZERS_SPACE.sub("", " ".join(_BRACKETS.get(t.lower(), t) for t in tokens if t))
+    # NLTK takes a second to import, and only lists of words need it.
+    from nltk.tokenize.treebank import TreebankWordDetokenizer
+
+    tokens = [token for item in value if (token := row.text(column, item).strip())]
+    return _SPACE_LEFT.sub("", TreebankWordDetokenizer().detokenize(tokens, True))
