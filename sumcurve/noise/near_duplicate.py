@@ -21,7 +21,7 @@ def perturb(topic: Topic, multiple: float, chance: Random) -> NoisyTopic:
     vocabulary = [word for words in written for word in words]
     seen = set(source.sentences)
     copies, edits, length = [], 0, 0
-    for index in source.indices_of(least_central(source, how_many_to_add(topic, multiple))):
+    for index in source.indices_of(least_central(source, how_many_to_add(topic, multiple)).rows):
         # Two copies of a short sentence can come out alike, and an exact match would find them.
         for _ in range(_ATTEMPTS):
             words = _altered(written[index], vocabulary, chance)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.reading import read_corpus
+from sumcurve.noise import similarity as similarity_module
 from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.model import COPY, EDITED, INJECTED, KEPT
 from sumcurve.noise.packing import pack_input, unpack_input
@@ -74,7 +75,11 @@ def test_growth_reaches_its_size_and_keeps_every_original(papers, name, multiple
     )
 
 
-def test_oversampling_copies_what_a_literal_reading_of_the_paper_does():
+@pytest.mark.parametrize("cells", [50, 10**6])
+def test_oversampling_copies_what_a_literal_reading_of_the_paper_does(cells, monkeypatch):
+    monkeypatch.setattr(similarity_module, "_BLOCK_CELLS", cells)
+    monkeypatch.setattr(similarity_module, "_REMEMBERED_CELLS", cells)
+    similarity_module._similarities.cache_clear()
     topic = read_corpus(TOWNS).topics[0]
     distinct = Source(topic.documents).distinct
     vectors = dict(zip(distinct.texts, distinct.vectors.toarray(), strict=True))
