@@ -1,17 +1,19 @@
 """What CPSum has learned from document-summary pairs."""
 
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from summarizers.cpsum.commons import Commons, commonest, lay_out
 from summarizers.cpsum.keys import find
 from summarizers.model_files import load_model, read_manifest, save_model
 
 KIND = "cpsum"
+_COMMON = "common_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +42,22 @@ class Background:
     word_keys: np.ndarray
     word_counts: np.ndarray
     """For each single term: the pairs whose summary kept it, and those whose document has it."""
+    saved_commons: Commons | None = None
 
     def __len__(self) -> int:
         return len(self.kept_sizes)
 
+    @cached_property
+    def commons(self) -> Commons:
+        """Older models were saved without them."""
+        if self.saved_commons:
+            return self.saved_commons
+        places = commonest(np.diff(self.left_starts))
+        return lay_out(places, self.kept(places), self.left(places))
+
     def kept(self, places: np.ndarray) -> sparse.csr_array:
         """Those bigrams by pairs, holding the summary's count."""
-        entries, starts = _stretches(self.kept_starts, places)
+        entries, starts = stretches(self.kept_starts, places)
         repeats = self.kept_repeats[entries].astype(np.int32)
         return sparse.csr_array(
             (repeats, self.kept_pairs[entries], starts), shape=(len(places), len(self))
@@ -78,6 +89,8 @@ class Background:
 
     def save(self, folder: Path, **facts: Any) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        del arrays["saved_commons"]
+        arrays |= {_COMMON + name: array for name, array in self.commons._asdict().items()}
         facts = {"language": arrays.pop("language"), "pairs": len(self), **facts}
         save_model(folder, KIND, facts, arrays)
 
@@ -89,10 +102,12 @@ def open_background(folder: Path) -> Background:
 @lru_cache(maxsize=16)
 def _open(folder: Path, fingerprint: str) -> Background:
     manifest, arrays = load_model(folder, KIND)
-    return Background(language=manifest.facts["language"], **arrays)
+    saved = [arrays.pop(_COMMON + name) for name in Commons._fields if _COMMON + name in arrays]
+    commons = Commons(*saved) if saved else None
+    return Background(language=manifest.facts["language"], saved_commons=commons, **arrays)
 
 
-def _stretches(starts: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def stretches(starts: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The entries of the stretches at `places`, and where each then starts."""
     sizes = starts[places + 1] - starts[places]
     new_starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)

@@ -17,6 +17,7 @@ from summarizers.extract import Extract, WordImportance
 from summarizers.selection import best, take
 from summarizers.text.language import Language
 from summarizers.text.source import Source
+from summarizers.text.words import chunks, words
 
 THIN_OBSERVATIONS = 100
 _FEW_KNOWN = 0.15
@@ -69,7 +70,7 @@ def select(
 
     indices = take(source, greedy(), budget)
     explained = steps[: _MAX_EXPLAINED_STEPS + 1]
-    is_thin = preferences.observations() < THIN_OBSERVATIONS
+    is_thin = preferences.is_thin(THIN_OBSERVATIONS)
     return Extract(
         indices,
         importance=[
@@ -84,9 +85,9 @@ def _by_word(
     sentence: str, language: Language, columns: np.ndarray, steps: list[Values], is_thin: np.ndarray
 ) -> WordImportance:
     """A word's importance is the mean over the observed bigrams that it is part of."""
-    words = sentence.split()
-    word_of_term = np.repeat(np.arange(len(words)), [len(language.terms(word)) for word in words])
-    touches = np.zeros((len(columns), len(words)))
+    written = chunks(sentence, language.code)
+    word_of_term = _word_of_term(written, sentence, language.code)
+    touches = np.zeros((len(columns), len(written)))
     for side in (word_of_term[:-1], word_of_term[1:]):
         touches[np.arange(len(columns)), side] = 1
     values = []
@@ -95,7 +96,13 @@ def _by_word(
         pairs = zip(sums.tolist(), sizes.tolist(), strict=True)
         values.append([round(total / size, 3) if size else None for total, size in pairs])
     well_observed = ~is_thin[columns] @ touches
-    return WordImportance(words, values, ((well_observed == 0) & touches.any(axis=0)).tolist())
+    return WordImportance(written, values, ((well_observed == 0) & touches.any(axis=0)).tolist())
+
+
+def _word_of_term(written: list[str], sentence: str, language: str) -> np.ndarray:
+    """By counting letters, since a segmenter may cut a word otherwise when it stands alone."""
+    ends = np.cumsum([len("".join(words(word, language))) for word in written])
+    return np.searchsorted(ends[:-1], np.cumsum(list(map(len, words(sentence, language)))))
 
 
 def _warnings(

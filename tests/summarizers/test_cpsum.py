@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from summarizers.cpsum.keys import bigram_keys, term_keys
 from summarizers.cpsum.preferences import Preferences
 from summarizers.cpsum.system import select
 from summarizers.cpsum.training import first_pairs, learn_background
+from summarizers.model_files import load_model, save_model
 from summarizers.text.source import Source
 
 
@@ -68,13 +70,15 @@ def brute_force(pairs, sentences, count, use_context=True, divisor="observed"):
     return chosen
 
 
+@pytest.mark.parametrize("common_from", [1, 2, 100])
 @given(backgrounds, texts(2, 10), st.lists(st.integers(0, 3), min_size=16, max_size=16))
-@settings(max_examples=150)
-def test_values_equal_the_equations_in_any_context(pairs, text, copies):
+@settings(max_examples=70)
+def test_values_equal_the_equations_in_any_context(common_from, pairs, text, copies):
     objects = sorted(set(bigrams(text)))
     keys = np.concatenate([bigram_keys(term_keys(pair)) for pair in objects])
     context = list(Counter(dict(zip(objects, copies, strict=False))).elements())
-    found = Preferences(learn_background(pairs), keys).values(np.array(copies[: len(objects)]))
+    with patch("summarizers.cpsum.commons._LEAST_PAIRS", common_from):
+        found = Preferences(learn_background(pairs), keys).values(np.array(copies[: len(objects)]))
     expected = [value(pairs, x, context) for x in objects]
     assert found.observed.tolist() == [v is not None for v in expected]
     assert found.importance.tolist() == pytest.approx([float(v or 0) for v in expected], abs=1e-12)
@@ -127,7 +131,35 @@ def test_a_chosen_sentences_words_lose_their_importance():
     assert second.thin == [False, False, True]
 
 
-def test_warns_when_the_background_holds_the_topic_or_knows_little_of_it():
+def test_importance_is_given_for_each_word_of_a_language_without_spaces():
+    sentence = "昨天晚上，河水上涨。"
+    background = learn_background([(sentence, "昨天晚上河水")], "zh")
+    summary = select(Source([[sentence]], "zh"), Budget(words=3), background, True, "observed")
+    (importance,) = summary.importance
+    assert "".join(importance.words) == sentence and len(importance.words) > 2
+    assert importance.values[0][0] == 1 and importance.values[0][-1] == 0
+
+
+def test_a_background_saved_without_its_commons_gives_the_same_summary(tmp_path, monkeypatch):
+    monkeypatch.setattr("summarizers.cpsum.commons._LEAST_PAIRS", 3)
+    chance = np.random.default_rng(0)
+    lines = [" ".join(f"w{n}" for n in chance.zipf(1.6, 12)) for _ in range(70)]
+    learn_background([(" ".join(lines[n : n + 3]), lines[n]) for n in range(60)]).save(
+        tmp_path / "new"
+    )
+    manifest, arrays = load_model(tmp_path / "new", "cpsum")
+    older = {name: array for name, array in arrays.items() if not name.startswith("common_")}
+    save_model(tmp_path / "old", "cpsum", manifest.facts, older)
+    new, old = (
+        select(Source([lines[60:]]), Budget(sentences=4), open_background(folder), True, "observed")
+        for folder in (tmp_path / "new", tmp_path / "old")
+    )
+    assert new == old and arrays["common_wins"].any()
+
+
+@pytest.mark.parametrize("common_from", [1, 100])
+def test_warns_when_the_background_holds_the_topic_or_knows_little_of_it(common_from, monkeypatch):
+    monkeypatch.setattr("summarizers.cpsum.commons._LEAST_PAIRS", common_from)
     article = " ".join(f"w{n}" for n in range(50))
     background = learn_background([(article, "w1 w2 w3")])
 
