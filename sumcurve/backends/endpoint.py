@@ -80,12 +80,17 @@ class Endpoint:
         reply = Reply(*self._answers.once(key, lambda: self._answer(prompt, words, context)).body)
         # A word is at least one token, so a server that counts fewer has dropped some.
         if _SMALLEST_CONTEXT <= reply.input_tokens < 0.9 * len(prompt.split()):
-            raise TooLong(reply.input_tokens, was_cut=True)
+            raise TooLong(self._size(prompt, words, context), reply.input_tokens, was_cut=True)
         return reply
 
     def token_limit(self, words: int, context: int) -> int:
-        spare = min(_SPARE_TOKENS, context // 8) if context else _SPARE_TOKENS
-        return self._max_tokens or 2 * words + spare
+        limit = 2 * words + _SPARE_TOKENS
+        if context:
+            limit = min(limit, 2 * words + context // 8, context // 2)
+        return self._max_tokens or limit
+
+    def _size(self, prompt: str, words: int, context: int) -> int:
+        return estimate_tokens(prompt) + self.token_limit(words, context)
 
     def _answer(self, prompt: str, words: int, context: int) -> Answer:
         with self._turns:
@@ -94,8 +99,8 @@ class Endpoint:
             outcome = self._call(self._client, prompt, words, context)
             if isinstance(outcome, Answer):
                 return outcome
-            if too_long := outcome.too_long:
-                raise too_long
+            if outcome.is_too_long:
+                raise TooLong(self._size(prompt, words, context), outcome.context)
             message = outcome.explain(self._address, self.model)
             if outcome.concerns_every_call or not self._answers_at_all():
                 self._halt = message
@@ -123,7 +128,7 @@ class Endpoint:
         except (ValueError, LookupError, AttributeError, TypeError):
             return Fault(200, "", "What came back is not a chat completion.")
         refused = {name for name in ("max_tokens", "temperature") if fault.refuses(name)}
-        if fault.too_long or not refused & options.keys():
+        if fault.is_too_long or not refused & options.keys():
             return fault
         self._refused_options |= refused
         return self._call(client, prompt, words, context)

@@ -23,8 +23,10 @@ _SHOWN_CHARACTERS = 300
 class TooLong(InputError):
     """The prompt does not fit the model's context."""
 
-    def __init__(self, context: int | None = None, was_cut: bool = False) -> None:
+    def __init__(self, asked: int, context: int | None, was_cut: bool = False) -> None:
         super().__init__("The text is longer than the model's context.")
+        self.asked = asked
+        """About how many tokens the prompt and its answer would have taken."""
         self.context = context
         """In tokens, where the server told."""
         self.was_cut = was_cut
@@ -48,12 +50,14 @@ class Fault(NamedTuple):
         return cls(getattr(error, "status_code", None), code, " ".join(said.split()))
 
     @property
-    def too_long(self) -> TooLong | None:
-        says_so = self.status in (400, 422, 500) and _TOO_LONG.search(f"{self.code} {self.message}")
-        if not says_so and self.status != 413:
-            return None
+    def is_too_long(self) -> bool:
+        says_so = bool(_TOO_LONG.search(f"{self.code} {self.message}"))
+        return self.status == 413 or (says_so and self.status in (400, 422, 500))
+
+    @property
+    def context(self) -> int | None:
         told = _CONTEXT.search(self.message)
-        return TooLong(int(told[1].replace(",", "")) if told else None)
+        return int(told[1].replace(",", "")) if told else None
 
     @property
     def concerns_every_call(self) -> bool:

@@ -33,6 +33,8 @@ def pin_model(name: str, folder: Path, revision: str = "") -> dict[str, Any]:
     path = folder / Path(name).expanduser()
     if path.is_dir():
         return {"fingerprint": _fingerprint(path)}
+    if name.startswith((".", "~")) or Path(name).is_absolute():
+        raise InputError(f"{path}: no such folder.")
     from huggingface_hub import hf_hub_download
 
     try:

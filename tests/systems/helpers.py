@@ -1,0 +1,24 @@
+from pathlib import Path
+
+from sumcurve.backends.component import Surroundings
+from sumcurve.home import Home
+from sumcurve.systems.endpoint import EndpointSystem
+from sumcurve.systems.local_model import LocalModelSystem
+from sumcurve.systems.system import Assignment
+from summarizers.budget import Budget
+from summarizers.spec import parse_spec
+from summarizers.text.source import Source
+
+T5 = "google-t5/t5-small"
+CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DAYS = [f"On day {day} the river rose a little more than before." for day in range(400)]
+
+
+def system(text, pinned=None):
+    spec = parse_spec(text)
+    kind = {"llm": EndpointSystem, "hf": LocalModelSystem}[spec.name]
+    return kind(spec, Surroundings(Home.current(), Path.cwd()), pinned)
+
+
+def assignment(*documents, **budget):
+    return Assignment(Source(documents), Budget(**budget or {"words": 20}))
