@@ -6,7 +6,18 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import attribution, gate, keyphrases, pages, quality, rivals, rouge, speed, training
+from benchmarks import (
+    attribution,
+    gate,
+    keyphrases,
+    models,
+    pages,
+    quality,
+    rivals,
+    rouge,
+    speed,
+    training,
+)
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -20,6 +31,10 @@ BENCHMARKS = {
     "large": lambda bench: rivals.measure_large(bench.data, bench.background),
     "keyphrases": lambda bench: keyphrases.measure(bench.data),
     "attribution": attribution.measure,
+    "endpoint": models.endpoint_rate,
+    "batching": models.batching,
+    "weights": models.copies_of_weights,
+    "bart": models.bart_under_noise,
     "noises": quality.every_noise,
     "gate": gate.measure,
     "gains": quality.gains_over_centrality,

@@ -82,17 +82,18 @@ class LocalModel:
         limits.append(self.tokenizer.model_max_length)
         return min((limit for limit in limits if 0 < (limit or 0) < _NO_LIMIT), default=None)
 
-    def network(self, auto_class: str) -> Any:
+    def network(self, auto_class: str, **options: Any) -> Any:
         """The weights, as `transformers.<auto_class>` loads them, on a GPU if there is one."""
+        key = digest(auto_class, options)
         with _TURN:
-            if auto_class not in self._networks:
+            if key not in self._networks:
                 import torch
 
                 gpu = torch.accelerator.current_accelerator(check_available=True)
                 # On a CPU, half precision is slow, and its rounding lets a batch change a result.
-                network = self._load(auto_class, dtype="auto" if gpu else torch.float32)
-                self._networks[auto_class] = network.to(gpu or "cpu").eval()
-            return self._networks[auto_class]
+                network = self._load(auto_class, dtype="auto" if gpu else torch.float32, **options)
+                self._networks[key] = network.to(gpu or "cpu").eval()
+            return self._networks[key]
 
     @contextmanager
     def running(self) -> Iterator[None]:
