@@ -12,7 +12,6 @@ from summarizers.budget import Budget
 from summarizers.extract import Extract, Weighted
 from summarizers.selection import rank, take
 from summarizers.text.source import Source
-from summarizers.text.words import words
 
 MIN_WORDS = 10
 MIN_FREQUENCY = 3
@@ -192,7 +191,7 @@ def _new_concepts(source: Source, concepts: Concepts, indices: list[int]) -> lis
     reasons = []
     for index in indices:
         stemmed = pairwise(source.distinct.terms[source.rows[index]])
-        written = pairwise(words(source.sentences[index]))
+        written = pairwise(source.distinct.language.words(source.sentences[index]))
         covered = [
             (" ".join(pair), uncovered.pop(bigram))
             for bigram, pair in zip(stemmed, written, strict=True)

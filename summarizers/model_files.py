@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from summarizers.errors import InputError
+from summarizers.text.segmenter import segmenter_version
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,6 +43,8 @@ def save_model(
     """The folder appears whole or not at all. Raises `FileExistsError` if it is there already."""
     import numpy as np
 
+    if segmenter := segmenter_version(facts.get("language", "")):
+        facts = {**facts, "segmenter": segmenter}
     folder.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned(folder.parent)
     with tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=folder.parent) as scratch:

@@ -34,6 +34,7 @@ class Account:
     @property
     def unused(self) -> list[str]:
         used = {name for names in self.taken.values() for name in names}
+        used |= {name.partition(".")[0] for name in self.taken.get("other fields", [])}
         return [name for name in self.columns if name not in used]
 
     def lines(self) -> list[str]:

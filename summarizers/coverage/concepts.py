@@ -9,7 +9,7 @@ from scipy import sparse
 
 from summarizers.cpsum.keys import pair_keys, term_keys
 from summarizers.text.analysis import Analysis
-from summarizers.text.words import words
+from summarizers.text.language import Language
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +67,7 @@ def find_concepts(distinct: Analysis) -> Concepts:
     )
 
 
-def mention_ends(text: str) -> np.ndarray:
+def mention_ends(text: str, language: Language) -> np.ndarray:
     """The words of budget that it takes to reach the end of each mention in `Concepts.of_row`."""
-    chunks = text.encode(errors="replace").split()
-    sizes = [len(words(chunk.decode())) for chunk in chunks]
-    ends = np.repeat(np.arange(1, len(chunks) + 1), sizes)
+    ends = np.array(language.word_places(text), dtype=np.int64) + 1
     return np.concatenate([ends, ends[1:]])

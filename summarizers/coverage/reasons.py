@@ -8,7 +8,6 @@ from summarizers.budget import Budget
 from summarizers.coverage.concepts import Concepts, mention_ends
 from summarizers.extract import Weighted
 from summarizers.text.analysis import Analysis
-from summarizers.text.words import words
 
 _SHOWN = 8
 
@@ -24,9 +23,9 @@ def reasons(
     words_left = budget.words or np.inf
     explained = []
     for row in rows:
-        singles = words(distinct.texts[row])
+        singles = distinct.language.words(distinct.texts[row])
         written = [*singles, *map(" ".join, pairwise(singles))]
-        ends = mention_ends(distinct.texts[row])
+        ends = mention_ends(distinct.texts[row], distinct.language)
         earned = []
         for concept, phrase, end in zip(concepts.of_row(row), written, ends, strict=True):
             if end <= words_left and not is_spent[concept]:

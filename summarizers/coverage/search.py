@@ -80,7 +80,7 @@ def _pool(
     earnings = sparse.csr_array((earned, columns, starts), fading.shape)
     if not budget.words:
         return _Pool(np.ones_like(rows), earnings, np.ones_like(columns), fading)
-    ends = np.concatenate([mention_ends(distinct.texts[row]) for row in rows])
+    ends = np.concatenate([mention_ends(distinct.texts[row], distinct.language) for row in rows])
     return _Pool(distinct.lengths[rows], earnings, ends, fading)
 
 

@@ -3,14 +3,11 @@
 import unicodedata
 
 import numpy as np
-import regex
 
 from summarizers.keyphrases.keys import extend, word_keys
 from summarizers.text.analysis import Analysis
-from summarizers.text.words import WORD
 
 MAX_WORDS = 5
-_SPLIT = regex.compile(f"({WORD.pattern})", regex.VERSION1)
 # Marks that hold one written word together, as in "Timor-Leste", "U.S" and "3,000".
 _BINDERS = frozenset("-'’.,&/")
 
@@ -24,7 +21,7 @@ class Tokens:
         """What stands before each word."""
         sizes = []
         for text in distinct.texts:
-            pieces = _SPLIT.split(unicodedata.normalize("NFC", text))
+            pieces = distinct.language.pieces(unicodedata.normalize("NFC", text))
             self.words += pieces[1::2]
             self.gaps += pieces[:-1:2]
             sizes.append(len(pieces) // 2)

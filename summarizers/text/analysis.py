@@ -100,5 +100,5 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 @lru_cache(maxsize=3)
-def analyse(texts: tuple[str, ...], language: str) -> Analysis:
-    return Analysis(texts, get_language(language))
+def analyse(texts: tuple[str, ...], language: str, segmented: bool = True) -> Analysis:
+    return Analysis(texts, get_language(language) if segmented else get_language(language, False))

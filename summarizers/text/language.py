@@ -2,16 +2,19 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from itertools import accumulate
 
+import regex
 import Stemmer
 
 from summarizers.errors import InputError
 from summarizers.text.memo import WordMemo
-from summarizers.text.segmenter import is_segmented
-from summarizers.text.words import words
+from summarizers.text.segmenter import is_segmented, segments
+from summarizers.text.words import LETTERS, WORD, chunks, words
 
 LANGUAGE_NAMES = {
     "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German",
@@ -30,6 +33,8 @@ _DOCUMENT_WORDS = 500
 # The frequency at which wordfreq's small lists end.
 _RAREST = 1e-6
 _COMMON_WORDS = 100
+_AROUND_WORDS = regex.compile(f"({WORD.pattern})", regex.VERSION1)
+_AROUND_LETTERS = regex.compile(f"({LETTERS.pattern})")
 
 
 def language_code(name: str) -> str:
@@ -46,8 +51,9 @@ class Language:
 
     def __init__(self, code: str, segmented: bool = True) -> None:
         self.code = code
+        self.is_segmented = segmented and is_segmented(code)
         self.words: Callable[[str], list[str]] = (
-            partial(words, language=code) if segmented and is_segmented(code) else words
+            partial(words, language=code) if self.is_segmented else words
         )
         self._name = LANGUAGE_NAMES.get(code, "").lower()
         self.stem: Callable[[str], str] = (
@@ -59,6 +65,26 @@ class Language:
     def terms(self, text: str) -> list[str]:
         """The text's words, stemmed. A term is in `stop_words` just when its word is."""
         return list(map(self.term, self.words(text)))
+
+    def word_places(self, text: str) -> list[int]:
+        """For each of the text's words, which of its `chunks` holds it."""
+        found = [words(chunk) for chunk in chunks(text, self.code)]
+        if not self.is_segmented:
+            return [place for place, inner in enumerate(found) for _ in inner]
+        # By counting letters, since the segmenter may cut a chunk otherwise when it stands alone.
+        ends = list(accumulate(len("".join(inner)) for inner in found))[:-1]
+        return [bisect_left(ends, end) for end in accumulate(map(len, self.words(text)))]
+
+    def pieces(self, text: str) -> list[str]:
+        """The text as written, cut so that gaps and words take turns. Gaps are at both ends."""
+        if not self.is_segmented:
+            return _AROUND_WORDS.split(text)
+        pieces = [""]
+        for segment in segments(text, self.code):
+            gap, *rest = _AROUND_LETTERS.split(segment)
+            pieces[-1] += gap
+            pieces += rest
+        return pieces
 
     @cached_property
     def stop_words(self) -> frozenset[str]:

@@ -15,11 +15,16 @@ class Source:
     """
 
     def __init__(
-        self, documents: Sequence[Sequence[str]], language: str = "en", seed: int = 0
+        self,
+        documents: Sequence[Sequence[str]],
+        language: str = "en",
+        seed: int = 0,
+        segmented: bool = True,
     ) -> None:
         self.documents = [document for document in documents if document]
         self.language = language
         self.seed = seed
+        self._segmented = segmented
         self.sentences = [sentence for document in self.documents for sentence in document]
 
     def __len__(self) -> int:
@@ -27,7 +32,7 @@ class Source:
 
     @cached_property
     def distinct(self) -> Analysis:
-        return analyse(tuple(sorted(set(self.sentences))), self.language)
+        return analyse(tuple(sorted(set(self.sentences))), self.language, self._segmented)
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -63,7 +68,11 @@ class Source:
         documents: list[list[str]] = [[] for _ in self.documents]
         for index in indices:
             documents[self.document_numbers[index]].append(self.sentences[index])
-        return Source(documents, self.language, self.seed)
+        return Source(documents, self.language, self.seed, self._segmented)
+
+    def unsegmented(self) -> "Source":
+        """The same, with each character of Chinese or Japanese as a term."""
+        return Source(self.documents, self.language, self.seed, segmented=False)
 
     @cached_property
     def without_copies(self) -> tuple["Source", list[int]]:

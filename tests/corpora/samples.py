@@ -1,5 +1,7 @@
 """Small made-up inputs for every reader, and what each must be read as."""
 
+import textwrap
+
 from sumcurve.corpora.keyphrases import KeyphraseDocument
 from sumcurve.corpora.rouge_items import RougeItem
 from sumcurve.topic import Topic
@@ -37,6 +39,12 @@ SUMMARY_ROWS = [
     for values in SUMMARIES
 ]
 
+RATINGS = [4.5, -1, 0]
+RATED_ROWS = [
+    {"id": row["topic"], "summary": "The gold one.", "prediction": row["summary"], "rating": rating}
+    for row, rating in zip(SUMMARY_ROWS, RATINGS, strict=True)
+]
+
 ROUGE_ITEMS = [
     RougeItem("a", "The café opened, at last.", ["A café opened; it’s full."]),
     RougeItem("b", 'Ships left.\n"Good," we said.', ["Ships came back."]),
@@ -67,6 +75,12 @@ def _story(row):
     return f"{row['article']}\n{highlights}"
 
 
+def _cues(article, decimal_mark):
+    times = "00:00:01.000 --> 00:00:02.500".replace(".", decimal_mark)
+    lines = textwrap.wrap(" ".join(article.split()), 25)
+    return "".join(f"{number}\n{times}\n{line}\n\n" for number, line in enumerate(lines, 1))
+
+
 def _references(pattern):
     return {pattern.format(row["id"]): row["highlights"] + "\n" for row in CORPUS_ROWS}
 
@@ -80,6 +94,12 @@ SGML_TREE = {
     f"docs/{row['id']}/NEWS19990101.0001": _sgml(row["article"]) for row in CORPUS_ROWS
 } | _references("models/{}.M.100.T.A")
 STORY_TREE = {f"{row['id']}.story": _story(row) for row in CORPUS_ROWS}
+WEBVTT_TREE = {
+    f"{row['id']}.vtt": "WEBVTT\n\n" + _cues(row["article"], ".") for row in CORPUS_ROWS
+} | _references("{}.summary.txt")
+SUBRIP_TREE = {
+    f"talks/{row['id']}.srt": _cues(row["article"], ",") for row in CORPUS_ROWS
+} | _references("summaries/{}.txt")
 ALIGNED_TREE = {
     "test.source": "".join(article.replace("\n\n", " ") + "\n" for article in ARTICLES),
     "test.target": "".join(topic.references[0].replace("\n", " <q> ") + "\n" for topic in TOPICS),

@@ -8,8 +8,9 @@ import pytest
 
 from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
+from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.reading import read_corpus
-from sumcurve.corpora.rouge_items import read_rouge_items
+from sumcurve.corpora.rouge_items import RougeItem, RougeOptions, read_rouge_items
 from sumcurve.corpora.summaries import read_imported
 from tests.corpora import samples
 from tests.corpora.forms import SAVINGS, SPELLINGS, archive_forms, folder_forms, table_forms
@@ -26,6 +27,8 @@ SUFFIXES = {
 TREES = {
     "Text files": samples.TEXT_TREE,
     "DUC SGML": samples.SGML_TREE,
+    "WebVTT": samples.WEBVTT_TREE,
+    "SubRip": samples.SUBRIP_TREE,
     "Story files": samples.STORY_TREE,
     "Line-aligned files": samples.ALIGNED_TREE,
 }
@@ -67,6 +70,27 @@ def test_imported_summaries(tmp_path, kind, form):
 
 
 @every_table
+def test_rated_predictions(tmp_path, kind, form):
+    path = saved(tmp_path, kind, form, samples.RATED_ROWS)
+    summaries = read_imported(path, SummaryOptions(score_columns=("rating",))).summaries
+    assert [(item.summary, *item.ratings.values()) for item in summaries] == [
+        (row["prediction"], row["rating"]) for row in samples.RATED_ROWS
+    ]
+
+
+@pytest.mark.parametrize("form", {"clean": str} | SAVINGS)
+def test_rouge_items_line_by_line(tmp_path, form):
+    save = SAVINGS.get(form, str)
+    candidates = write(tmp_path / "a.txt", save("A café.\n\nIt’s full.\n"))
+    references = write(tmp_path / "b.txt", save("Café.\nRain.\nFull.\n"))
+    assert read_rouge_items(candidates, RougeOptions((references,))).items == [
+        RougeItem("1", "A café.", ["Café."]),
+        RougeItem("2", "", ["Rain."]),
+        RougeItem("3", "It’s full.", ["Full."]),
+    ]
+
+
+@every_table
 def test_key_phrases(tmp_path, kind, form):
     documents = read_keyphrase_documents(saved(tmp_path, kind, form, samples.KEYPHRASE_ROWS))
     assert documents == samples.KEYPHRASE_DOCUMENTS
@@ -85,7 +109,7 @@ def test_rouge_items(tmp_path, kind, form):
 def test_corpus_in_a_folder(tmp_path, kind, form):
     reading = read_corpus(FOLDER_FORMS[form](tmp_path / "corpus", TREES[kind]))
     assert reading.topics == expected_from_folder(kind)
-    assert reading.format.startswith(kind)
+    assert reading.format.startswith("Subtitles" if kind in ("WebVTT", "SubRip") else kind)
 
 
 @pytest.mark.parametrize("form", ARCHIVE_FORMS)
@@ -105,5 +129,6 @@ def test_the_manual_counts_these_forms():
     counts = dict(Counter(kind for kind, _ in TABLE_FORMS))
     counts |= dict.fromkeys(TREES, len(FOLDER_FORMS))
     counts |= {"Archives": len(ARCHIVE_FORMS), "A document to summarize": len(DOCUMENT_FORMS)}
+    counts["Plain files for `rouge`"] = 1 + len(SAVINGS)
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
     assert [row for row in counts.items() if "| {} | {} |".format(*row) not in manual] == []

@@ -4,7 +4,8 @@ from dataclasses import astuple
 
 import pytest
 
-from sumcurve.corpora.rouge_items import RougeItem, read_rouge_items
+from sumcurve.corpora.options import SummaryOptions, UnclearColumns
+from sumcurve.corpora.rouge_items import RougeItem, RougeOptions, read_rouge_items
 from sumcurve.corpora.summaries import read_imported
 from summarizers.errors import InputError
 from tests.corpora.writing import write, write_table
@@ -54,3 +55,66 @@ def test_rouge_items_are_kept_to_the_character(tmp_path):
 def test_a_rouge_item_needs_a_reference(tmp_path):
     with pytest.raises(InputError, match="line 2: there are no references"):
         read_rouge_items(write(tmp_path / "a.csv", "candidate,reference\nRain.,\n"))
+
+
+GOLD, MINE = "Rain fell on the town.", "Roads were shut all day."
+
+
+def imported(tmp_path, *records, **options):
+    return read_imported(write_table(tmp_path / "a.csv", records), SummaryOptions(**options))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"summary": GOLD, "prediction": MINE},
+        {"Summary": GOLD, "generated_summary": MINE},
+        {"summary": GOLD, "model_output": MINE},
+        {"reference_summary": GOLD, "summary": MINE},
+        {"target": GOLD, "response": MINE},
+        {"summary": MINE, "prediction": 1, "output_tokens": 40},
+    ],
+)
+def test_the_reference_is_not_taken_for_the_systems_summary(tmp_path, columns):
+    assert imported(tmp_path, {"id": "a"} | columns).summaries[0].summary == MINE
+
+
+@pytest.mark.parametrize("other", [{"bart_summary": MINE}, {"output": MINE}, {"prediction": ""}])
+def test_two_columns_that_could_be_meant_are_named(tmp_path, other):
+    record, (name,) = {"id": "a", "summary": GOLD} | other, other
+    with pytest.raises(UnclearColumns, match=f"'summary' or '{name}'. Choose with --summary-col"):
+        imported(tmp_path, record)
+    assert imported(tmp_path, record, summary_column=name).summaries[0].summary == other[name]
+
+
+def test_a_label_named_topic_is_not_the_id(tmp_path):
+    records = [{"fname": name, "topic": "travel", "summary": MINE} for name in "ab"]
+    assert [item.topic for item in imported(tmp_path, *records).summaries] == ["a", "b"]
+
+
+def test_ratings_and_hashes(tmp_path):
+    records = [
+        {"topic": name, "summary": MINE, "hash": "AB12", "Fluency": fluency, "cost": 3}
+        for name, fluency in zip("abc", ("4,5", "", "TRUE"), strict=True)
+    ]
+    reading = imported(tmp_path, *records, score_columns=("fluency",))
+    assert [item.ratings for item in reading.summaries] == [{"Fluency": 4.5}, {}, {"Fluency": 1}]
+    assert reading.summaries[0].hash == "ab12"
+    assert "The numbers in 'cost' were passed over" in reading.warnings[0]
+    with pytest.raises(InputError, match="line 2: the 'topic' rating 'a' is not a plain number"):
+        imported(tmp_path, *records, score_columns=("topic",))
+
+
+@pytest.mark.parametrize(
+    ("references", "message"),
+    [("One.\n", "b.txt has 1 lines"), ("\nTwo.\n", "b.txt, line 1: the reference is empty")],
+)
+def test_plain_files_that_do_not_line_up(tmp_path, references, message):
+    options = RougeOptions((write(tmp_path / "b.txt", references),))
+    with pytest.raises(InputError, match=message):
+        read_rouge_items(write(tmp_path / "a.txt", "One.\nTwo.\n"), options)
+
+
+def test_a_plain_file_alone_is_told_of_the_option(tmp_path):
+    with pytest.raises(InputError, match="name the file of references with --references"):
+        read_rouge_items(write(tmp_path / "a.txt", "Rain fell, hard.\nRoads shut.\n"))

@@ -103,9 +103,10 @@ def _documents(
         found = long_enough
     if not found and free:
         named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
-        raise row.unclear(
-            f"found no documents. {''.join(named)}Name their column with --document-column."
-        )
+        problem = f"found no documents. {''.join(named)}Name their column with --document-column."
+        if not references and not options.no_references:
+            problem += " If there are no references, use --no-references."
+        raise row.unclear(problem)
     length = sum(length_of(name, sample) for name in found)
     for name in long_enough:
         if lengths[name] > _LONGER_TO_DOUBT * length:

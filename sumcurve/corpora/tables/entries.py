@@ -61,6 +61,8 @@ class _RowReader:
         columns = self.columns
         if self._options.skip_incomplete:
             row = row.without_errors()
+        elif row.flat and not self._owner.streaming:
+            _refuse_errors(row, columns.documents + columns.references)
         return Entry(
             row.where,
             row.label(columns.id) if columns.id else str(number),
@@ -103,6 +105,15 @@ class _RowReader:
         if cell.read_as:
             self._owner.account.lists.setdefault(column, cell.read_as)
         return cell.texts
+
+
+def _refuse_errors(row: Row, columns: list[str]) -> None:
+    for name in columns:
+        if row.fields[name] in SPREADSHEET_ERRORS:
+            raise row.error(
+                f"'{name}' holds the spreadsheet error {row.fields[name]}. "
+                "Leave out incomplete topics with --skip-incomplete."
+            )
 
 
 def _is_nested(row: Row, column: str) -> bool:

@@ -1,0 +1,211 @@
+"""What real data sets put into their columns: labels, links, lists, turns and gaps."""
+
+import json
+
+import numpy as np
+import pytest
+
+from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions, UnclearColumns, for_page
+from sumcurve.corpora.reading import open_pairs, read_corpus
+from sumcurve.topic import Topic
+from summarizers.errors import InputError
+from tests.corpora.writing import write, write_table, write_tree
+
+TEXT = "Rain fell all day. Roads shut."
+SENTENCES = ["Rain fell all day.", "Roads shut."]
+TURNS = [{"speaker": "Ann", "text": "It rains. Stay in."}, {"speaker": "Bo", "text": "ok"}]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_records(*records, suffix=".jsonl", **options):
+        return read_corpus(write_table(tmp_path / f"a{suffix}", records), ReadOptions(**options))
+
+    return read_records
+
+
+@pytest.mark.parametrize(
+    "source", ["https://a.org/b?c=d", "www.a.org", "Daily News", "data/a b.pdf", 7, "新华社"]
+)
+@pytest.mark.parametrize("column", ["text", "report"])
+def test_a_column_without_running_text_is_not_the_documents(read, source, column):
+    (topic,) = read({"source": source, column: TEXT, "summary": "Rain."}).topics
+    assert (topic.documents, topic.fields) == ([SENTENCES], {"source": str(source)})
+    with pytest.raises(UnclearColumns, match=r"'source' holds .*--document-column"):
+        read({"source": source, "summary": "Rain."})
+
+
+def test_a_column_of_links_or_classes_is_not_the_references(read):
+    record = {"text": TEXT, "references": ["https://a.org/b"], "target": 1, "abstract": "Rain."}
+    assert read(record).topics[0].references == ["Rain."]
+
+
+def test_a_longer_column_beside_the_documents_is_named(read):
+    reading = read({"source": "Filed by our desk in Rome.", "story": TEXT * 3, "summary": "Rain."})
+    assert "'story' holds more text" in reading.warnings[0]
+
+
+@pytest.mark.parametrize(("others", "ids"), [({}, ["1", "2"]), ({"doc_id": "d"}, ["d0", "d1"])])
+def test_a_label_named_topic_becomes_a_field(read, others, ids):
+    records = [
+        {"topic": "weather", "text": f"{TEXT} {n}.", "summary": "Rain."}
+        | {name: f"{value}{n}" for name, value in others.items()}
+        for n in range(2)
+    ]
+    topics = read(*records).topics
+    assert [(topic.id, topic.fields) for topic in topics] == [
+        (n, {"topic": "weather"}) for n in ids
+    ]
+    with pytest.raises(InputError, match="duplicate id 'weather'"):
+        read(*records, id_column="topic")
+
+
+def test_rows_of_one_topic_need_not_be_neighbours(read):
+    rows = [("a", "One.", "x"), ("b", "Two.", "x"), ("a", "Three.", "y"), ("a", "One.", "z")]
+    records = [{"id": n, "text": TEXT, "summary": s, "by": by, "year": 1999} for n, s, by in rows]
+    first, second = read(*records, suffix=".csv").topics
+    assert (first.references, first.fields) == (["One.", "Three.", "One."], {"year": "1999"})
+    assert second.references == ["Two."]
+    assert len(read(*records, id_column="").topics) == 4
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        str(np.array(SENTENCES)),
+        np.array2string(np.array(SENTENCES, dtype=object), max_line_width=20),
+        repr(np.array(SENTENCES, dtype=object)),
+        str([np.array(SENTENCES)]),
+        str(list(np.array(SENTENCES))),
+        str(np.array([SENTENCES])),
+        "[list(['Rain fell all day.', 'Roads shut.'])]",
+        "['Rain fell all day.','Roads shut.',]",
+        'c("Rain fell all day.", "Roads shut.")',
+        str([{"text": text, "start": 1.5, "speaker": None} for text in SENTENCES]),
+    ],
+)
+def test_lists_as_programs_write_them_into_a_cell(read, cell):
+    (topic,) = read({"sentences": cell, "summary": "Rain."}, suffix=".csv").topics
+    assert topic.documents == [SENTENCES]
+
+
+@pytest.mark.parametrize("cell", ['["Quoted"] words (aside)', "[Music] Rain fell [Applause]"])
+def test_text_in_brackets_is_no_list(read, cell):
+    assert read({"text": cell, "summary": "R."}, suffix=".csv").topics[0].sentences == [cell]
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        ("text", ["Rain", "fell", "all", "day", ".", "Roads", "shut", "."]),
+        ("tokens", [["Rain", "fell", "all", "day", "."], ["Roads", "shut", "."]]),
+        ("documents", [[["Rain", "fell", "all", "day", "."], ["Roads", "shut", "."]]]),
+    ],
+)
+def test_lists_of_words(read, column, value):
+    (topic,) = read({column: value, "summary": ["It", "did", "n't", "stop", "."]}).topics
+    assert (topic.documents, topic.references) == ([SENTENCES], ["It didn't stop."])
+
+
+def test_how_a_list_was_read_can_be_corrected(read):
+    record = {"text": ["Okay", "Right", "Yes"], "references": ["One.", "Two."]}
+    assert read(record).account.lists == {"text": "words", "references": "references"}
+    (topic,) = read(record, documents_as=DocumentsAs.SENTENCES, list_as=ListAs.SENTENCES).topics
+    assert (topic.documents, topic.references) == ([record["text"]], ["One.\nTwo."])
+    assert len(read(record, documents_as=DocumentsAs.DOCUMENTS).topics[0].documents) == 3
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "suffix"),
+    [
+        ("dialogue", TURNS, ".parquet"),
+        ("dialogue", str(TURNS), ".csv"),
+        ("dialogue", json.dumps(TURNS), ".xlsx"),
+        ("documents", [TURNS], ".jsonl"),
+        ("meeting_transcripts", TURNS, ".json"),
+        ("messages", [{"role": t["speaker"], "content": t["text"]} for t in TURNS], ".jsonl"),
+        ("dialogue", {key: [turn[key] for turn in TURNS] for key in TURNS[0]}, ".jsonl"),
+    ],
+)
+def test_turns_keep_their_speakers(read, column, value, suffix):
+    (topic,) = read({column: value, "summary": "Rain."}, suffix=suffix).topics
+    assert topic.documents == [["Ann: It rains. Stay in.", "Bo: ok"]]
+
+
+def test_articles_as_objects_are_documents(read):
+    articles = [{"title": "Rain", "author": "Ann", "text": TEXT}] * 2
+    assert read({"articles": articles, "summary": "Rain."}).topics[0].documents == [SENTENCES] * 2
+
+
+@pytest.mark.parametrize(
+    ("reference", "stored"),
+    [
+        ("One. Two.", "One.\nTwo."),
+        ("<t> One. </t> <t> Two. </t>", "One.\nTwo."),
+        ("One. Two.\nThree.", "One. Two.\nThree."),
+        (["One. Two."], "One. Two."),
+    ],
+)
+def test_only_a_reference_on_one_line_is_split(read, reference, stored):
+    assert read({"text": TEXT, "summary": reference}).topics[0].references == [stored]
+
+
+@pytest.mark.parametrize("gap", [{"text": ""}, {"text": "nan"}, {"summary": "#N/A"}, {"id": " "}])
+def test_incomplete_rows_are_left_out_on_request(read, gap):
+    good = {"id": "a", "text": TEXT, "summary": "Rain."}
+    records = good, good | {"id": "b"} | gap
+    with pytest.raises(InputError, match=r"line 3: .*--skip-incomplete"):
+        read(*records, suffix=".csv")
+    reading = read(*records, suffix=".csv", skip_incomplete=True)
+    assert [topic.id for topic in reading.topics] == ["a"]
+    assert "a.csv, line 3" in reading.account.skipped[0]
+
+
+def test_incomplete_topics_in_folders(tmp_path):
+    files = {"docs/a.txt": TEXT, "docs/b.txt": TEXT, "refs/a.txt": "R.", "refs/z.txt": "R."}
+    reading = read_corpus(write_tree(tmp_path, files), ReadOptions(skip_incomplete=True))
+    assert [topic.id for topic in reading.topics] == ["a"]
+    assert len(reading.account.skipped) == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"1.txt": TEXT, "2.txt": TEXT}, ""),
+        ({"1/a.txt": TEXT, "2/a.txt": TEXT}, ""),
+        ({"a.csv": f"text\n{TEXT}\n{TEXT}\n"}, "a.csv"),
+        ({"a.csv": f"id,notes\n1,{TEXT}\n2,{TEXT}\n"}, "a.csv"),
+        ({"a.jsonl": f'{{"documents": ["{TEXT}"]}}\n' * 2}, "a.jsonl"),
+        ({"test.source": f"{TEXT}\n{TEXT}\n"}, "test.source"),
+    ],
+)
+def test_a_corpus_without_references(tmp_path, files, name):
+    path = write_tree(tmp_path, files) / name
+    with pytest.raises(InputError, match="--no-references"):
+        read_corpus(path)
+    topics = read_corpus(path, ReadOptions(no_references=True)).topics
+    assert topics == [Topic(number, [SENTENCES], []) for number in "12"]
+
+
+def test_short_single_values_are_kept_as_fields(read):
+    others = {"title": " Wet\nday ", "paid": True, "meta": {"site": "a"}, "tags": ["x"], "no": None}
+    reading = read({"text": TEXT * 20, "summary": "Rain.", "raw": "x " * 200} | others)
+    assert reading.topics[0].fields == {"title": "Wet day", "paid": "true", "meta.site": "a"}
+    assert "  Not read: 'raw'; 'tags'; 'no'" in reading.account.lines()
+
+
+def test_training_takes_the_language_from_the_file(tmp_path):
+    records = [{"text": "Choveu.", "summary": "Chuva.", "language": code} for code in ("pt", "es")]
+    pairs = open_pairs(write_table(tmp_path / "a.jsonl", records))
+    assert pairs.language == "pt"
+    with pytest.raises(InputError, match=r"line 2: .*training needs one language"):
+        list(pairs.texts)
+
+
+def test_a_page_puts_its_own_controls_and_the_users_file_into_a_message(tmp_path):
+    with pytest.raises(InputError) as caught:
+        read_corpus(write(tmp_path / "a.csv", f"id,text\n1,{TEXT}"))
+    assert for_page(str(caught.value), {"--no-references": "No references"}, tmp_path) == (
+        "a.csv, line 2: topic '1' has no references. "
+        "To read the corpus without references, use “No references”."
+    )
