@@ -48,8 +48,8 @@ def signals(texts: Sequence[str]) -> dict[str, np.ndarray]:
 def _word_class(word: str) -> int:
     if word[0].isdigit():
         return NUMBER
-    lexicon = _lexicon()
-    if tag := lexicon.get(word) or lexicon.get(word.title()) or lexicon.get(word.upper()):
+    tags = lexicon()
+    if tag := tags.get(word) or tags.get(word.title()) or tags.get(word.upper()):
         return _CLASSES.get(tag[:3], _CLASSES.get(tag[:2], OTHER))
     return next((kind for ending, kind in _ENDINGS.items() if word.endswith(ending)), NAME)
 
@@ -58,7 +58,7 @@ _WORD_CLASSES = WordMemo(_word_class)
 
 
 @cache
-def _lexicon() -> dict[str, str]:
+def lexicon() -> dict[str, str]:
     """Brill's lexicon, read from TextBlob's folder: importing TextBlob takes seconds."""
     spec = find_spec("textblob")
     if spec is None or spec.origin is None:

@@ -1,0 +1,1 @@
+"""Whether the clean source supports each sentence: evidence first, then entailment."""

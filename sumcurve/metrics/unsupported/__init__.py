@@ -1,0 +1,1 @@
+"""Names, numbers and dates that a summary has and its clean source lacks."""

@@ -1,0 +1,219 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumcurve.metrics.clean_source import CleanSource
+from sumcurve.metrics.unsupported.facts import SourceFacts
+from sumcurve.metrics.unsupported.scorer import Unsupported
+from summarizers.text.sentences import split_sentences
+from tests.metrics.subjects import marked, scorer, subject, value
+
+
+def unsupported(summary, source, language="en"):
+    scored = subject(summary, source, language)
+    return marked(scorer(Unsupported, "unsupported").score(scored), scored)
+
+
+def about(text):
+    return f"They spoke of {text} at length."
+
+
+SAME = [
+    ("5 million", "5,000,000"),
+    ("five million", "5m"),
+    ("three", "3"),
+    ("twenty-one", "21"),
+    ("two hundred and five", "205"),
+    ("1.5 billion", "1,500 million"),
+    ("two and a half million", "2.5 million"),
+    ("two point five million", "2,500,000"),
+    ("half a million", "500,000"),
+    ("a million", "1,000,000"),
+    ("two trillion", "2,000 billion"),
+    ("two dozen", "24"),
+    ("5 lakh", "5,00,000"),
+    ("2.50", "2.5"),
+    ("5 000 000", "5 million"),
+    ("5 , 000", "5,000"),
+    ("3 . 5 million", "3,500,000"),
+    ("nineteen eighty four", "1984"),
+    ("the 21st", "the twenty-first"),
+    ("12%", "twelve per cent"),
+    ("12 percent", "12 %"),
+    ("5 to 10 percent", "5% to 10%"),
+    ("$5-6 million", "$5 million to $6 million"),
+    ("$5bn", "five billion dollars"),
+    ("£ 289", "289 pounds"),
+    ("a $5-million loan", "5,000,000 dollars"),
+    ("2016-17", "2016-2017"),
+    ("8 pm", "20:00"),
+    ("8.30", "8:30"),
+    ("March 5, 2021", "5 March 2021"),
+    ("the fifth of March", "March 5th"),
+    ("Oct. 3", "October 3"),
+    ("2021-03-05", "March 5, 2021"),
+    ("25/12/2020", "December 25, 2020"),
+    ("the U.S.", "the US"),
+    ("the United States", "the U.S."),
+    ("the World Health Organization", "the WHO"),
+    ("Zoë", "Zoe"),
+    ("Jamaica", "Jamaican"),
+    ("Germany", "Germans"),
+    ("Italy", "Italian"),
+    ("Smith's", "Mr. Smith"),
+    ("al-Qaida", "Al Qaida"),
+    ("COVID-19", "Covid 19"),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), SAME)
+def test_two_spellings_of_one_thing_support_each_other(one, other):
+    assert unsupported(f"We heard of {one} today.", about(other)) == []
+    assert unsupported(f"We heard of {other} today.", about(one)) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "source"),
+    [
+        ("6 million", "5 million and 6 towns"),
+        ("5 billion", "5 million"),
+        ("5 million", "5 towns and 2 million"),
+        ("four", "3"),
+        ("3.5", "35"),
+        ("5,000", "5.000"),
+        ("12%", "12 towns"),
+        ("€40", "$40"),
+        ("2019", "2018"),
+        ("50", "47"),
+        ("2 million", "1.6 million"),
+        ("March 5", "March 3, when a total of some 5 towns voted"),
+        ("April 3", "March 3"),
+        ("2021-03-06", "March 5, 2021"),
+        ("Tuesday", "Monday"),
+        ("9:45", "9:15"),
+        ("Anna Berg", "Anna Lund"),
+        ("Austria", "Australia"),
+        ("Daniela", "Daniel"),
+        ("NATO", "the UN"),
+    ],
+)
+def test_what_differs_is_marked_whole(written, source):
+    assert unsupported(f"We heard of {written} today.", about(source)) == [written]
+
+
+@pytest.mark.parametrize(
+    ("written", "wrong"),
+    [
+        ("$181.7 million", []),
+        ("nearly $182 million", []),
+        ("more than $180 million", []),
+        ("$181.9 million", ["$181.9 million"]),
+        ("more than $190 million", ["$190 million"]),
+        ("about $300 million", ["$300 million"]),
+    ],
+)
+def test_a_number_may_be_rounded_if_it_shows_it(written, wrong):
+    assert unsupported(f"It took {written}.", "The film grossed $181,674,817.") == wrong
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "One of them may march first, for a second time.",
+        "Meanwhile, millions waited.",
+        "Wildfires spread.",
+        "1. Residents left.",
+        'She said: "Nobody came."',
+        "NEW: Officials agree.",
+        "Storm Floods Coastal Towns",
+        "STORM FLOODS COASTAL TOWNS",
+        "Both sides agreed, and I left.",
+    ],
+)
+def test_ordinary_words_are_no_names_or_numbers(summary):
+    assert unsupported(summary, "It rained.") == []
+
+
+def test_a_name_is_found_at_the_start_of_a_sentence_and_without_capitals():
+    source = "The mayor met Anna Lund in Bergen on Monday."
+    assert unsupported("Johnson met the mayor.", source) == ["Johnson"]
+    assert unsupported("Kowalczyk met the mayor.", source) == ["Kowalczyk"]
+    lowered = "anna lund met the mayor in chicago on friday , may 3 ."
+    assert unsupported(lowered, source) == ["chicago", "friday", "may 3"]
+    assert unsupported("Anna Lund was in Bergen.", source.lower()) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "right", "wrong", "marks"),
+    [
+        (
+            "pt",
+            "Em 5 de março, o Brasil gastou 2.500.000 reais, ou 3,5% do total, com três obras.",
+            "Gastaram-se 2,5 milhões em 3 obras no Brasil, 3,5 por cento, a cinco de março.",
+            "Uma obra no Chile custou dois milhões em abril.",
+            ["Chile", "dois milhões", "abril"],
+        ),
+        (
+            "de",
+            "Die Stadt zahlte 2.000.000 Euro für 23 Häuser.",
+            "Dreiundzwanzig Gebäude kosteten die Gemeinde zwei Millionen Euro.",
+            "Herr Kowalczyk zahlte drei Millionen.",
+            ["Kowalczyk", "drei Millionen"],
+        ),
+        (
+            "ru",
+            "Иван купил 5 книг в Москве.",
+            "В Москву привезли 5 книг.",
+            "Их 6 в Туле.",
+            ["6", "Туле"],
+        ),
+        (
+            "zh",
+            "公司在2020年赚了5000000元。",
+            "2020年利润为500万元。",
+            "利润为600万元。",
+            ["600万"],
+        ),
+    ],
+)
+def test_other_languages(language, source, right, wrong, marks):
+    assert unsupported(right, source, language) == []
+    assert unsupported(wrong, source, language) == marks
+
+
+def test_the_share_counts_the_facts_of_copied_sentences_too():
+    source = ["Anna Lund paid $40 on Monday.", "She left."]
+    scored = subject([source[0], "She paid in Oslo."], source)
+    assert value(scorer(Unsupported, "unsupported").score(scored)) == 1 / 4
+
+
+def test_a_summary_without_facts_and_a_sentence_cut_short_score_zero():
+    score = scorer(Unsupported, "unsupported").score
+    for summary in ([], "Nothing was said.", "It cost $5"):
+        assert value(score(subject(summary, "It cost $5 million."))) == 0
+
+
+PIECES = "1 05 2,000 3.5 1.2.3 9:30 ٣ ² ½ , . : - / % $ m st one two half a and point million May "
+PIECES += (
+    "march 2020 12/31/99 U.S. Ann O'Neil İ ß dozen per cent oh 万 of zero hundred third nearly"
+)
+
+
+@given(
+    st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=3), max_size=12),
+    st.sampled_from([" ", ""]),
+    st.sampled_from(["en", "pt", "de", "zh", "xx"]),
+)
+def test_any_text_supports_itself(pieces, gap, language):
+    text = gap.join(pieces)
+    facts = SourceFacts(CleanSource((text,), language)).check(text)
+    assert all(fact.is_supported and text[fact.start : fact.end].strip() for fact in facts)
+
+
+def test_real_articles_support_their_own_sentences_in_lower_case(shared):
+    lines = (shared / "rated/faithbench/corpus.jsonl").read_text(encoding="utf-8").splitlines()
+    for line in lines:
+        sentences = split_sentences(json.loads(line)["documents"][0])
+        assert unsupported([sentence.lower() for sentence in sentences], sentences) == []
