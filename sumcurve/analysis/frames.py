@@ -19,3 +19,8 @@ def row_means(frame: pd.DataFrame) -> pd.Series:
     values = frame.to_numpy()
     counts = (~np.isnan(values)).sum(axis=1)
     return pd.Series(np.nansum(values, axis=1) / np.where(counts, counts, np.nan), frame.index)
+
+
+def topic_means(values: np.ndarray) -> np.ndarray:
+    """One row: each topic's mean over the rows that have it."""
+    return row_means(pd.DataFrame(values.T)).to_numpy()[None]

@@ -2,23 +2,21 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
-from altair.utils.schemapi import debug_mode
 
-from sumcurve.reports.palette import DASHED, DOTTED, SOLID
+from sumcurve.reports.line_marks import BANDED, FAINT, FONT_SIZE, NAMED, SELECTION, STRONG, marks
+from sumcurve.reports.palette import GREY
+
+__all__ = ["FONT_SIZE", "SELECTION"]
 
 ChartSpec = dict[str, Any]
-SELECTION = "point"
-FONT_SIZE = 16
-_ALWAYS = ("lines", "markers")
-_LABEL_PIXELS = 19
+MOST_BANDS = 3
+_ALWAYS = ("lines", "handles", "markers")
+_LABEL_PIXELS = 20
 _AXES_PIXELS = 135
-_DASHES = {SOLID: [1, 0], DASHED: [7, 4], DOTTED: [2, 3]}
 
 
 @dataclass(frozen=True)
@@ -34,36 +32,58 @@ class Axes:
 
 
 def line_chart(
-    points: pd.DataFrame, axes: Axes, overlay: pd.DataFrame | None = None, clickable: bool = False
+    points: pd.DataFrame,
+    axes: Axes,
+    overlay: pd.DataFrame | None = None,
+    clickable: bool = False,
+    pins: pd.DataFrame | None = None,
 ) -> ChartSpec:
     """`points` has series, label, colour, shape, stroke, x, value, low, high, tip and note.
 
-    A row with an empty shape gets no marker. `overlay` is drawn hollow and thin.
+    They may have a `weight`. A row with an empty shape gets no marker, and one with a note but no
+    value breaks its line. `overlay` is drawn hollow and thin. `pins` are points on no line, a share
+    of a step `onward` from their x, under the name in their note.
     """
-    points = points.dropna(subset="value")
+    if "weight" not in points:
+        points = points.assign(
+            weight=BANDED if points["series"].nunique() <= MOST_BANDS else STRONG
+        )
+    # What is drawn last lies on top.
+    points = points.sort_values("weight", kind="stable")
+    is_gap = points["value"].isna()
+    gaps = points[is_gap & (points["note"] != "")]
+    lines, points = points[~is_gap | (points["note"] != "")], points[~is_gap]
     # A line that only the overlay has needs a label too.
     unmatched = [] if overlay is None else [overlay[~overlay["series"].isin(points["series"])]]
-    labelled = pd.concat([points, *unmatched], ignore_index=True)
-    height = max(axes.height, labelled["series"].nunique() * _LABEL_PIXELS + _AXES_PIXELS + 20)
+    ends = _ends(pd.concat([points, *(u.assign(weight=NAMED) for u in unmatched)]), axes)
+    named = ends[ends["weight"] > FAINT]
+    height = max(axes.height, len(named) * _LABEL_PIXELS + _AXES_PIXELS + 20)
     domain = axes.y_domain or y_domain(points, overlay)
-    marked = points[points["shape"] != ""]
-    labels = _labels(labelled, axes, domain, height)
+    marked, labels = points[points["shape"] != ""], _placed(named, domain, height)
     # To the right of a point that no line leaves, its label would lie across the other lines.
     is_left = (labels["x"] == axes.x_values[0]) & (len(axes.x_values) > 1)
+    pins = points[:0].assign(onward=0) if pins is None else pins
+    rules = pins.drop_duplicates("note").assign(colour=GREY, low=domain[0], high=domain[1])
     tables = {
-        "lines": points,
-        "overlay": pd.DataFrame() if overlay is None else overlay,
+        "bands": lines if lines["low"].notna().any() else lines[:0],
+        "lines": lines,
+        "handles": lines,
+        "overlay": points[:0] if overlay is None else overlay,
         # A line of one point has no band, so its interval is a bar.
-        "bars": points[~points["series"].duplicated(keep=False)],
+        "bars": points[~points["series"].duplicated(keep=False) & (points["weight"] > FAINT)],
         "notes": marked[marked["note"] != ""],
+        "rules": rules,
+        "remarks": pd.concat([_failures(gaps, domain[0]), rules.assign(value=domain[1])]),
+        "pins": pins,
         "markers": marked,
         "labels": labels[~is_left],
         "left labels": labels[is_left],
+        "faint labels": ends[ends["weight"] == FAINT],
     }
     drawn = tuple(name for name, rows in tables.items() if len(rows) or name in _ALWAYS)
     scale = {"domain": list(domain), "nice": False, "zero": False}
     y = {"scale": scale, "axis": {"title": axes.y_title, "format": axes.y_format, "tickCount": 6}}
-    spec = _marks(drawn, clickable)
+    spec = marks(drawn, clickable)
     data = {name: inline(tables[name]) for name in drawn}
     return finish(spec, axes.title, height) | {
         "encoding": {
@@ -75,8 +95,15 @@ def line_chart(
 
 
 def y_domain(points: pd.DataFrame, overlay: pd.DataFrame | None = None) -> tuple[float, float]:
-    values = points[["value", "low", "high"]].to_numpy(dtype=float).ravel()
-    values = np.concatenate([values, [] if overlay is None else overlay["value"].astype(float)])
+    """With room for the bands that are always drawn."""
+    banded = points[points["weight"] == BANDED] if "weight" in points else points
+    parts = [
+        points["value"],
+        banded["low"],
+        banded["high"],
+        [] if overlay is None else overlay["value"],
+    ]
+    values = np.concatenate([np.asarray(part, dtype=float) for part in parts])
     values = values[np.isfinite(values)]
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
     margin = 0.05 * (high - low) or 0.05 * abs(high) or 0.05
@@ -118,56 +145,28 @@ def _x(axes: Axes, left_labels: list[str]) -> dict[str, Any]:
     return {"field": "x", "type": "quantitative", "scale": scale, "axis": axis}
 
 
-@cache
-def _marks(tables: tuple[str, ...], clickable: bool) -> ChartSpec:
-    """Altair takes a tenth of a second to build these, so all charts of a kind share them."""
-    with debug_mode(False):
-        layers = _layers(clickable)
-        return alt.layer(*(mark for name in tables for mark in layers[name])).to_dict(
-            validate=False
-        )
-
-
-def _layers(clickable: bool) -> dict[str, list[Any]]:
-    """The marks that are drawn from each table."""
-    y, band = alt.Y("value:Q"), (alt.Y("low:Q"), alt.Y2("high"))
-    dashes = alt.Scale(domain=list(_DASHES), range=list(_DASHES.values()))
-    marker = y, alt.Shape("shape:N", scale=None), alt.Tooltip("tip:N"), alt.Description("tip:N")
-
-    def layer(table: str, kind: Any, *channels: Any, **style: Any) -> Any:
-        chart = alt.Chart(alt.NamedData(table), mark=alt.MarkDef(kind, **style))
-        return chart.encode(*channels, alt.Detail("series:N"), alt.Color("colour:N", scale=None))
-
-    cursor = "pointer" if clickable else "default"
-    markers = layer("markers", "point", *marker, filled=True, size=150, opacity=1, cursor=cursor)
-    click = alt.selection_point(name=SELECTION, fields=["series", "noise", "level"])
-    stroke = alt.StrokeDash("stroke:N", scale=dashes, legend=None)
-    text, label = alt.Text("label:N"), {"fontSize": FONT_SIZE, "fontWeight": 600}
-    return {
-        "lines": [
-            layer("lines", "area", *band, opacity=0.13, clip=True),
-            layer("lines", "line", y, stroke, strokeWidth=3),
-        ],
-        "overlay": [
-            layer("overlay", "line", y, strokeWidth=1.3, strokeDash=[3, 3]),
-            layer("overlay", "point", *marker, size=90, strokeWidth=1.5, opacity=1),
-        ],
-        "bars": [layer("bars", "rule", *band, strokeWidth=2, opacity=0.5, clip=True)],
-        "notes": [layer("notes", "text", y, alt.Text("note:N"), dy=-15, fontSize=FONT_SIZE - 2)],
-        "markers": [markers.add_params(click) if clickable else markers],
-        "labels": [layer("labels", "text", y, text, align="left", dx=12, **label)],
-        "left labels": [layer("left labels", "text", y, text, align="right", dx=-12, **label)],
-    }
-
-
-def _labels(
-    points: pd.DataFrame, axes: Axes, domain: tuple[float, float], height: int
-) -> pd.DataFrame:
+def _ends(points: pd.DataFrame, axes: Axes) -> pd.DataFrame:
     order = points["x"].map(axes.x_values.index).to_numpy().argsort(kind="stable")
-    ends = points.iloc[order].drop_duplicates("series", keep="last").sort_values("value")
+    return points.iloc[order].drop_duplicates("series", keep="last").reset_index(drop=True)
+
+
+def _placed(ends: pd.DataFrame, domain: tuple[float, float], height: int) -> pd.DataFrame:
+    ends = ends.sort_values("value")
     gap = _LABEL_PIXELS * (domain[1] - domain[0]) / (height - _AXES_PIXELS)
     placed = ends.groupby("x")["value"].transform(lambda ys: spread(ys.tolist(), gap, *domain))
-    return ends[["series", "label", "colour", "x"]].assign(value=placed)
+    return ends.assign(placed=placed)
+
+
+def _failures(gaps: pd.DataFrame, bottom: float) -> pd.DataFrame:
+    """One remark at the foot of each level where a line has no point."""
+    rows = []
+    for x, here in gaps.groupby("x"):
+        is_one = len(here) == 1
+        who = here["label"].iloc[0] if is_one else f"{len(here)} systems"
+        colour = here["colour"].iloc[0] if is_one else GREY
+        note = f"✕ {who} failed"
+        rows.append({"x": x, "onward": 0, "value": bottom, "colour": colour, "note": note})
+    return pd.DataFrame(rows)
 
 
 def spread(wanted: list[float], gap: float, low: float, high: float) -> list[float]:

@@ -1,44 +1,53 @@
 """A system's colour depends on its name alone, so it is the same in every run and on every page.
 
-The hues are Okabe and Ito's and Tol's, at a lightness that shows on white and on black. No set
-of 19 colours is distinct for everyone, so lines also have shapes, and labels at their ends.
+No set of so many colours is distinct for everyone, so lines also have shapes, and labels at their
+ends. Every colour has a contrast of 3:1 on white and on the dark theme.
 """
 
+import colorsys
+import re
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
-GREY = "#858B94"
-BLUE, VERMILION, GREEN, PINK = "#2A7FD4", "#D9600F", "#009E73", "#CC5C9E"
-GOLD, TEAL, VIOLET, OLIVE, BROWN, ROSE = (
-    "#B58500", "#1598B0", "#8C6FE6", "#7F9420", "#A9785A", "#DB5466",
-)  # fmt: skip
-_COLOURS = (BLUE, VERMILION, GREEN, PINK, GOLD, TEAL, VIOLET, OLIVE, BROWN, ROSE)
-_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
+from summarizers import colours
+from summarizers.colours import GREY
+from summarizers.filters import DEDUPE, DENOISE
+from summarizers.registry import SYSTEMS
+
+__all__ = ["GREY"]
+
+SOLID, DASHED, DOTTED, CHAINED = "solid", "dashed", "dotted", "chained"
+_TWIN_STROKES = {DENOISE.name: CHAINED, DEDUPE.name: DOTTED}
+_FILTER = re.compile(f":({'|'.join(_TWIN_STROKES)})=true", re.IGNORECASE)
+_NUMBER_SETTING = re.compile(r":\w+=[\d.]+(?=:|$)")
+# No built-in system has one of these colours, or a star.
+_OWN_COLOURS = ("#A236BA", "#00A818", "#C61800", "#6090FC", "#CC66EA", "#5A4ED8")
+_STAR = "M0,-1.3L.35,-.45L1.25,-.4L.55,.2L.8,1.1L0,.6L-.8,1.1L-.55,.2L-1.25,-.4L-.35,-.45Z"
+_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", _STAR)
+_SHADE_RANGE = 0.3
 _BUILT_IN = {
-    "optimal": (GREY, "triangle-up"),
-    "random": (GREY, "triangle-down"),
-    "lead": (VERMILION, "square"),
-    "centroid": (PINK, "diamond"),
-    "lexrank": (BLUE, "circle"),
-    "cpsum": (GREEN, "triangle-up"),
-    "learned-coverage": (GOLD, "cross"),
-    "icsi": (VIOLET, "square"),
-    "submodular": (TEAL, "diamond"),
-    "centrality": (BROWN, "circle"),
-    "kp-centrality": (ROSE, "square"),
-    "okp-centrality": (TEAL, "triangle-down"),
-    "ckp-centrality": (OLIVE, "diamond"),
-    "textrank": (VIOLET, "triangle-down"),
-    "lsa": (BROWN, "cross"),
-    "mmr": (ROSE, "triangle-up"),
-    "sumbasic": (OLIVE, "circle"),
-    "kl": (BLUE, "cross"),
-    "luhn": (PINK, "triangle-down"),
+    "optimal": (colours.GREY, "triangle-up"),
+    "random": (colours.GREY, "triangle-down"),
+    "lead": (colours.VERMILION, "square"),
+    "centroid": (colours.PINK, "diamond"),
+    "lexrank": (colours.BLUE, "circle"),
+    "cpsum": (colours.GREEN, "triangle-up"),
+    "centrality": (colours.BROWN, "circle"),
+    "kp-centrality": (colours.ROSE, "square"),
+    "okp-centrality": (colours.PETROL, "triangle-down"),
+    "ckp-centrality": (colours.OLIVE, "diamond"),
+    "textrank": (colours.PLUM, "triangle-down"),
+    "lsa": (colours.BRONZE, "cross"),
+    "mmr": (colours.RASPBERRY, "triangle-up"),
+    "sumbasic": (colours.FOREST, "circle"),
+    "kl": (colours.SLATE, "cross"),
+    "luhn": (colours.BRICK, "triangle-down"),
+    "icsi": (colours.VIOLET, "square"),
+    "submodular": (colours.TEAL, "diamond"),
+    "learned-coverage": (colours.GOLD, "cross"),
 }
-TWIN = ":dedupe=true"
-SOLID, DASHED, DOTTED = "solid", "dashed", "dotted"
 
 
 class Look(NamedTuple):
@@ -48,21 +57,42 @@ class Look(NamedTuple):
 
 
 def look(spec: str) -> Look:
-    """Floor and ceiling are grey and dashed; a system without copies is dotted."""
-    name = ":".join(part for part in spec.split(":") if "=" not in part) or spec
-    number = zlib.crc32(name.encode())
-    chosen = _COLOURS[number % len(_COLOURS)], _SHAPES[number // len(_COLOURS) % len(_SHAPES)]
-    colour, shape = _BUILT_IN.get(name, chosen)
-    stroke = DOTTED if "dedupe=true" in spec.lower() else DASHED if colour == GREY else SOLID
-    return Look(colour, shape, stroke)
+    """Floor and ceiling are grey and dashed. A twin differs from its system in its stroke alone."""
+    plain = _FILTER.sub("", spec)
+    name, *settings = plain.split(":")
+    if name in SYSTEMS and all("=" in setting for setting in settings):
+        colour, shape = _BUILT_IN[name]
+    else:
+        colour, shape = _own_colour(_NUMBER_SETTING.sub("", plain)), _STAR
+    filters = [setting.lower() for setting in _FILTER.findall(spec)]
+    strokes = [stroke for setting, stroke in _TWIN_STROKES.items() if setting in filters]
+    return Look(colour, shape, [*strokes, DASHED if colour == GREY else SOLID][0])
 
 
-def run_looks(kinds: Mapping[str, str]) -> dict[str, Look]:
-    """Variants of one system in a run share its colour, so each takes the next shape."""
-    variants: dict[str, dict[str, int]] = defaultdict(dict)
-    looks = {}
-    for spec, kind in kinds.items():
-        number = variants[kind].setdefault(spec.removesuffix(TWIN), len(variants[kind]))
-        shape = _SHAPES[(_SHAPES.index(look(spec).shape) + number) % len(_SHAPES)]
-        looks[spec] = look(spec)._replace(shape=shape)
+def run_looks(specs: Iterable[str]) -> dict[str, Look]:
+    """Lines that would look alike, as in a sweep, go from dark to light and change their shapes."""
+    looks = {spec: look(spec) for spec in specs}
+    alike: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    for spec, (colour, shape, _) in looks.items():
+        alike[colour, shape].setdefault(_FILTER.sub("", spec), len(alike[colour, shape]))
+    for spec, (colour, shape, stroke) in looks.items():
+        if len(group := alike[colour, shape]) > 1:
+            number = group[_FILTER.sub("", spec)]
+            shade = _lighter(colour, _SHADE_RANGE * (number / (len(group) - 1) - 0.4))
+            looks[spec] = Look(
+                shade, _SHAPES[(_SHAPES.index(shape) + number) % len(_SHAPES)], stroke
+            )
     return looks
+
+
+def _own_colour(name: str) -> str:
+    """Numbered versions, such as v1 and v2, take the colours in turn."""
+    number = zlib.crc32(re.sub("[0-9]", "", name).encode())
+    number += sum(int(digits[-9:]) for digits in re.findall("[0-9]+", name))
+    return _OWN_COLOURS[number % len(_OWN_COLOURS)]
+
+
+def _lighter(colour: str, by: float) -> str:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(n / 255 for n in bytes.fromhex(colour[1:])))
+    parts = colorsys.hls_to_rgb(hue, lightness + by, saturation)
+    return "#" + bytes(round(255 * part) for part in parts).hex().upper()

@@ -5,23 +5,16 @@ from urllib.parse import urlencode
 
 from store.connection import Database
 from store.records import Condition, Note
-from sumcurve.analysis.table import results_table
-from sumcurve.analysis.verdict import verdict
 from sumcurve.library import notes
 from sumcurve.library.case import Case
-from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.comparison.compare_view import compare_pin
 from sumcurve.reports.comparison.side_by_side_view import side_by_side_pin
 from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
+from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin
 from sumcurve.reports.topic_cards import topic_cards
-
-
-def _overview(pin: Pin) -> Iterator[Block]:
-    table = results_table(pin.study, pin.scores, pin.one("noise", ORIGINAL), pin.metric)
-    yield markup.findings(verdict(pin.study, table))
 
 
 def _topic(pin: Pin) -> Iterator[Block]:
@@ -32,7 +25,7 @@ def _topic(pin: Pin) -> Iterator[Block]:
 
 
 DRAWERS: dict[str, Drawer] = {
-    "overview": _overview,
+    "overview": overview_pin,
     "compare": compare_pin,
     "side_by_side": side_by_side_pin,
     "topic": _topic,

@@ -4,22 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from store.connection import Database
 from store.corpora import get_corpus
-from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.published import SOURCE, published_points
-from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import main_noise, results_table, table_noises
-from sumcurve.analysis.verdict import verdict
 from sumcurve.library.notes import list_notes
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup, run_facts
-from sumcurve.reports.curve_charts import curve_charts, first_systems, note_failures, sweep_chart
-from sumcurve.reports.images import chart_image
-from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html, join, tag
-from sumcurve.reports.paper_tables import achieved_tables, beside_published
-from sumcurve.reports.pinned import note_html
+from sumcurve.reports.overview import Lines, Overview
+from sumcurve.reports.paper_tables import achieved_tables
+from sumcurve.reports.pinned import block_html, note_html
 from sumcurve.reports.tables import noise_phrase, table_html, table_latex
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -31,7 +25,6 @@ def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str)
     credit = get_corpus(db, study.run.corpus_id).credit
     return _document(
         study.run.name,
-        run_facts.facts(study),
         *(
             part
             for each in _readings(study, metrics, measure)
@@ -54,9 +47,9 @@ def run_latex(db: Database, study: Study, metrics: Sequence[str], measure: str) 
     """A table for each metric and noise."""
     tables = []
     for metric, field in _readings(study, metrics, measure):
-        scores, title = study.scores(db, metric.name, field), metric.title(field)
+        scores = study.scores(db, metric.name, field)
         for noise in table_noises(study):
-            tables.append(table_latex(study, results_table(study, scores, noise, metric), title))
+            tables.append(table_latex(study, results_table(study, scores, noise, metric, field)))
     return "\n".join(tables)
 
 
@@ -67,40 +60,18 @@ def _readings(study: Study, names: Sequence[str], field: str) -> list[tuple[Metr
 
 
 def _metric_section(db: Database, study: Study, metric: Metric, field: str) -> Iterator[Html]:
-    scores, cells = (
-        study.scores(db, metric.name, field),
-        study.cell_figures(db, "failed", "scored_words"),
-    )
-    title = metric.title(field)
-    yield tag("h2", title)
+    scores = study.scores(db, metric.name, field)
+    yield tag("h2", metric.title(field))
     if scores.empty:
-        yield markup.notice("No cell has a score.")
+        yield run_facts.no_scores(study, metric)
         return
-    tables = {noise: results_table(study, scores, noise, metric) for noise in table_noises(study)}
-    main = tables[main_noise(study, scores, metric)]
-    findings = verdict(study, main)
-    yield markup.findings(findings)
-    if warning := run_facts.length_warning(study, cells["scored_words"], metric, field):
-        yield markup.notice(warning, "warning")
-
-    points, theirs = curve_points(scores), published_points(study, metric.name, field)
-    shown = first_systems(study, main.systems, [s for f in findings for s in f.systems])
-    drawn = note_failures(points[points["system"].isin(shown)], cells["failed"])
-    charts = curve_charts(study, drawn, title, overlay=theirs[theirs["system"].isin(shown)])
-    yield from map(_svg, charts.values())
-    if len(theirs):
-        yield markup.caption(f"Hollow markers and thin lines are as published by {SOURCE}.")
-        yield beside_published(study, points, theirs)
+    tables = {n: results_table(study, scores, n, metric, field) for n in table_noises(study)}
+    overview = Overview.of(db, study, tables[main_noise(study, scores, metric)])
+    lines = Lines(overview.first_lines, published=len(overview.published) > 0)
+    ends = [(ORIGINAL, 0.0), *((noise.name, noise.levels[-1]) for noise in study.plan.noises)]
+    yield from map(block_html, overview.blocks(lines, ends))
     for noise, table in tables.items():
-        yield join([tag("h3", title, noise_phrase(study, noise)), table_html(study, table)])
-    for sweep in find_sweeps(study):
-        yield tag("h3", f"{title} by {sweep.parameter}")
-        ends = [(ORIGINAL, 0.0), *((noise.name, noise.levels[-1]) for noise in study.plan.noises)]
-        yield from (_svg(sweep_chart(study, sweep, points, level, title)) for level in ends)
-
-
-def _svg(chart: ChartSpec) -> Html:
-    return Html(chart_image(chart, "svg").decode())
+        yield join([tag("h3", table.title, noise_phrase(study, noise)), table_html(study, table)])
 
 
 def _document(title: str, *body: Html) -> str:

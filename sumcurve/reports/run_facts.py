@@ -28,6 +28,17 @@ def facts(study: Study) -> Html:
     return markup.caption(markup.join(parts, " · "))
 
 
+def about(study: Study, metric: Metric) -> Html:
+    lower = " Lower is better." * (not metric.higher_is_better)
+    return markup.caption(markup.tag("b", metric.name), ": ", metric.about, lower)
+
+
+def no_scores(study: Study, metric: Metric) -> Html:
+    if study.run.is_active:
+        return markup.notice("The first curves will appear here in a moment.")
+    return markup.notice(f"No summary of this run has a value of {metric.name}.")
+
+
 def signature(study: Study) -> Html:
     return markup.caption("Signature: ", study.plan.signature)
 

@@ -3,15 +3,15 @@
 import math
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.standing import RANKED_SHARE
 from sumcurve.analysis.statistics import Estimates
-from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, MEAN, Column, ResultsTable
+from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, Column, ResultsTable
 from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.spreadsheets import csv_text
 
+_CSV_HEADER = "system,column,mean,low,high,topics,mark,run,run_name,metric,field,noise"
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # After a row's end, LaTeX would read these as part of the line break.
@@ -32,14 +32,10 @@ def table_html(study: Study, table: ResultsTable) -> Html:
         ]
         for row, system in enumerate(table.systems)
     ]
-    key = f"Bold is {_best(table)}; † cannot be told from it; the rest are worse. "
-    counts = (column.estimates.topics for column in table.columns)
-    if any(((topics > 0) & (topics < RANKED_SHARE * topics.max())).any() for topics in counts):
-        key += f"A system with under {RANKED_SHARE:.0%} of the topics is not ranked. "
-    return markup.join([markup.table(_header(table), rows), markup.caption(key, _method(table))])
+    return markup.join([markup.table(_header(table), rows), markup.caption(_key(study, table))])
 
 
-def table_latex(study: Study, table: ResultsTable, title: str) -> str:
+def table_latex(study: Study, table: ResultsTable) -> str:
     header = _header(table)
     rows = [list(map(latex_text, header))]
     for row, system in enumerate(table.systems):
@@ -48,9 +44,14 @@ def table_latex(study: Study, table: ResultsTable, title: str) -> str:
             cells.append(latex_text(figures.percent(table.retained.value[row])))
         rows.append([latex_text(study.labels[system]), *cells])
     head, *body = (" & ".join(row) + r" \\" for row in rows)
-    described = latex_text(f"{title}{noise_phrase(study, table.noise)} on {study.plan.corpus}.")
-    key = rf"Bold is {_best(table)}; $\dagger$ cannot be told from it "
+    described = latex_text(
+        f"{table.title}{noise_phrase(study, table.noise)} on {study.plan.corpus}."
+    )
+    key = rf"Bold is {table.best}; $\dagger$ cannot be told from it "
     key += r"(paired permutation test, Holm, 5\%)."
+    if any(_shared_mean(table, each, s) for each in table.columns for s in table.systems):
+        key += " Marks go by the topics that all ranked systems share."
+    key = " ".join([key, *map(latex_text, _unranked(study, table))])
     lines = [
         r"% Needs \usepackage{booktabs}",
         f"% {' '.join(study.plan.signature.split())}",
@@ -65,18 +66,20 @@ def table_latex(study: Study, table: ResultsTable, title: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def table_csv(table: ResultsTable) -> str:
+def table_csv(study: Study, table: ResultsTable) -> str:
     rows = [
-        [system, column.title, *_numbers(column.estimates, row), column.mark(system)]
+        [system, column.title, *_numbers(table, column.estimates, row), column.mark(system)]
         for row, system in enumerate(table.systems)
         for column in table.columns
     ]
     if table.retained:
         retained = enumerate(table.systems)
         rows += [
-            [system, "Retained", *_numbers(table.retained, row), ""] for row, system in retained
+            [system, "Retained", *_numbers(table, table.retained, row), ""]
+            for row, system in retained
         ]
-    return csv_text(["system", "column", "mean", "low", "high", "topics", "mark"], rows)
+    scope = [study.run.id, study.run.name, table.metric.name, table.field, table.noise]
+    return csv_text(_CSV_HEADER.split(","), ([*row, *scope] for row in rows))
 
 
 def latex_text(text: str) -> str:
@@ -94,18 +97,45 @@ def _header(table: ResultsTable) -> list[str]:
     return ["System", *titles, *(["Retained"] if table.retained else [])]
 
 
-def _method(table: ResultsTable) -> str:
-    method = "Paired permutation tests at 5%, Holm-corrected over all pairs in a column. "
-    method += "Small figures are 95% intervals."
+def _key(study: Study, table: ResultsTable) -> str:
+    key = [
+        f"Bold is {table.best}; † cannot be told from it; the other ranked systems are worse.",
+        *_unranked(study, table),
+    ]
+    if any(_shared_mean(table, each, s) for each in table.columns for s in table.systems):
+        key.append("Marks go by the mean on the topics that all ranked systems share.")
+    key.append("Small figures are 95% intervals.")
     if table.noise == ALL_NOISES:
-        method += " A noise's score is the mean over its levels."
-    elif table.columns[-1].title == MEAN:
-        method += " Mean is over the noisy levels."
-    return f"{method} Retained is {table.worst.title} ÷ original." if table.retained else method
+        key.append("A noise's score is the mean over its levels.")
+    elif table.mean:
+        key.append("Mean is over the noisy levels.")
+    if table.retained:
+        key.append(f"Retained is {table.worst.title} ÷ original.")
+    key.append(
+        "The test is a paired permutation test at 5%, made stricter for the number of pairs in a "
+        "column (Holm's correction)."
+    )
+    return " ".join(key)
 
 
-def _best(table: ResultsTable) -> str:
-    return "highest" if table.metric.higher_is_better else "lowest"
+def _unranked(study: Study, table: ResultsTable) -> list[str]:
+    reasons = []
+    if oracles := [study.labels[system] for system in table.systems if system in study.oracles]:
+        verb = "is an oracle: it sees" if len(oracles) == 1 else "are oracles: they see"
+        reasons.append(
+            f"{', '.join(oracles)} {verb} the references, to show a ceiling without a rank."
+        )
+    if any(set(column.unranked) - study.oracles for column in table.columns):
+        reasons.append("A system that lacks many of the others' topics is not ranked.")
+    return reasons
+
+
+def _shared_mean(table: ResultsTable, column: Column, system: str) -> str:
+    """Empty unless it rests on fewer topics than the system's own mean."""
+    standing, row = column.standing, table.systems.index(system)
+    if system not in standing.means or column.estimates.topics[row] == standing.topics:
+        return ""
+    return figures.score(standing.means[system], table.places)
 
 
 def _html_cell(study: Study, table: ResultsTable, column: Column, system: str, row: int) -> Html:
@@ -115,6 +145,8 @@ def _html_cell(study: Study, table: ResultsTable, column: Column, system: str, r
     notes = [] if math.isnan(low) else [figures.span(low, high, table.places)]
     if 0 < topics < study.plan.topics:
         notes.append(f"{topics:,} of {study.plan.topics:,}")
+    if shared := _shared_mean(table, column, system):
+        notes.append(f"{shared} on the {column.standing.topics:,} shared")
     kind = "sc-leads" if mark == LEADS else ""
     return tag(
         f"span.{kind}",
@@ -138,6 +170,12 @@ def _latex_cell(study: Study, table: ResultsTable, column: Column, system: str, 
     return forms.get(column.mark(system), text) + gap
 
 
-def _numbers(estimates: Estimates, row: int) -> list[object]:
+def _numbers(table: ResultsTable, estimates: Estimates, row: int) -> list[object]:
     *values, topics = (numbers[row] for numbers in estimates)
-    return [*("" if math.isnan(value) else round(float(value), 5) for value in values), int(topics)]
+    return [
+        *(
+            "" if math.isnan(value) else round(float(value), max(5, table.places + 2))
+            for value in values
+        ),
+        int(topics),
+    ]

@@ -4,16 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from sumcurve.analysis import figures
-from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.published import SOURCE, published_points
-from sumcurve.analysis.table import ALL_NOISES, ResultsTable, table_noises
-from sumcurve.analysis.verdict import verdict
+from sumcurve.analysis.table import ALL_NOISES, table_noises
 from sumcurve.reports import markup, run_facts
-from sumcurve.reports.curve_charts import curve_charts, first_systems, note_failures
-from sumcurve.reports.line_chart import ChartSpec
-from sumcurve.reports.paper_tables import beside_published
-from sumcurve.reports.tables import noise_phrase, table_csv, table_html, table_latex
+from sumcurve.reports.overview import Lines, Overview
+from sumcurve.reports.tables import table_csv, table_latex
 from sumcurve.views.frame import Page, heading, notify, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
@@ -21,7 +15,7 @@ from sumcurve.views.sweep_section import sweep_section
 from sumcurve.views.takeaways import chart, download, pin_and_export
 from sumcurve.views.url_state import change
 
-_FIGURES = ("failed", "scored_words")
+_HINT = "Point at a line to bring it forward; click to hold it. Click a marker for its topics."
 
 
 def draw(page: Page) -> None:
@@ -30,23 +24,19 @@ def draw(page: Page) -> None:
     chosen, bar = picked
     study = chosen.study
     if chosen.scores.empty:
-        is_active = study.run.is_active
-        notify(
-            "The first curves will appear here in a moment."
-            if is_active
-            else "No cell has a score."
-        )
+        show(run_facts.no_scores(study, chosen.metric))
     else:
         with bar:
             table = chosen.table(_choose_noise(chosen))
-        findings = verdict(study, table)
-        show(markup.findings(findings), run_facts.facts(study))
-        _length_warning(chosen)
-        _curves(chosen, table, [system for finding in findings for system in finding.systems])
+        make = partial(Overview.of, page.db, study, table, chosen.scores_of)
+        overview = chosen.cached(("overview", table.noise), make)
+        show(overview.verdict_html())
+        _length_warning(overview)
+        _curves(chosen, overview)
         sweep_section(chosen)
-        _table(chosen, table)
+        _table(chosen, overview)
     if study.run.failed:
-        heading("Failed cells")
+        heading("Failures")
         remarks = study.remarks(page.db)
         show(run_facts.remarks_table(study, remarks[remarks["kind"] == "error"]))
     show(run_facts.signature(study))
@@ -64,68 +54,61 @@ def _choose_noise(chosen: Chosen) -> str:
     )  # fmt: skip
 
 
-def _length_warning(chosen: Chosen) -> None:
-    metric, words = chosen.metric, chosen.cells(*_FIGURES)["scored_words"]
-    find = partial(run_facts.length_warning, chosen.study, words, metric, chosen.field)
-    if metric.length_bias and (warning := chosen.cached("lengths", find)):
-        fairer = metric.length_bias[1]
+def _length_warning(overview: Overview) -> None:
+    metric = overview.table.metric
+    if overview.length_warning and metric.length_bias:
         with st.container(horizontal=True, vertical_alignment="center"):
-            notify(warning, "warning")
+            notify(overview.length_warning, "warning")
+            fairer = metric.length_bias[1]
             st.button(
                 f"Show {metric.field_label(fairer)}", on_click=change, args=("measure", fairer)
             )
 
 
-def _curves(chosen: Chosen, table: ResultsTable, mentioned: list[str]) -> None:
-    study, view = chosen.study, chosen.page.view
-    theirs = published_points(study, chosen.metric.name, chosen.field)
+def _curves(chosen: Chosen, overview: Overview) -> None:
     first, others = st.container(), st.container()
-    plot, controls = first.columns([3, 1])
+    plot, controls = first.columns([7, 2])
     with controls:
-        retained = bool(table.retained) and view.switch("As a share retained", "retained")
-        overlaid = (
-            len(theirs) > 0 and not retained and view.switch("Published figures", "published")
-        )
-        shown = view.several(
-            "Systems", "lines", list(study.labels), first_systems(study, table.systems, mentioned),
-            format_func=study.labels.get,
-        )  # fmt: skip
-        show(markup.caption("Bands are 95% intervals. Click a point for its topics."))
-        if overlaid:
-            show(markup.caption(f"Hollow markers and thin lines are as published by {SOURCE}."))
-    points = chosen.cached(("points", retained), partial(curve_points, chosen.scores, retained))
-
-    def make() -> dict[str, ChartSpec]:
-        return curve_charts(
-            study,
-            note_failures(points[points["system"].isin(shown)], chosen.cells(*_FIGURES)["failed"]),
-            f"Share of the original {chosen.metric.name}" if retained else chosen.title,
-            share=retained,
-            write=None if retained else partial(figures.score, places=chosen.places),
-            overlay=theirs[theirs["system"].isin(shown)] if overlaid else None,
-            clickable=True,
-            height=450,
-        )
-
-    charts = chosen.cached(("curves", shown, retained, overlaid), make)
-    names = sorted(charts, key=lambda name: name != table.noise)
-    places = [plot, *(column for _ in names[1::2] for column in others.columns(2))]
-    for name, place in zip(names, places, strict=False):
+        lines = _choose_lines(chosen, overview)
+        show(markup.caption(" ".join([*overview.chart_key(lines), _HINT])))
+    make = partial(overview.charts, lines, clickable=True)
+    charts = chosen.cached(("curves", overview.table.noise, lines), make)
+    places = [plot, *(column for _ in range(len(charts) // 2) for column in others.columns(2))]
+    for (name, spec), place in zip(charts.items(), places, strict=False):
         with place:
-            if point := chart(charts[name], name, clickable=True):
+            if point := chart(spec, name, clickable=True, is_main=place is plot):
                 at = level_key(point["noise"], point["level"])
                 go("topic", chosen.view | {"system": point["series"], "at": at})
-    if overlaid:
-        show(beside_published(study, points, theirs))
+    if lines.published:
+        show(overview.published_html())
 
 
-def _table(chosen: Chosen, table: ResultsTable) -> None:
-    heading(chosen.title, noise_phrase(chosen.study, table.noise))
-    show(table_html(chosen.study, table))
+def _choose_lines(chosen: Chosen, overview: Overview) -> Lines:
+    labels, view = chosen.study.labels, chosen.page.view
+    retained = bool(overview.table.retained) and view.switch(
+        "As a share retained", "retained", help="Each score divided by the score without noise."
+    )
+    published = (
+        len(overview.published) > 0
+        and not retained
+        and view.switch("Published figures", "published")
+    )
+    named = view.several(
+        "Systems", "lines", list(labels), overview.first_lines, format_func=labels.get
+    )
+    alone = len(named) < len(labels) and view.switch("Hide the others", "alone")
+    return Lines(named, alone, retained, published)
+
+
+def _table(chosen: Chosen, overview: Overview) -> None:
+    show(chosen.cached(("table html", overview.table.noise), overview.table_html))
     with st.container(horizontal=True, horizontal_alignment="right"):
-        latex = partial(table_latex, chosen.study, table, chosen.title)
-        download("LaTeX", latex, "table.tex", "text/plain", type="tertiary")
-        download("CSV", partial(table_csv, table), "table.csv", "text/csv", type="tertiary")
+        for label, write, kind, mime in (
+            ("LaTeX", table_latex, "tex", "text/plain"),
+            ("CSV", table_csv, "csv", "text/csv"),
+        ):
+            make = partial(write, chosen.study, overview.table)
+            download(label, make, f"run-{chosen.study.run.id}-table.{kind}", mime, type="tertiary")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -17,6 +17,7 @@ from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption
+from sumcurve.reports.run_facts import about
 from sumcurve.views.frame import Page, explained, is_read_only, notify, refresh, show
 from sumcurve.views.navigation import page_file
 from sumcurve.views.url_state import View
@@ -43,9 +44,11 @@ class Chosen:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return self.cached(
-            "scores", lambda: self.study.scores(self.page.db, self.metric.name, self.field)
-        )
+        return self.scores_of(self.metric, self.field)
+
+    def scores_of(self, metric: Metric, field: str) -> pd.DataFrame:
+        read = partial(self.study.scores, self.page.db, metric.name, field)
+        return self.cached(("scores", metric.name, field), read, of_scores=False)
 
     @cached_property
     def places(self) -> int:
@@ -61,7 +64,8 @@ class Chosen:
 
     def table(self, noise: str) -> ResultsTable:
         return self.cached(
-            ("table", noise), lambda: results_table(self.study, self.scores, noise, self.metric)
+            ("table", noise),
+            lambda: results_table(self.study, self.scores, noise, self.metric, self.field),
         )
 
     def cached(self, what: object, make: Callable[[], T], of_scores: bool = True) -> T:
@@ -84,8 +88,6 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
             st.page_link(page_file("runs"), label="Start one on the Runs page")
         return None
     view, bar = page.view, st.container(horizontal=True, vertical_alignment="center")
-    if {view.given("run"), view.given("other")} - {None, *map(str, runs)}:
-        notify("A run in this link does not exist any more, so another is shown.", "warning")
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with bar:
         run_id = view.one(
@@ -99,7 +101,7 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
         study = Study.load(page.db, runs[run_id])
         metric, field = _choose_metric(view, study)
     with st.container():
-        show(caption(metric.about, " Lower is better." * (not metric.higher_is_better)))
+        show(about(study, metric))
         if study.run.is_active:
             view.is_provisional = True
             _follow(study.run)

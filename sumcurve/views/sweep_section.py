@@ -6,7 +6,7 @@ import streamlit as st
 
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.sweeps import find_sweeps
-from sumcurve.reports.curve_charts import sweep_chart
+from sumcurve.reports.curve_charts import sweep_charts
 from sumcurve.views.frame import heading
 from sumcurve.views.run_choice import Chosen, choose_level
 from sumcurve.views.takeaways import chart
@@ -27,9 +27,8 @@ def sweep_section(chosen: Chosen) -> None:
             )
     points = chosen.cached(("points", False), partial(curve_points, chosen.scores))
     for number, sweep in enumerate(sweeps):
-        for level, column in zip(levels, st.columns(len(levels)), strict=True):
-            make = partial(sweep_chart, study, sweep, points, level, chosen.title, chosen.places)
+        make = partial(sweep_charts, study, sweep, points, levels, chosen.title, chosen.places)
+        charts = chosen.cached(("sweep", number, levels), make)
+        for level, spec, column in zip(levels, charts, st.columns(len(levels)), strict=True):
             with column:
-                chart(
-                    chosen.cached(("sweep", number, level), make), f"sweep-{number + 1}-{level[0]}"
-                )
+                chart(spec, f"sweep-{number + 1}-{level[0]}")

@@ -32,13 +32,18 @@ def pin_and_export(chosen: Chosen, bar: Any, title: str) -> None:
             _run_files(chosen)
 
 
-def chart(spec: ChartSpec, name: str, clickable: bool = False) -> dict[str, Any] | None:
+def chart(
+    spec: ChartSpec, name: str, clickable: bool = False, is_main: bool = False
+) -> dict[str, Any] | None:
     """Draws it above its download buttons. Returns the data of a point that was just clicked."""
-    event: Any = st.vega_lite_chart(
+    # By this key, page.css lets the frame grow with the screen.
+    key = f"{'main' if is_main else 'side'}-plot-{name}"
+    event: Any = st.container(height=spec["height"], border=False, key=key).vega_lite_chart(
         spec=deepcopy(spec),
         key=f"chart-{name}",
         width="stretch",
-        height=spec["height"],
+        height="stretch",
+        selection_mode=SELECTION if clickable else None,
         on_select="rerun" if clickable else "ignore",
     )
     with st.container(horizontal=True, horizontal_alignment="right"):

@@ -91,7 +91,7 @@ def test_no_cell_of_a_spreadsheet_is_a_formula(awkward, sumcurve, db, tmp_path):
     )
     for text in (
         sumcurve("export", 2).out,
-        table_csv(table),
+        table_csv(study, table),
         sumcurve("rouge", tmp_path / "r.jsonl").out,
     ):
         cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
@@ -153,9 +153,9 @@ def test_a_system_keeps_its_colour_and_no_two_look_alike():
     assert len(set(map(look, SYSTEMS))) == len(SYSTEMS)
 
 
-def test_members_of_a_sweep_share_a_colour_but_not_a_shape():
-    first, second = run_looks({"mmr:relevance=0.1": "mmr", "mmr:relevance=0.9": "mmr"}).values()
-    assert first.colour == second.colour and first.shape != second.shape
+def test_members_of_a_sweep_differ_in_shade_and_shape():
+    first, second = run_looks(["mmr:relevance=0.1", "mmr:relevance=0.9"]).values()
+    assert first.colour != second.colour and first.shape != second.shape
 
 
 def test_a_pinned_comparison_is_drawn_again_until_a_run_is_deleted(towns, db, sumcurve, tmp_path):

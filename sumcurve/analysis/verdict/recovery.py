@@ -1,9 +1,9 @@
 """How much of the loss under noise a filter wins back for the systems that have a twin."""
 
 import numpy as np
-import pandas as pd
 
 from sumcurve.analysis import figures
+from sumcurve.analysis.frames import topic_means
 from sumcurve.analysis.relatives import twins
 from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import ALPHA, estimate
@@ -40,7 +40,7 @@ def _recovery(study: Study, table: ResultsTable, setting: str) -> Finding | None
         return Finding([f"{opening}, we see no sure loss for {remedy} to win back"])
     losers = [system for system, loses in zip(pairs, losing, strict=True) if loses]
     loss, gain, cost = (
-        _pooled(each[losing]) for each in (losses, gains, clean_twin - clean + gaps)
+        topic_means(each[losing]) for each in (losses, gains, clean_twin - clean + gaps)
     )
     whose: list[str | Mention] = [f"what {len(losers)} systems lose"]
     if len(losers) == 1:
@@ -60,11 +60,6 @@ def _recovery(study: Study, table: ResultsTable, setting: str) -> Finding | None
     change = figures.signed(table.metric.direction * np.nanmean(cost), table.places)
     evidence.append(f"it moves the score on the original by {change}")
     return Finding([f"{opening}, {claim}", *whose], "; ".join(evidence))
-
-
-def _pooled(values: np.ndarray) -> np.ndarray:
-    """One row: each topic's mean over the systems that have it."""
-    return pd.DataFrame(values.T).mean(axis=1).to_numpy()[None]
 
 
 def _extremes(study: Study, systems: list[str], shares: np.ndarray) -> str:

@@ -1,15 +1,15 @@
 """Colours for a system that is shown more than once, as from two runs."""
 
 from sumcurve.analysis.comparison import Side
-from sumcurve.reports import palette
 from sumcurve.reports.palette import look
+from summarizers import colours
 
 # Each differs clearly from the one before it.
 _SPARE = (
-    palette.BLUE, palette.VERMILION, palette.GREEN, palette.PINK, palette.GOLD,
-    palette.VIOLET, palette.TEAL, palette.BROWN, palette.OLIVE, palette.ROSE,
+    colours.BLUE, colours.VERMILION, colours.GREEN, colours.PINK, colours.GOLD,
+    colours.VIOLET, colours.TEAL, colours.BROWN, colours.OLIVE, colours.ROSE,
 )  # fmt: skip
-_COOL = (palette.BLUE, palette.GREEN, palette.VIOLET, palette.TEAL)
+_COOL = (colours.BLUE, colours.GREEN, colours.VIOLET, colours.TEAL)
 
 
 def pair_colours(a: Side, b: Side) -> tuple[str, str]:
@@ -20,6 +20,6 @@ def pair_colours(a: Side, b: Side) -> tuple[str, str]:
 
 def other_colours(own: str, count: int) -> list[str]:
     """The first is warm beside a cool colour, and cool beside a warm one."""
-    first = palette.VERMILION if own in _COOL else palette.BLUE
+    first = colours.VERMILION if own in _COOL else colours.BLUE
     spare = [first, *(colour for colour in _SPARE if colour not in (own, first))]
     return [spare[number % len(spare)] for number in range(count)]
