@@ -48,7 +48,7 @@ def endpoint_rate(bench: Bench) -> str:
 
 
 def batching(bench: Bench) -> str:
-    rows = [_against_a_loop(bench, T5, 48), _against_a_loop(bench, BART, 16)]
+    rows = [_against_a_loop(bench, T5, 64), _against_a_loop(bench, BART, 16)]
     return markdown(["Model", "Articles", "Loop, CPU s", "sumcurve", "Speed", "Same text"], rows)
 
 

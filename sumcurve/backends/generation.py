@@ -11,6 +11,7 @@ from sumcurve.errors import Halt
 
 _WRITES = re.compile(r"(?:CausalLM|LMHeadModel|ConditionalGeneration)$")
 _ANSWERS_OTHERWISE = re.compile(r"(?:Classification|QuestionAnswering)$")
+_LEAST_CACHE_BYTES = 10**9
 
 
 class Generator:
@@ -42,6 +43,13 @@ class Generator:
             )
             return tokenizer.encode(chat, add_special_tokens=False)
 
+    def batch_room(self, tokens: int) -> int:
+        """How many texts of this length keep the attention cache to 1 GB, or half the weights."""
+        config, network = self.model.config.get_text_config(), self._network
+        layers, width = (getattr(config, name, 1) for name in ("num_hidden_layers", "hidden_size"))
+        each = 2 * layers * width * network.dtype.itemsize * tokens * self._beams
+        return max(1, max(_LEAST_CACHE_BYTES, network.get_memory_footprint() // 2) // each)
+
     def generate(self, prompts: Sequence[list[int]], limit: int) -> list[Reply]:
         """One batch of encoded prompts, each answered in at most `limit` tokens."""
         network, tokenizer = self._network, self.model.tokenizer
@@ -52,6 +60,7 @@ class Generator:
             batch = tokenizer.pad({"input_ids": prompts}, padding_side=side, return_tensors="pt")
             rows = network.generate(
                 **batch.to(network.device),
+                **({"encoder_outputs": self._read(prompts)} if self.is_seq2seq else {}),
                 do_sample=False,
                 num_beams=self._beams,
                 num_return_sequences=1,
@@ -63,6 +72,16 @@ class Generator:
             start = 1 if self.is_seq2seq else batch["input_ids"].shape[1]
             written = rows[:, start:].tolist()
             return [self._reply(*each, limit) for each in zip(prompts, written, strict=True)]
+
+    def _read(self, prompts: Sequence[list[int]]) -> Any:
+        """One prompt keeps the encoder busy, so a batch would only add padding and memory."""
+        import torch
+
+        encoder, device = self._network.get_encoder(), self._network.device
+        outputs = [encoder(input_ids=torch.tensor([each], device=device)) for each in prompts]
+        states = [output.last_hidden_state[0] for output in outputs]
+        padded = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
+        return type(outputs[0])(last_hidden_state=padded)
 
     def _reply(self, prompt: list[int], row: list[int], limit: int) -> Reply:
         ends = self._network.generation_config.eos_token_id

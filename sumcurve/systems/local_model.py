@@ -1,7 +1,6 @@
 """`hf`: a transformers model on this machine."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 from sumcurve.backends.answers import Answer
 from sumcurve.backends.component import Pace, each_or_its_error
 from sumcurve.backends.generation import Generator
-from sumcurve.backends.local_model import LIBRARIES, batches_by_length, open_model, pin_model
+from sumcurve.backends.local_model import LIBRARIES, open_model, pin_model
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
@@ -22,9 +21,7 @@ from summarizers.parameters import Parameter
 
 _TOKENS_A_WORD = 1.5
 # Lengths are sorted over this many batches at once.
-_BATCHES_AT_HAND = 12
-# Long inputs go in smaller batches, to bound memory.
-_TOKENS_AN_INPUT = 2048
+_BATCHES_AT_HAND = 3
 
 
 class _Request(NamedTuple):
@@ -40,7 +37,7 @@ class LocalModelSystem(WritingSystem):
         Parameter("beams", 1, "The width of the search; 1 is greedy.", minimum=1, maximum=64),
         Parameter("max_tokens", 0, "The limit of an answer; 0 gives 1.5 for each word."),
         Parameter("context", 0, "Read at most this many tokens; 0 takes the model's limit."),
-        Parameter("batch", 8, "Inputs computed together.", minimum=1, maximum=256, decides=False),
+        Parameter("batch", 32, "The most inputs at once.", minimum=1, maximum=256, decides=False),
         *WRITING_PARAMETERS,
     )
 
@@ -94,14 +91,16 @@ class LocalModelSystem(WritingSystem):
         return {each for each in requests if self.surroundings.answers.get(self._key(each)) is None}
 
     def _batches(self, requests: set[_Request]) -> Iterator[dict[_Request, list[int]]]:
+        """The longest first, and like lengths together, so that little is padding."""
         tokens = {request: self._generator.encode(request.prompt) for request in sorted(requests)}
-        alike = defaultdict(list)
-        for request, encoded in tokens.items():
-            size = int(self.values["batch"]) // math.ceil(len(encoded) / _TOKENS_AN_INPUT or 1)
-            alike[request.limit, max(size, 1)].append(request)
-        for (_, size), group in alike.items():
-            for batch in batches_by_length(group, lambda request: len(tokens[request]), size):
-                yield {request: tokens[request] for request in batch}
+        for limit in sorted({request.limit for request in requests}):
+            left = [request for request in tokens if request.limit == limit]
+            left.sort(key=lambda request: -len(tokens[request]))
+            while left:
+                room = self._generator.batch_room(len(tokens[left[0]]) + limit)
+                size = min(room, int(self.values["batch"]))
+                yield {request: tokens[request] for request in left[:size]}
+                del left[:size]
 
     def _answer(self, batch: dict[_Request, list[int]]) -> None:
         if batch:
