@@ -108,11 +108,11 @@ def test_lists_of_words(read, column, value):
 
 
 def test_how_a_list_was_read_can_be_corrected(read):
-    record = {"text": ["Okay", "Right", "Yes"], "references": ["One.", "Two."]}
+    record = {"text": ["Okay", "Right", "Yes"] * 2, "references": ["One.", "Two."]}
     assert read(record).account.lists == {"text": "words", "references": "references"}
     (topic,) = read(record, documents_as=DocumentsAs.SENTENCES, list_as=ListAs.SENTENCES).topics
     assert (topic.documents, topic.references) == ([record["text"]], ["One.\nTwo."])
-    assert len(read(record, documents_as=DocumentsAs.DOCUMENTS).topics[0].documents) == 3
+    assert len(read(record, documents_as=DocumentsAs.DOCUMENTS).topics[0].documents) == 6
 
 
 @pytest.mark.parametrize(
@@ -159,6 +159,18 @@ def test_incomplete_rows_are_left_out_on_request(read, gap):
     reading = read(*records, suffix=".csv", skip_incomplete=True)
     assert [topic.id for topic in reading.topics] == ["a"]
     assert "a.csv, line 3" in reading.account.skipped[0]
+
+
+@pytest.mark.parametrize("key", ["text", "summary"])
+def test_a_record_without_a_key_is_incomplete_too(read, key):
+    good = {"title": "A long day of rain in the town.", "text": TEXT, "summary": "Rain."}
+    lacking = {name: value for name, value in good.items() if name != key}
+    assert [topic.id for topic in read(lacking, good, skip_incomplete=True).topics] == ["2"]
+
+
+def test_each_line_of_a_dialogue_is_a_turn(read):
+    (topic,) = read({"dialogue": "is it there\nyes __eou__ good", "summary": "It is."}).topics
+    assert topic.sentences == ["is it there", "yes", "good"]
 
 
 def test_incomplete_topics_in_folders(tmp_path):

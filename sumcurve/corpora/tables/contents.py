@@ -21,6 +21,7 @@ _LONGEST_LABEL_CHARACTERS = 64
 _LONGEST_UNSPACED_LABEL = 8
 _LONGEST_MEAN_WORD = 12
 _FEWEST_WORDS = 3
+_MOST_ANSWERS = 5
 
 
 class Content(StrEnum):
@@ -43,12 +44,15 @@ def length_of(column: str, sample: Sequence[Row]) -> int:
 
 def holds_words(column: str, sample: Sequence[Row]) -> bool:
     """True if its lists hold single words, as a tokenizer leaves them."""
-    texts = [text for texts in _cells(column, sample) if len(texts) > 1 for text in texts]
+    cells = [texts for texts in _cells(column, sample) if len(texts) > 1]
+    texts = [text for texts in cells for text in texts]
     if len(texts) < _FEWEST_WORDS or sum(map(len, texts)) > _LONGEST_MEAN_WORD * len(texts):
         return False
     spaced = sum(" " in text or len(UNSPACED_LETTER.findall(text)) > 6 for text in texts)
     ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
-    return spaced <= len(texts) / 20 and ended < len(texts) / 2
+    # A few one-word answers are no tokenizer's work, but a lone full stop is.
+    is_cut = any(text in ".,!?。，" for text in texts) or max(map(len, cells)) > _MOST_ANSWERS
+    return is_cut and spaced <= len(texts) / 20 and ended < len(texts) / 2
 
 
 def _cells(column: str, sample: Sequence[Row]) -> Iterator[list[str]]:

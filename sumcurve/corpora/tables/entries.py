@@ -1,7 +1,9 @@
 """A corpus in tables: a row is a topic, or one reference of a topic."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice
 
@@ -11,12 +13,20 @@ from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_do
 from sumcurve.corpora.layouts.subtitles import is_subtitles, spoken_text
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.corpora.tables.cells import read_cell
-from sumcurve.corpora.tables.columns import choose_columns, expected_keys, is_index
+from sumcurve.corpora.tables.columns import (
+    DOCUMENT_KEYS,
+    REFERENCE_KEYS,
+    choose_columns,
+    expected_keys,
+    is_index,
+)
 from sumcurve.corpora.tables.contents import SAMPLE_ROWS, holds_words
 from sumcurve.corpora.tables.formats import read_rows
-from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key
+from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
 from summarizers.text.sentences import clean
 
+_CONVERSATIONS = ("dialogue", "dialog", "chat", "conversation")
+_TURN_BREAK = re.compile(r"\r\n?|\n|__eou__|</s>")
 _Scalar = str | int | float | Decimal | datetime.date
 
 
@@ -25,9 +35,11 @@ def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
     rows = chain.from_iterable(read_rows(file, expected_keys(options)) for file in files)
     sample = list(islice(rows, SAMPLE_ROWS))
     # The records of a JSON file need not all have the same fields.
+    fullest = max(sample, key=lambda row: len(row.fields))
     readers: dict[tuple[str, ...], _RowReader] = {}
     first_without_id, has_ids = "", False
     for number, row in enumerate(chain(sample, rows), 1):
+        row = row if owner.streaming else _with_empty_cells(row, fullest, options)
         if (names := tuple(row.fields)) not in readers:
             readers[names] = _RowReader([row, *sample], options, owner)
         reader = readers[names]
@@ -36,6 +48,22 @@ def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
         yield reader.entry(row, number)
     if has_ids and first_without_id:
         owner.notices.add(first_without_id, "Unlike other rows it has no id, so it got its number.")
+
+
+def _with_empty_cells(row: Row, fullest: Row, options: ReadOptions) -> Row:
+    """A record that leaves out its documents or references has them empty, not elsewhere."""
+    absent = [name for name in fullest.fields if name not in row.fields]
+    if not absent:
+        return row
+    chosen = {column_key(n) for n in (options.document_column, *options.reference_columns) if n}
+    lacking = [
+        key
+        for keys in (DOCUMENT_KEYS, REFERENCE_KEYS)
+        if not any(is_known(name, keys) for name in row.fields)
+        for key in keys
+    ]
+    empty = [name for name in absent if is_known(name, {*chosen, *lacking})]
+    return replace(row, fields=row.fields | dict.fromkeys(empty))
 
 
 class _RowReader:
@@ -80,8 +108,10 @@ class _RowReader:
                 documents.append(item)
                 continue
             texts = separate_documents(spoken_text(item, row.where) if is_subtitles(item) else item)
+            if column_key(column) in _CONVERSATIONS:
+                texts = [_TURN_BREAK.sub("\n\n", text) for text in texts]
             # In our own format, a single line break is a space by definition.
-            if not self._owner.streaming and column_key(column) != "documents":
+            elif not self._owner.streaming and column_key(column) != "documents":
                 texts = list(map(mark_paragraphs, texts))
             # In a series of columns, a topic fills as many as it needs.
             if len(self.columns.documents) == 1 or texts != [""]:
@@ -123,7 +153,7 @@ def _is_nested(row: Row, column: str) -> bool:
 
 def _fields(row: Row, columns: list[str]) -> dict[str, str]:
     """The single values among the columns, and those within an object such as `metadata`."""
-    values = {}
+    values: dict[str, object] = {}
     for column in columns:
         value = row.value(column, strict=False)
         if isinstance(value, dict):
