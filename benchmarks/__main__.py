@@ -16,6 +16,7 @@ from benchmarks import (
     rivals,
     rouge,
     speed,
+    splitters,
     training,
 )
 from benchmarks.bench import Bench
@@ -35,6 +36,7 @@ BENCHMARKS = {
     "batching": models.batching,
     "weights": models.copies_of_weights,
     "bart": models.bart_under_noise,
+    "splitters": lambda bench: splitters.measure(bench.data),
     "noises": quality.every_noise,
     "gate": gate.measure,
     "gains": quality.gains_over_centrality,

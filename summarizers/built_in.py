@@ -9,6 +9,7 @@ from summarizers.budget import Budget
 from summarizers.errors import InputError
 from summarizers.extract import Extract
 from summarizers.filters import DEDUPE, DENOISE, FILTERS, filtered
+from summarizers.model_words import as_models_read_it
 from summarizers.parameters import Parameter
 
 if TYPE_CHECKING:
@@ -56,9 +57,10 @@ class BuiltIn:
         function = getattr(importlib.import_module(f"summarizers.{module}"), name)
         own = {key: value for key, value in arguments.items() if key not in FILTERS}
         shown = filtered(source, arguments)
-        summary = function(shown.source, budget, **own)
+        given, notes = as_models_read_it(shown.source, own.values())
+        summary = function(given, budget, **own)
         return replace(
             summary,
             indices=[shown.indices[index] for index in summary.indices],
-            warnings=[*shown.notes, *summary.warnings],
+            warnings=[*shown.notes, *notes, *summary.warnings],
         )

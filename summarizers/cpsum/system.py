@@ -17,7 +17,7 @@ from summarizers.extract import Extract, WordImportance
 from summarizers.selection import best, take
 from summarizers.text.language import Language
 from summarizers.text.source import Source
-from summarizers.text.words import chunks, words
+from summarizers.text.words import chunks
 
 THIN_OBSERVATIONS = 100
 _FEW_KNOWN = 0.15
@@ -86,7 +86,7 @@ def _by_word(
 ) -> WordImportance:
     """A word's importance is the mean over the observed bigrams that it is part of."""
     written = chunks(sentence, language.code)
-    word_of_term = _word_of_term(written, sentence, language.code)
+    word_of_term = np.array(language.word_places(sentence), dtype=np.int64)
     touches = np.zeros((len(columns), len(written)))
     for side in (word_of_term[:-1], word_of_term[1:]):
         touches[np.arange(len(columns)), side] = 1
@@ -97,12 +97,6 @@ def _by_word(
         values.append([round(total / size, 3) if size else None for total, size in pairs])
     well_observed = ~is_thin[columns] @ touches
     return WordImportance(written, values, ((well_observed == 0) & touches.any(axis=0)).tolist())
-
-
-def _word_of_term(written: list[str], sentence: str, language: str) -> np.ndarray:
-    """By counting letters, since a segmenter may cut a word otherwise when it stands alone."""
-    ends = np.cumsum([len("".join(words(word, language))) for word in written])
-    return np.searchsorted(ends[:-1], np.cumsum(list(map(len, words(sentence, language)))))
 
 
 def _warnings(

@@ -76,7 +76,7 @@ def _examples(
     tables, labels = [], []
     for done, ((example, phrases), own) in enumerate(zip(usable, owns, strict=True), 1):
         # Each document is also learned as a recogniser would write it.
-        spoken = [" ".join(words(sentence)) for sentence in example.source.sentences]
+        spoken = [" ".join(words(sentence, language)) for sentence in example.source.sentences]
         for form in (example, _example(spoken, phrases, language)):
             features = text_features(form.source, form.candidates)
             features |= domain.features(form.candidates, own)
