@@ -38,6 +38,7 @@ class Noise:
     """It makes no new sentence, so systems can reuse their analysis of the original."""
     shuffles: bool = False
     """It changes the order within each document."""
+    moves_boundaries: bool = False
     needs_donors: bool = False
     languages: tuple[str, ...] = ()
     """Those in which it has text of its own to add. Any other gets the first."""
@@ -56,6 +57,14 @@ class Noise:
         return (
             f"{self.name} has no lines in {LANGUAGE_NAMES.get(language, language)}, "
             f"so it adds {LANGUAGE_NAMES[used]} ones."
+        )
+
+    def sentence_budget_warning(self) -> str | None:
+        if not self.moves_boundaries:
+            return None
+        return (
+            f"{self.name} merges sentences, so a budget in sentences lets summaries grow and "
+            "recall rise. Use a budget in words, or the reference's length."
         )
 
     def check(self, level: float) -> None:
@@ -91,9 +100,9 @@ _ENTRIES = [
     Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
           cost=0.3, libraries=_SOUNDS),
     Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,
-          cost=0.05),
+          cost=0.05, moves_boundaries=True),
     Noise("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4,
-          cost=0.3, libraries=_SOUNDS),
+          cost=0.3, libraries=_SOUNDS, moves_boundaries=True),
     Noise("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1,
           cost=0.15),
 ]  # fmt: skip

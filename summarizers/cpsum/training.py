@@ -20,6 +20,9 @@ Progress = Callable[[str, int, int | None], object]
 
 _CHUNK_PAIRS = 2000
 _MAX_ENTRIES = 2**31 - 1
+# Training's peak, measured on 9,000 to 89,382 CNN pairs.
+_FIXED_BYTES, _BYTES_AN_ENTRY = 0.7e9, 31
+_MUCH_MEMORY = 3e9
 
 
 class _Chunk(NamedTuple):
@@ -45,8 +48,9 @@ def learn_background(
     chunks: list[_Chunk] = []
     for batch in _batches(pairs):
         chunks.append(_read_chunk(batch, analyser, in_documents, in_both))
-        progress("Reading pairs", sum(len(chunk.sizes) for chunk in chunks), None)
-        if sum(len(chunk.columns) for chunk in chunks) > _MAX_ENTRIES:
+        entries = sum(len(chunk.columns) for chunk in chunks)
+        progress(_reading(entries), sum(len(chunk.sizes) for chunk in chunks), None)
+        if entries > _MAX_ENTRIES:
             raise InputError(f"A background holds at most {_MAX_ENTRIES:,} bigram entries.")
     # With nothing to learn from, the background knows no bigram, and CPSum warns of that.
     chunks = chunks or [_read_chunk([("", "")], analyser, in_documents, in_both)]
@@ -68,6 +72,14 @@ def first_pairs(background: Background, count: int, progress: Progress = silent)
     left = sparse.csr_array((ones, background.left_pairs, background.left_starts), shape)[:, :count]
     seen = np.flatnonzero(np.diff(kept.indptr) + np.diff(left.indptr))
     return _assemble(background.language, background.keys[seen], kept[seen], left[seen], progress)
+
+
+def _reading(entries: int) -> str:
+    """Reading takes little memory, so there is still time to stop."""
+    needed = _FIXED_BYTES + _BYTES_AN_ENTRY * entries
+    if needed < _MUCH_MEMORY:
+        return "Reading pairs"
+    return f"Reading pairs (learning from those so far needs {needed / 1e9:.0f} GB of memory)"
 
 
 def _batches(pairs: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:

@@ -121,6 +121,13 @@ def test_training_in_many_chunks_and_blocks_changes_nothing(monkeypatch):
         assert np.allclose(other.score_sums, whole.score_sums, rtol=1e-14)
 
 
+def test_training_says_how_much_memory_a_large_background_needs_before_using_it(monkeypatch):
+    monkeypatch.setattr("summarizers.cpsum.training._BYTES_AN_ENTRY", 1e9)
+    stages = []
+    learn_background([("a b c d e f", "a b")], progress=lambda stage, *_: stages.append(stage))
+    assert "needs 6 GB of memory" in stages[0]
+
+
 def test_a_chosen_sentences_words_lose_their_importance():
     pairs = [("storm hit town. cats sleep", "storm hit town")] * 60
     source = Source([["Storm hit town.", "Cats sleep, zzz."]])
