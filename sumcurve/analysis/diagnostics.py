@@ -10,18 +10,7 @@ from sumcurve.analysis.frames import at, row_means
 from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
-UNEQUAL_LENGTHS = 0.1
 _BEFORE = " before"
-
-
-def length_spread(study: Study, scored_words: pd.DataFrame) -> tuple[str, float, str, float] | None:
-    """The shortest and longest system at the level where they differ most, if by over 10%."""
-    spreads = []
-    for level in study.levels:
-        means = row_means(at(scored_words, list(study.labels), *level)).dropna()
-        if len(means) > 1 and means.max() > (1 + UNEQUAL_LENGTHS) * means.min():
-            spreads.append((means.idxmin(), means.min(), means.idxmax(), means.max()))
-    return max(spreads, key=lambda spread: spread[3] / max(spread[1], 1), default=None)
 
 
 def achieved_levels(achieved: pd.DataFrame) -> pd.DataFrame:

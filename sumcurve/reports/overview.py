@@ -73,7 +73,7 @@ class Overview:
             *predictions(study, table, own, rates),
         ]
         cells = study.cell_figures(db, "failed", "scored_words")
-        lengths = run_facts.length_warning(study, cells["scored_words"], table.metric, table.field)
+        lengths = run_facts.length_warning(study, table, cells["scored_words"])
         found, placed = verdict(study, table), placements(study, rates)
         return cls(study, own, table, found, asides, placed, cells["failed"], lengths)
 

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.diagnostics import length_spread
+from sumcurve.analysis.lengths import length_spread
+from sumcurve.analysis.table import ResultsTable
 from sumcurve.library.runs import progress_label
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
@@ -43,18 +44,18 @@ def signature(study: Study) -> Html:
     return markup.caption("Signature: ", study.plan.signature)
 
 
-def length_warning(
-    study: Study, scored_words: pd.DataFrame, metric: Metric, field: str
-) -> str | None:
-    biased, fairer = metric.length_bias or ("", "")
-    if field != biased or not (spread := length_spread(study, scored_words)):
+def length_warning(study: Study, table: ResultsTable, words: pd.DataFrame) -> str | None:
+    if not (spread := length_spread(study, table, words)):
         return None
-    shortest, fewest, longest, most = spread
+    metric, effect = table.metric, "That alone may move this score."
+    if metric.length_bias and table.field == metric.length_bias[0]:
+        biased, fairer = map(metric.field_label, metric.length_bias)
+        effect = f"{biased.capitalize()} favours the longer; {fairer} less so."
     return (
-        f"Summary lengths differ by over 10%: {study.labels[longest]} has {most:.0f} words where "
-        f"{study.labels[shortest]} has {fewest:.0f}. "
-        f"{metric.field_label(biased).capitalize()} favours the longer; "
-        f"{metric.field_label(fairer)} less so."
+        f"Summary lengths differ by over {spread.tolerance:.0%} "
+        f"({study.plan.condition_label(*spread.level)}): {study.labels[spread.longest]} has "
+        f"{spread.most:.0f} words where {study.labels[spread.shortest]} has {spread.fewest:.0f}. "
+        f"{effect}"
     )
 
 

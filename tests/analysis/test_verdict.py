@@ -3,16 +3,14 @@ import pandas as pd
 import pytest
 
 from sumcurve.analysis.curves import curve_points, topic_losses
-from sumcurve.analysis.diagnostics import length_spread
+from sumcurve.analysis.lengths import length_spread
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
+from tests.analysis.made_up import METRIC, made_up
 from tests.support import run_now
-
-TOPICS = 40
-METRIC = Metric("made up", "")
 
 
 @pytest.fixture
@@ -20,16 +18,6 @@ def study(towns, db):
     return Study.load(
         db, run_now(systems=["optimal", "lead", "lexrank"], noises=["oversample=2,5"])[0]
     )
-
-
-def made_up(study, means):
-    """Scores with exactly these means at the original, 2× and 5×."""
-    chance, rows = np.random.default_rng(0), {}
-    for system, values in {"optimal": (0.9, 0.9, 0.9), **means}.items():
-        for level, mean in zip(study.levels, values, strict=True):
-            scatter = chance.normal(0, 0.02, TOPICS)
-            rows[system, *level] = mean + scatter - scatter.mean()
-    return pd.DataFrame(rows).T.rename_axis(["system", "noise", "level"])
 
 
 def sentences(study, means):
@@ -86,10 +74,17 @@ def test_seeds_are_averaged_within_a_topic_first(towns, db, sumcurve):
     assert set(curve_points(scores)["topics"]) == {3}
 
 
-def test_lengths_that_differ_by_over_a_tenth_are_found(study):
-    assert length_spread(study, made_up(study, {"lead": (0.95,) * 3})) is None
-    shortest, _, longest, _ = length_spread(study, made_up(study, {"lead": (0.9, 0.9, 1.0)}))
-    assert (shortest, longest) == ("optimal", "lead")
+def test_lengths_matter_sooner_for_a_field_that_favours_the_longer(study):
+    def spread(field, words, noise="oversample"):
+        frame = made_up(study, {"lead": (50, 50, words), "lexrank": (50,) * 3})
+        table = results_table(study, frame, noise, study.plan.metrics["ROUGE-1"], field)
+        found = length_spread(study, table, frame)
+        return found and (found.level, found.shortest, found.longest)
+
+    expected = ("oversample", 5), "lexrank", "lead"
+    assert spread("recall", 56) == spread("precision", 80) == expected
+    assert spread("recall", 54) is spread("precision", 56) is spread("f1", 80) is None
+    assert spread("recall", 80, noise="none") is None
 
 
 def test_a_sweep_has_its_parameter_and_level_lines(towns, db):
@@ -121,3 +116,38 @@ def test_a_system_with_a_few_easy_topics_does_not_lead(study):
         "On the original, LexRank scores .350: Lead has too few topics to be ranked."
     )
     assert table.original.mark("lead") == ""
+
+
+def test_systems_are_ranked_on_the_topics_that_they_share(study):
+    scores = made_up(study, {"lead": (0.35,) * 3, "lexrank": (0.36,) * 3}, scatter=0.001)
+    # Lead has no summary of the hardest topic, which lifts its own mean above LexRank's.
+    scores.iloc[3:6, 0], scores.iloc[6:, 0] = np.nan, -0.4
+    table = results_table(study, scores, "oversample", METRIC)
+    own = dict(zip(table.systems, table.original.estimates.value, strict=True))
+    assert own["lead"] > own["lexrank"] and table.original.mark("lexrank") == "leads"
+    assert "LexRank leads with .360, ahead of Lead: +.010" in str(verdict(study, table)[0])
+
+
+def test_too_few_topics_are_named_with_how_many_would_do(study):
+    scores = made_up(study, {"lead": (0.4,) * 3, "lexrank": (0.39,) * 3}, topics=5)
+    said = str(verdict(study, results_table(study, scores, "oversample", METRIC))[2])
+    assert said.startswith(
+        "With 5 topics, no difference among 2 systems can pass the test: that takes at least 6 "
+        "topics, and roughly "
+    )
+
+
+def test_lower_may_be_better_and_below_zero(study):
+    metric = Metric("cost", "", higher_is_better=False, lowest=None, highest=None)
+    scores = made_up(study, {"lead": (-0.4, -0.38, 0.2), "lexrank": (-0.35,) * 3})
+    table = results_table(study, scores, "oversample", metric)
+    first, second, third = map(str, verdict(study, table))
+    assert "Lead leads with −.400, ahead of LexRank: −.050" in first
+    assert "LexRank leads with −.350" in second and "LexRank overtakes Lead between 2×" in third
+    assert table.systems[0] == "lexrank" and table.retained is None
+
+
+def test_systems_that_began_level_had_no_order_to_keep(study):
+    scores = made_up(study, {"lead": (1, 0.5, 0.4), "lexrank": (1, 0.9, 0.8)}, scatter=0)
+    said = list(map(str, verdict(study, results_table(study, scores, "oversample", METRIC))))
+    assert len(said) == 2 and "score the same on every topic, 1.000" in said[0]
