@@ -3,19 +3,20 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
-from sqlite_utils import Database
 
-from store import migrations as schema
 from store.backup import copy_database
 from store.errors import StoreError
 
-__all__ = ["Database", "now", "open_store", "reading", "writing"]
+Database = sqlite3.Connection
+SCHEMA_VERSION = 2
+APPLICATION_ID = 0x73756D63  # "sumc"
 
 _BUSY_SECONDS = 120
 _UNWRITABLE = "cannot be written: its folder or file is read-only, or the disk is full"
@@ -39,13 +40,12 @@ def now() -> str:
 def open_store(path: Path) -> Iterator[Database]:
     """A connection for this thread alone, to an up-to-date schema."""
     try:
-        with closing(_connect(path)) as connection:
-            db = Database(connection, execute_plugins=False)
-            if _version(db, path) < schema.SCHEMA_VERSION:
-                _migrate(db, path)
+        with closing(_up_to_date(_connect(path), path)) as db:
             db.execute("PRAGMA foreign_keys = ON")
             # With a write-ahead log this still survives a crash; a power cut may cost a few cells.
             db.execute("PRAGMA synchronous = NORMAL")
+            # Deleted text must not linger in the file's free pages.
+            db.execute("PRAGMA secure_delete = ON")
             yield db
     except sqlite3.Error as error:
         cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
@@ -54,6 +54,20 @@ def open_store(path: Path) -> Iterator[Database]:
         raise StoreError(f"The store {path} {cause}.") from error
     except zlib.error as error:
         raise StoreError(f"The store {path} {_DAMAGED}.") from error
+
+
+def rows(db: Database, sql: str, *values: object) -> list[dict[str, Any]]:
+    cursor = db.execute(sql, values)
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor]
+
+
+def insert(db: Database, table: str, row: Mapping[str, object]) -> int:
+    """The new row's id."""
+    columns, marks = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
+    cursor = db.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", list(row.values()))
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
 
 
 @contextmanager
@@ -72,11 +86,11 @@ def reading(db: Database) -> Iterator[None]:
 
 @contextmanager
 def _transaction(db: Database, begin: str) -> Iterator[None]:
-    if db.conn.in_transaction:
+    if db.in_transaction:
         yield
         return
-    with db.conn:
-        db.conn.execute(begin)
+    with db:
+        db.execute(begin)
         yield
 
 
@@ -97,22 +111,49 @@ def _version(db: Database, path: Path) -> int:
         " (SELECT count(*) FROM sqlite_master WHERE tbl_name != '_sqlite_migrations')"
         " FROM pragma_user_version, pragma_application_id"
     ).fetchone()
-    if tables and application != schema.APPLICATION_ID:
+    if tables and application != APPLICATION_ID:
         raise StoreError(f"{path} is another program's database. Move it, or set SUMCURVE_HOME.")
-    if version > schema.SCHEMA_VERSION:
+    if version > SCHEMA_VERSION:
         raise StoreError(
             f"The store {path} was made by a newer sumcurve (schema {version}; this one reads up "
-            f"to {schema.SCHEMA_VERSION}). Upgrade sumcurve to open it."
+            f"to {SCHEMA_VERSION}). Upgrade sumcurve to open it."
         )
     return version
+
+
+def _up_to_date(db: Database, path: Path) -> Database:
+    with ExitStack() as on_failure:
+        on_failure.callback(db.close)
+        if _version(db, path) < SCHEMA_VERSION:
+            if not os.access(path.parent, os.W_OK) and path.exists():
+                return _migrated_copy(db)
+            _migrate(db, path)
+        on_failure.pop_all()
+    return db
+
+
+def _migrated_copy(db: Database) -> Database:
+    """An older store in a folder that cannot be written, such as a backup, can still be read."""
+    copy = sqlite3.connect("")
+    db.backup(copy)
+    _apply_migrations(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
+def _apply_migrations(db: Database) -> None:
+    # sqlite-utils imports pandas, which is half the time of a run that computes nothing.
+    from store.migrations import migrate
+
+    with writing(db):
+        migrate(db)
 
 
 def _migrate(db: Database, path: Path) -> None:
     with FileLock(f"{path}.lock"):
         version = _version(db, path)
-        if 0 < version < schema.SCHEMA_VERSION:
+        if 0 < version < SCHEMA_VERSION:
             stamp = f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
             copy_database(db, path.parent / "backups" / f"schema-{version}-{stamp}.db")
-        db.enable_wal()
-        with writing(db):
-            schema.migrations.apply(db)
+        db.execute("PRAGMA journal_mode = WAL")
+        _apply_migrations(db)

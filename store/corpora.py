@@ -1,15 +1,20 @@
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from store.connection import Database, now, writing
+from store.connection import Database, insert, now, rows, writing
 from store.errors import StoreError
-from store.records import Corpus, StoredTopic
+from store.records import Corpus, StoredTopic, TopicFacts, text_facts
 
 
 def add_corpus(
-    db: Database, name: str, digest: str, topics: Sequence[StoredTopic], words: int, credit: str
+    db: Database,
+    name: str | None,
+    digest: str,
+    topics: Sequence[StoredTopic],
+    words: int,
+    credit: str,
 ) -> Corpus:
+    """One without a name is not listed, and is kept only for the runs that use it."""
     row = {
         "name": name,
         "hash": digest,
@@ -23,16 +28,20 @@ def add_corpus(
         "created": now(),
     }
     with writing(db):
-        if find_corpus(db, name):
+        if name and find_corpus(db, name):
             raise StoreError(f"A corpus named '{name}' exists. Choose another name, or delete it.")
-        corpus_id: Any = db.table("corpora").insert(row).last_pk
-        db.conn.executemany(
-            "INSERT INTO topics VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                (corpus_id, t.position, t.name, t.hash, t.language, *_texts_as_json(t))
-                for t in topics
-            ),
-        )
+        corpus_id = insert(db, "corpora", row)
+        for topic in topics:
+            documents, references = json.dumps(topic.documents), json.dumps(topic.references)
+            place = [corpus_id, topic.position]
+            db.execute(
+                "INSERT INTO topics VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [*place, topic.name, topic.hash, topic.language, references, documents],
+            )
+            db.execute(
+                "INSERT INTO topic_facts VALUES (?, ?, ?, ?, ?, ?)",
+                [*place, *text_facts(documents, references), json.dumps(topic.fields)],
+            )
         return get_corpus(db, corpus_id)
 
 
@@ -48,6 +57,11 @@ def get_corpus(db: Database, corpus_id: int) -> Corpus:
     return _corpora(db, "id = ?", corpus_id)[0]
 
 
+def rename_corpus(db: Database, corpus_id: int, name: str) -> None:
+    with writing(db):
+        db.execute("UPDATE corpora SET name = ? WHERE id = ?", [name, corpus_id])
+
+
 def delete_corpus(db: Database, corpus_id: int) -> None:
     """Its name is freed at once; its text stays until no run needs it."""
     with writing(db):
@@ -56,42 +70,51 @@ def delete_corpus(db: Database, corpus_id: int) -> None:
 
 
 def drop_unneeded_corpora(db: Database) -> None:
-    db.execute("DELETE FROM corpora WHERE name IS NULL AND id NOT IN (SELECT corpus_id FROM runs)")
+    db.execute(
+        "DELETE FROM corpora WHERE name IS NULL"
+        " AND id NOT IN (SELECT corpus_id FROM runs UNION SELECT corpus_id FROM run_variants)"
+    )
 
 
 def topic_names(db: Database, corpus_id: int) -> list[str]:
     """In the corpus's order."""
-    rows = db.execute(
+    found = db.execute(
         "SELECT position, name FROM topics INDEXED BY topics_by_name WHERE corpus_id = ?",
         [corpus_id],
     )
-    return [name for _, name in sorted(rows)]
+    return [name for _, name in sorted(found)]
 
 
-def topic_hash(db: Database, corpus_id: int, position: int) -> str:
-    sql = "SELECT hash FROM topics WHERE corpus_id = ? AND position = ?"
-    return db.execute(sql, [corpus_id, position]).fetchone()[0]
+def topic_facts(db: Database, corpus_id: int) -> list[TopicFacts]:
+    """In the corpus's order."""
+    found = db.execute(
+        "SELECT name, language, documents_hash, references_hash, words, fields"
+        " FROM topic_facts JOIN topics USING (corpus_id, position)"
+        " WHERE corpus_id = ? ORDER BY position",
+        [corpus_id],
+    )
+    return [TopicFacts._make([*row, json.loads(fields)]) for *row, fields in found]
 
 
 def get_topic(db: Database, corpus_id: int, position: int) -> StoredTopic:
-    name, digest, language, documents, references = db.execute(
-        'SELECT name, hash, language, documents, "references" FROM topics'
+    name, digest, language, *written = db.execute(
+        'SELECT name, hash, language, documents, "references", fields'
+        " FROM topics JOIN topic_facts USING (corpus_id, position)"
         " WHERE corpus_id = ? AND position = ?",
         [corpus_id, position],
     ).fetchone()
-    return StoredTopic(
-        position, name, digest, language, json.loads(documents), json.loads(references)
-    )
+    return StoredTopic(position, name, digest, language, *map(json.loads, written))
 
 
 def iter_topics(db: Database, corpus: Corpus) -> Iterator[StoredTopic]:
     return (get_topic(db, corpus.id, position) for position in range(corpus.topics))
 
 
-def _texts_as_json(topic: StoredTopic) -> tuple[str, str]:
-    return json.dumps(topic.references), json.dumps(topic.documents)
+def stored_hashes(db: Database) -> set[str]:
+    """Of every corpus whose text is still there."""
+    return {digest for (digest,) in db.execute("SELECT hash FROM corpora")}
 
 
 def _corpora(db: Database, where: str, *values: object) -> list[Corpus]:
-    rows = db.query(f"SELECT * FROM corpora WHERE {where} ORDER BY id", values)
-    return [Corpus(**row | {"languages": json.loads(row["languages"])}) for row in rows]
+    found = rows(db, f"SELECT * FROM corpora WHERE {where} ORDER BY id", *values)
+    return [Corpus(**row | {"languages": json.loads(row["languages"])}) for row in found]

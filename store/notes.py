@@ -2,7 +2,7 @@
 
 import json
 
-from store.connection import Database, now, writing
+from store.connection import Database, now, rows, writing
 from store.records import Note
 
 
@@ -20,8 +20,8 @@ def add_note(
 
 def list_notes(db: Database) -> list[Note]:
     """Oldest first, as minutes are read."""
-    rows = db.query("SELECT * FROM notes ORDER BY id")
-    return [Note(**row | {"view": json.loads(row["view"])}) for row in rows]
+    found = rows(db, "SELECT * FROM notes ORDER BY id")
+    return [Note(**row | {"view": json.loads(row["view"])}) for row in found]
 
 
 def edit_note(db: Database, note_id: int, text: str) -> None:

@@ -1,7 +1,9 @@
 """Rows as they go in and come out. Workers import this, so it imports nothing heavy."""
 
+import hashlib
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,31 +23,40 @@ class Place(NamedTuple):
     level: float
     seed: int
 
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.noise, self.level, self.seed)
 
-Scores = dict[str, tuple[float, float, float]]
-"""Metric to recall, precision and F1."""
 
-
-@dataclass(frozen=True)
-class Cell:
+class StoredSummary(NamedTuple):
     key: str | None
-    """Covers all that affects the result. Failed and imported cells have none: never reused."""
-    summary: str = ""
+    """Failed and imported summaries have none, and so are never reused."""
+    text: str = ""
     error: str | None = None
     seconds: float | None = None
-    scores: Scores = field(default_factory=dict)
-    restored_scores: Scores = field(default_factory=dict)
-    """Of the same sentences without their word errors."""
-    measures: dict[str, float | None] = field(default_factory=dict)
-    """Named in `CELL_MEASURES`."""
-    warnings: list[str] = field(default_factory=list)
+    warnings: Sequence[str] = ()
     detail: bytes | None = None
     """Packed: where each sentence came from, and why it was chosen."""
 
 
-CELL_MEASURES = (
-    "words", "scored_words", "copy_share", "injected_share", "is_short", "has_repeat", "is_lead",
-)  # fmt: skip
+class StoredValues(NamedTuple):
+    """All that one scorer says of one summary."""
+
+    key: str | None
+    numbers: Sequence[float | None] = ()
+    """Each field of each of the scorer's metrics, in the order in which the plan lists them."""
+    error: str | None = None
+    detail: bytes | None = None
+
+
+@dataclass
+class Results:
+    """Some of a run's three stages, as they come from a worker."""
+
+    inputs: dict[tuple[int, Condition], "Input"] = field(default_factory=dict)
+    summaries: dict[Place, StoredSummary] = field(default_factory=dict)
+    values: dict[tuple[Place, str], StoredValues] = field(default_factory=dict)
+    """By place and scorer."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,18 @@ class StoredTopic:
     language: str
     documents: list[list[str]]
     references: list[str]
+    fields: dict[str, str] = field(default_factory=dict)
+
+
+class TopicFacts(NamedTuple):
+    """What keys and pages need of a topic, without its text."""
+
+    name: str
+    language: str
+    documents_hash: str
+    references_hash: str
+    words: int
+    fields: dict[str, str]
 
 
 STARTING, RUNNING, CANCELLING = "starting", "running", "cancelling"
@@ -106,6 +129,9 @@ class Run:
     """Rises with every change to the run's cells."""
     created: str
     updated: str
+    is_baseline: bool = False
+    bundle: str = ""
+    """The fingerprint of the bundle that it was loaded from."""
 
     @property
     def is_active(self) -> bool:
@@ -131,6 +157,16 @@ class Note:
     title: str
     text: str
     created: str
+
+
+def text_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+
+def text_facts(documents: str, references: str) -> tuple[str, str, int]:
+    """The hashes and the length in `TopicFacts`, from a topic's JSON as it is stored."""
+    words = sum(len(text.split()) for document in json.loads(documents) for text in document)
+    return text_hash(documents), text_hash(references), words
 
 
 def pack(value: Any) -> bytes:

@@ -1,39 +1,17 @@
-"""Reading a run's cells and inputs."""
+"""Reading a run's inputs, summaries and values."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from store.connection import Database
-from store.records import CELL_MEASURES, Cell, Condition, Input, Place, Scores
+from store.records import Condition, Input, Place, StoredSummary, StoredValues
 
 _PLACE = "topic, system, noise, level, seed"
-
-
-def get_cell(db: Database, run_id: int, place: Place) -> Cell | None:
-    sql = f"""
-        SELECT cells.* FROM run_cells JOIN cells ON cells.id = cell_id
-        WHERE run_id = ? AND ({_PLACE}) = (?, ?, ?, ?, ?)
-    """
-    for row in list(db.query(sql, [run_id, *place])):
-        scores: tuple[Scores, Scores] = ({}, {})
-        for restored, metric, recall, precision, f1 in db.execute(
-            "SELECT restored, metric, recall, precision, f1 FROM scores WHERE cell_id = ?",
-            [row["id"]],
-        ):
-            scores[restored][metric] = (recall, precision, f1)
-        return Cell(
-            key=row["key"],
-            summary=row["summary"],
-            error=row["error"],
-            seconds=row["seconds"],
-            scores=scores[0],
-            restored_scores=scores[1],
-            measures={name: row[name] for name in CELL_MEASURES},
-            warnings=json.loads(row["warnings"]),
-            detail=row["detail"],
-        )
-    return None
+_AT_PLACE = f"({_PLACE}) = (?, ?, ?, ?, ?)"
+_SUMMARIES = "run_summaries JOIN summaries ON summaries.id = summary_id"
+_VALUES = "run_values JOIN metric_values ON metric_values.id = values_id"
+_EXPORT_ORDER = "ORDER BY system, noise != 'none', noise, level, seed, topic"
 
 
 def get_input(db: Database, run_id: int, topic: int, condition: Condition) -> Input | None:
@@ -45,31 +23,101 @@ def get_input(db: Database, run_id: int, topic: int, condition: Condition) -> In
     return Input(row[0], json.loads(row[1]), row[2]) if row else None
 
 
-def score_rows(db: Database, run_id: int, restored: bool = False) -> Iterator[tuple[Any, ...]]:
-    """(topic, system, noise, level, seed, metric, recall, precision, f1, words)."""
+def get_summary(db: Database, run_id: int, place: Place) -> StoredSummary | None:
     sql = f"""
-        SELECT {_PLACE}, metric, recall, precision, f1, words
-        FROM run_cells JOIN cells ON cells.id = run_cells.cell_id
-        JOIN scores ON scores.cell_id = cells.id AND restored = ?
-        WHERE run_id = ? ORDER BY system, noise != 'none', noise, level, seed, topic, metric
+        SELECT key, text, error, seconds, warnings, detail FROM {_SUMMARIES}
+        WHERE run_id = ? AND {_AT_PLACE}
     """
-    return db.execute(sql, [restored, run_id])
+    for key, text, error, seconds, warnings, detail in db.execute(sql, [run_id, *place]):
+        return StoredSummary(key, text, error, seconds, json.loads(warnings), detail)
+    return None
 
 
-def summary_rows(db: Database, run_id: int) -> Iterator[tuple[Any, ...]]:
-    """(topic, system, noise, level, seed, summary), of the cells that did not fail."""
+def get_values(db: Database, run_id: int, place: Place, scorer: str) -> StoredValues | None:
     sql = f"""
-        SELECT {_PLACE}, summary FROM run_cells JOIN cells ON cells.id = cell_id
-        WHERE run_id = ? AND error IS NULL
-        ORDER BY system, noise != 'none', noise, level, seed, topic
+        SELECT key, numbers, error, detail FROM {_VALUES}
+        WHERE run_id = ? AND scorer = ? AND {_AT_PLACE}
     """
-    return db.execute(sql, [run_id])
+    for key, numbers, error, detail in db.execute(sql, [run_id, scorer, *place]):
+        return StoredValues(key, json.loads(numbers), error, detail)
+    return None
+
+
+def input_keys(db: Database, run_id: int, topic: int) -> dict[Condition, str]:
+    found = db.execute(
+        "SELECT noise, level, seed, key FROM run_inputs JOIN inputs ON inputs.id = input_id"
+        " WHERE run_id = ? AND topic = ?",
+        [run_id, topic],
+    )
+    return {Condition(*row[:3]): row[3] for row in found}
+
+
+def filled_places(db: Database, run_id: int, topic: int) -> set[Place]:
+    sql = f"SELECT {_PLACE} FROM run_summaries WHERE run_id = ? AND topic = ?"
+    return set(map(Place._make, db.execute(sql, [run_id, topic])))
+
+
+def unscored_places(db: Database, run_id: int, topic: int, scorer: str) -> list[Place]:
+    """Those with a summary of which this scorer has said nothing."""
+    sql = f"""
+        SELECT {_PLACE} FROM run_summaries AS own WHERE run_id = :run AND topic = :topic
+        AND NOT EXISTS (
+            SELECT 1 FROM run_values WHERE (run_id, scorer, {_PLACE})
+            = (:run, :scorer, :topic, own.system, own.noise, own.level, own.seed)
+        ) AND (SELECT error FROM summaries WHERE id = summary_id) IS NULL
+    """
+    return list(
+        map(Place._make, db.execute(sql, {"run": run_id, "topic": topic, "scorer": scorer}))
+    )
+
+
+def has_summary(db: Database, key: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM summaries WHERE key = ?", [key]).fetchone())
+
+
+def count_inputs(db: Database, run_id: int) -> dict[Condition, int]:
+    found = db.execute(
+        "SELECT noise, level, seed, count(*) FROM run_inputs WHERE run_id = ?"
+        " GROUP BY noise, level, seed",
+        [run_id],
+    )
+    return {Condition(*row[:3]): row[3] for row in found}
 
 
 def count_by_condition(db: Database, run_id: int, system: str) -> dict[Condition, int]:
-    rows = db.execute(
-        "SELECT noise, level, seed, count(*) FROM run_cells WHERE run_id = ? AND system = ?"
-        " GROUP BY noise, level, seed",
+    """Of the summaries that did not fail."""
+    found = db.execute(
+        f"SELECT noise, level, seed, count(*) FROM {_SUMMARIES}"
+        " WHERE run_id = ? AND system = ? AND error IS NULL GROUP BY noise, level, seed",
         [run_id, system],
     )
-    return {Condition(*row[:3]): row[3] for row in rows}
+    return {Condition(*row[:3]): row[3] for row in found}
+
+
+def count_values(db: Database, run_id: int, scorer: str) -> int:
+    """Of those that did not fail."""
+    sql = f"SELECT count(*) FROM {_VALUES} WHERE run_id = ? AND scorer = ? AND error IS NULL"
+    return db.execute(sql, [run_id, scorer]).fetchone()[0]
+
+
+def value_rows(
+    db: Database, run_id: int, scorers: Sequence[str]
+) -> Iterator[tuple[Place, list[list[float | None]]]]:
+    """Each summary that did not fail, with each scorer's numbers: none where it has no value."""
+    numbers = f""", (
+        SELECT numbers FROM {_VALUES} WHERE (run_id, scorer, {_PLACE})
+        = (own.run_id, ?, own.topic, own.system, own.noise, own.level, own.seed)
+    )"""
+    sql = f"""
+        SELECT {_PLACE}{numbers * len(scorers)}
+        FROM run_summaries AS own JOIN summaries ON summaries.id = summary_id
+        WHERE run_id = ? AND error IS NULL {_EXPORT_ORDER}
+    """
+    for row in db.execute(sql, [*scorers, run_id]):
+        yield Place._make(row[:5]), [json.loads(written or "[]") for written in row[5:]]
+
+
+def summary_rows(db: Database, run_id: int) -> Iterator[tuple[Any, ...]]:
+    """(topic, system, noise, level, seed, text), of the summaries that did not fail."""
+    sql = f"SELECT {_PLACE}, text FROM {_SUMMARIES} WHERE run_id = ? AND error IS NULL"
+    return db.execute(f"{sql} {_EXPORT_ORDER}", [run_id])

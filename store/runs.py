@@ -1,10 +1,11 @@
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from store.connection import Database, now, writing
+from store.connection import Database, insert, now, rows, writing
 from store.corpora import drop_unneeded_corpora
 from store.errors import StoreError
+from store.filling import drop_unlinked
 from store.records import Run
 
 
@@ -13,18 +14,23 @@ def add_run(
 ) -> int:
     row = {"name": name, "corpus_id": corpus_id, "settings": json.dumps(settings), "total": total}
     with writing(db):
-        stamps = {"status": status, "created": now(), "updated": now()}
-        run_id: Any = db.table("runs").insert(row | stamps).last_pk
-    return run_id
+        return insert(db, "runs", row | {"status": status, "created": now(), "updated": now()})
+
+
+def keep_variants(db: Database, run_id: int, corpus_ids: Iterable[int]) -> None:
+    """Their text then stays as long as the run does."""
+    with writing(db):
+        sql = "INSERT OR IGNORE INTO run_variants VALUES (?, ?)"
+        db.executemany(sql, [(run_id, corpus_id) for corpus_id in corpus_ids])
 
 
 def list_runs(db: Database) -> list[Run]:
     """Newest first."""
-    return [_run(row) for row in db.query("SELECT * FROM runs ORDER BY id DESC")]
+    return list(map(_run, rows(db, "SELECT * FROM runs ORDER BY id DESC")))
 
 
 def get_run(db: Database, run_id: int) -> Run:
-    for row in db.query("SELECT * FROM runs WHERE id = ?", [run_id]):
+    for row in rows(db, "SELECT * FROM runs WHERE id = ?", run_id):
         return _run(row)
     raise StoreError(f"There is no run {run_id}; it may have been deleted.")
 
@@ -44,6 +50,14 @@ def set_status(
             )
 
 
+def set_settings(db: Database, run_id: int, settings: dict[str, Any], total: int) -> None:
+    with writing(db):
+        db.execute(
+            "UPDATE runs SET settings = ?, total = ?, revision = revision + 1 WHERE id = ?",
+            [json.dumps(settings), total, run_id],
+        )
+
+
 def rename_run(db: Database, run_id: int, name: str) -> None:
     with writing(db):
         db.execute("UPDATE runs SET name = ? WHERE id = ?", [name, run_id])
@@ -54,14 +68,19 @@ def set_imported(db: Database, run_id: int, systems: Sequence[str]) -> None:
         db.execute("UPDATE runs SET imported = ? WHERE id = ?", [json.dumps(systems), run_id])
 
 
+def set_baseline(db: Database, run_id: int, is_baseline: bool) -> None:
+    with writing(db):
+        db.execute("UPDATE runs SET is_baseline = ? WHERE id = ?", [is_baseline, run_id])
+
+
 def delete_run(db: Database, run_id: int) -> None:
-    """Cells and inputs that another run shows stay, and so do the notes' words."""
+    """What another run shows stays, and so do the notes' words."""
     with writing(db):
         db.execute("DELETE FROM runs WHERE id = ?", [run_id])
-        db.execute("DELETE FROM cells WHERE id NOT IN (SELECT cell_id FROM run_cells)")
-        db.execute("DELETE FROM inputs WHERE id NOT IN (SELECT input_id FROM run_inputs)")
+        drop_unlinked(db)
         drop_unneeded_corpora(db)
 
 
 def _run(row: dict[str, Any]) -> Run:
+    row["is_baseline"] = bool(row["is_baseline"])
     return Run(**row | {name: json.loads(row[name]) for name in ("settings", "imported")})

@@ -4,12 +4,10 @@ import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-if TYPE_CHECKING:
-    from store.connection import Database
+from store.connection import Database, open_store
 
 
 @dataclass(frozen=True)
@@ -21,10 +19,7 @@ class Home:
         chosen = os.environ.get("SUMCURVE_HOME") or user_data_path("sumcurve", appauthor=False)
         return cls(Path(chosen).expanduser().absolute())
 
-    def open(self) -> "AbstractContextManager[Database]":
-        # sqlite-utils imports pandas, which commands without a store should not wait for.
-        from store.connection import open_store
-
+    def open(self) -> AbstractContextManager[Database]:
         return open_store(self.database)
 
     @property

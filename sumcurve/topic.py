@@ -4,6 +4,8 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 
+from store.records import StoredTopic
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -19,6 +21,16 @@ class Topic:
     @property
     def sentences(self) -> list[str]:
         return [sentence for document in self.documents for sentence in document]
+
+
+def as_topic(row: StoredTopic) -> Topic:
+    return Topic(row.name, row.documents, row.references, row.language, row.fields)
+
+
+def training_pairs(topic: StoredTopic) -> list[tuple[str, str]]:
+    """All its documents as one text, once for each reference."""
+    text = "\n\n".join("\n".join(document) for document in topic.documents)
+    return [(text, reference) for reference in topic.references]
 
 
 def digest(*parts: object) -> str:

@@ -14,7 +14,7 @@ from summarizers.registry import SYSTEMS
 MAX_SWEEP = 200
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _VALUE = re.compile(rf"\s*(?:{_QUOTED.pattern}\s*(?=[:,]|$)|[^:,]*)")
-_ALIAS = re.compile(r"([^:=]*)=")
+_ALIAS = re.compile(rf"\s*(?:{_QUOTED.pattern}\s*|([^:=]*))=")
 
 
 class Quoted(str):
@@ -34,6 +34,12 @@ class Spec:
     def __str__(self) -> str:
         """Without its alias."""
         return _written(self.name, self.settings)
+
+    @property
+    def typed(self) -> str:
+        """With its alias, as `expand_spec` reads it."""
+        alias = Quoted(self.alias) if "=" in self.alias else self.alias
+        return f"{typed(alias)}={self}" if alias else str(self)
 
     @property
     def key(self) -> str:
@@ -61,6 +67,8 @@ class Spec:
 
     def with_setting(self, key: str, value: str) -> "Spec":
         """A twin, whose results have a name of their own."""
+        if self.settings.get(key) == value:
+            return self
         alias = self.alias and _written(self.alias, {key: value})
         return Spec(self.name, {**self.settings, key: value}, alias)
 
@@ -73,8 +81,8 @@ def expand_spec(text: str) -> list[Spec]:
     """
     alias, rest = "", text
     if named := _ALIAS.match(text):
-        alias, rest = named[1].strip(), text[named.end() :]
-        if not alias or not alias.isprintable() or not rest.strip():
+        alias, rest = (named[1] or named[2] or "").replace('""', '"').strip(), text[named.end() :]
+        if alias[:1] in ("", ":") or not alias.isprintable() or not rest.strip():
             raise InputError(f"Write '{text}' as NAME=SPEC, or as name:key=value.")
     name, has_more, rest = rest.partition(":")
     name = name.strip()

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import settings
 
 from sumcurve import cli
-from sumcurve.engine import pools as executors
 from sumcurve.home import Home
+from sumcurve.library import runs
 from tests.endpoint import KEY, StandIn
 from tests.support import TOWNS, InProcess, Result
 
@@ -77,7 +77,7 @@ def db(home):
 @pytest.fixture
 def sumcurve(monkeypatch, capsys):
     """The command, run in this process together with its tasks."""
-    monkeypatch.setattr(executors, "LocalExecutor", lambda jobs: InProcess())
+    monkeypatch.setattr(runs, "LocalPool", lambda jobs: InProcess())
     on_termination = signal.getsignal(signal.SIGTERM)
 
     def command(*arguments):

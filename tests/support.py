@@ -11,10 +11,14 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from sumcurve.engine.coordinator import execute
-from sumcurve.engine.pools import run_task
+from store.records import Condition
+from sumcurve.engine.execution import execute
+from sumcurve.engine.worker import run_task
 from sumcurve.home import Home
-from sumcurve.library.planning import Request, create_run
+from sumcurve.library.case import Case
+from sumcurve.library.planning import create_run, propose
+from sumcurve.library.request import Request
+from sumcurve.library.study import Study
 
 ROOT = Path(__file__).parents[1]
 TOWNS = ROOT / "tests" / "data" / "towns.jsonl"
@@ -46,17 +50,13 @@ class Result(NamedTuple):
 
 
 class InProcess:
-    """An executor without the second or two that a worker process takes to start."""
+    """A pool without the second or two that a worker process takes to start."""
 
     workers = 1
 
-    def __init__(self):
-        self.cells = 0
-
     def submit(self, task):
         future = Future()
-        future.set_result(outcome := run_task(task))
-        self.cells += len(outcome.cells)
+        future.set_result(run_task(task))
         return future
 
     def close(self):
@@ -64,11 +64,18 @@ class InProcess:
 
 
 def run_now(corpus="towns", systems=("lead", "lexrank"), noises=("oversample=2",), **settings):
-    """A finished run, and the number of cells that it had to compute."""
-    home, executor = Home.current(), InProcess()
+    """A finished run, and the number of summaries that it had to compute."""
+    home = Home.current()
     with home.open() as db:
-        run_id, _ = create_run(home, db, Request(corpus, systems, noises, **settings))
-    return execute(home, run_id, executor), executor.cells
+        run_id = create_run(db, propose(home, db, Request(corpus, systems, noises, **settings)))
+    outcome = execute(home, run_id, InProcess())
+    return outcome.run, outcome.computed
+
+
+def cell(db, run, topic, system, noise="none", level=0.0, seed=0):
+    """One cell's summary or error, and its values. `topic` is a position."""
+    study = Study.load(db, run)
+    return Case(db, study, study.topics[topic], Condition(noise, level, seed)).noisy(system)
 
 
 def spawn(*arguments, **options):

@@ -1,22 +1,26 @@
-"""What systems and scorers have in common: settings, an identity, and a way to be spread."""
+"""What systems, scorers and users' noises share: settings, an identity and a pace."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from sumcurve.backends.answers import Answers
+from sumcurve.backends.function_process import FunctionProcess, Handed
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 from sumcurve.topic import digest
+from summarizers.errors import InputError
 from summarizers.parameters import Parameter, Value
 from summarizers.spec import Spec
+from summarizers.text import ANALYSIS_VERSION
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 DEFAULT_TIMEOUT = 60.0
+HANDED_MODULE = "__main__"
 
 
 class Pace(NamedTuple):
@@ -34,11 +38,28 @@ QUICK, ONE_BY_ONE = Pace(), Pace(batch=1)
 @dataclass(frozen=True)
 class Surroundings:
     home: Home
-    folder: Path
+    folder: Path = field(default_factory=Path.cwd)
     """Where the files and modules that a spec names lie."""
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for one call of a user's function."""
     answers: Answers = field(default_factory=Answers)
+    handed: Mapping[str, Handed] = field(default_factory=dict)
+    """Functions from a script or a notebook, by the `module:function` that stands for each."""
+    _processes: dict[tuple[Path, str], FunctionProcess] = field(default_factory=dict)
+
+    def at(self, folder: str | Path) -> "Surroundings":
+        return replace(self, folder=Path(folder))
+
+    def process_of(self, target: str) -> FunctionProcess:
+        """One for all the values of a sweep, so that its module is loaded once."""
+        if target.startswith(f"{HANDED_MODULE}:") and target not in self.handed:
+            raise InputError("It was passed in from Python. Run that script or notebook again.")
+        process = FunctionProcess(target, self.folder, self.timeout, self.handed.get(target))
+        return self._processes.setdefault((self.folder, target), process)
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.stop()
 
 
 class Component:
@@ -52,6 +73,10 @@ class Component:
     libraries: ClassVar[tuple[str, ...]] = ()
     """The distributions whose versions decide results."""
     own_parameters: ClassVar[tuple[Parameter, ...]] = ()
+    pins_what_lies_outside: ClassVar[bool] = False
+    """Its pin is a fingerprint, not the thing itself, so a run checks it again before resuming."""
+    is_reusable = True
+    """False once it has shown that its identity does not cover all that it depends on."""
 
     def __init__(
         self, spec: Spec, surroundings: Surroundings, pinned: Mapping[str, Any] | None = None
@@ -107,6 +132,11 @@ def each_or_its_error(
         except Exception as error:
             result = error
         yield number, result
+
+
+def text_versions() -> list[Any]:
+    """Of all that decides what the words, stems, stop words and their frequencies are."""
+    return [ANALYSIS_VERSION, library_versions("PyStemmer", "bm25s", "wordfreq")]
 
 
 def library_versions(*names: str) -> dict[str, str | None]:

@@ -1,112 +1,67 @@
-"""A user's own system, in a process of its own, where a crash or a hang costs one cell."""
+"""What a user's system, metric and noise share: `module:function`, keyed by its source."""
 
 import json
-import queue
-import subprocess
-import threading
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, ClassVar
 
-from sumcurve.backends.processes import python_command, python_environment
-from summarizers.budget import Budget
-from summarizers.built_in import DEDUPE
+from sumcurve.backends.component import ONE_BY_ONE, Component, Pace
+from sumcurve.backends.function_process import FunctionProcess
+from sumcurve.errors import Halt
 from summarizers.errors import InputError
-
-DEFAULT_TIMEOUT = 60.0
-# Loading a neural model may take far longer than using it.
-_LEAST_IMPORT_SECONDS = 120
+from summarizers.parameters import Value
+from summarizers.spec import typed
 
 
-class Plugin:
-    def __init__(self, function: str, folder: Path, timeout: float) -> None:
-        self._arguments, self._timeout = [function, str(folder)], timeout
-        self._process: subprocess.Popen[bytes] | None = None
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self.fingerprint = ""
+class UsersFunction(Component):
+    role: ClassVar[str]
+    """One of `function_roles.ROLES`."""
+    positional: ClassVar[int] = 0
+    """How many arguments it gets before its settings."""
+    pins_what_lies_outside = True
 
-    def __enter__(self) -> Self:
-        return self
+    @property
+    def target(self) -> str:
+        return self.spec.name
 
-    def __exit__(self, *_: object) -> None:
-        self.stop()
+    @property
+    def pace(self) -> Pace:
+        return ONE_BY_ONE
 
-    def check(self, settings: Mapping[str, str]) -> str | None:
-        """Why the function cannot be loaded, or called with these settings."""
+    def read_settings(self) -> dict[str, Value]:
+        """Numbers, `true` and `false` arrive as such; anything else, or in quotes, as text."""
+        values: dict[str, Value] = {key: str(text) for key, text in self.spec.settings.items()}
+        for key, text in self.spec.settings.items():
+            with suppress(ValueError):
+                values[key] = json.loads(typed(text))
+        return values
+
+    def keywords(self, accepted: Sequence[str]) -> list[str]:
+        """What it is called with, given the names of its parameters."""
+        return list(self.values)
+
+    def pin(self) -> dict[str, Any]:
         try:
-            self._ask({"settings": _keywords(settings)})
+            facts = self._process.facts()
+            self._process.ask("bind", self.positional, self.keywords(facts["parameters"]))
         except InputError as error:
-            return str(error)
-        return None
+            raise InputError(f"The {self.role} '{self.spec}' cannot be used: {error}") from error
+        return facts
 
-    def choose(
-        self, documents: list[list[str]], budget: Budget, settings: Mapping[str, str]
-    ) -> list[int]:
-        limits = {"words": budget.words, "sentences": budget.sentences}
-        question = {"documents": documents, "budget": limits, "settings": _keywords(settings)}
-        return self._ask(question)["indices"]
-
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process and process.stdin:
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                process.stdin.close()
-
-    def _ask(self, question: dict[str, Any]) -> dict[str, Any]:
-        if self._process is None:
-            self._start()
-        assert self._process and self._process.stdin
-        # If the process has died, the missing answer says so.
-        with suppress(OSError):
-            self._process.stdin.write(json.dumps(question).encode() + b"\n")
-            self._process.stdin.flush()
-        return self._answer(self._timeout)
-
-    def _start(self) -> None:
-        self._process = subprocess.Popen(
-            python_command("sumcurve.backends.function_host", *self._arguments),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=python_environment(),
+    def call(self, **arguments: Any) -> Any:
+        """A worker proves that it runs the code that was planned, or stops the run."""
+        if self._process.facts()["code"] == self.pinned["code"]:
+            names = self.values.keys() & self.keywords(self.pinned["parameters"])
+            settings = {name: value for name, value in self.values.items() if name in names}
+            answer = self._process.ask("call", self.role, {"settings": settings, **arguments})
+            if not answer["has_changed"]:
+                self.is_reusable = answer["is_reusable"]
+                return answer["result"]
+        raise Halt(
+            f"The code of {self.spec.name} changed after the run began. Start the run anew, or "
+            "undo the change and resume."
         )
-        self._answers = queue.SimpleQueue()
-        streams = (self._process.stdout, self._answers)
-        threading.Thread(target=_relay, args=streams, daemon=True).start()
-        try:
-            self.fingerprint = self._answer(max(self._timeout, _LEAST_IMPORT_SECONDS))["code"]
-        except InputError:
-            self.stop()
-            raise
 
-    def _answer(self, seconds: float) -> dict[str, Any]:
-        try:
-            line = self._answers.get(timeout=seconds)
-        except queue.Empty:
-            self.stop()
-            raise InputError(f"It gave no answer within {seconds:g} seconds.") from None
-        if not line:
-            self.stop()
-            raise InputError("Its process ended without an answer.")
-        answer = json.loads(line)
-        if "error" in answer:
-            raise InputError(answer["error"])
-        return answer
-
-
-def _relay(stream: IO[bytes], answers: "queue.SimpleQueue[bytes]") -> None:
-    with stream:
-        for line in stream:
-            answers.put(line)
-    answers.put(b"")
-
-
-def _keywords(settings: Mapping[str, str]) -> dict[str, Any]:
-    """Numbers, `true` and `false` arrive as such; anything else as text."""
-    keywords: dict[str, Any] = {key: text for key, text in settings.items() if key != DEDUPE.name}
-    for key, text in keywords.items():
-        with suppress(ValueError):
-            keywords[key] = json.loads(text)
-    return keywords
+    @property
+    def _process(self) -> FunctionProcess:
+        return self.surroundings.process_of(self.target)

@@ -1,84 +1,90 @@
 """The process that calls a user's function: a JSON line in, a JSON line out."""
 
+import base64
 import inspect
 import json
 import os
+import pickle
 import pkgutil
-import reprlib
 import signal
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
-from numbers import Integral
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from sumcurve.backends.processes import end_with_parent
+from sumcurve.backends.function_roles import ROLES
+from sumcurve.backends.function_sources import Sources
+from sumcurve.backends.processes import end_process_group, when_parent_ends
 from sumcurve.topic import digest
-from summarizers.budget import Budget
 from summarizers.errors import InputError
 
 
-def main(target: str, folder: str) -> None:
-    end_with_parent(os.getppid())
+class _Host:
+    def load(self, target: str, folder: str, handed: dict[str, Any] | None) -> dict[str, Any]:
+        if Path(folder).is_dir():
+            _enter(folder)
+        # Cached bytecode can outlive an edit made within the same second.
+        sys.dont_write_bytecode = True
+        known = set(sys.modules)
+        if handed:
+            sys.path += handed["path"]
+            self._function = pickle.loads(base64.b64decode(handed["pickle"]))
+        else:
+            self._function = pkgutil.resolve_name(target)
+        self._sources = Sources(target, known)
+        self._signature = inspect.signature(self._function)
+        version = str(getattr(self._function, "version", ""))
+        return {
+            "code": digest(self._sources.by_name, version, handed and handed["pickle"]),
+            "parameters": list(self._signature.parameters),
+            "about": (inspect.getdoc(self._function) or "").partition("\n")[0],
+            "higher_is_better": bool(getattr(self._function, "higher_is_better", True)),
+        }
+
+    def bind(self, positional: int, keywords: list[str]) -> dict[str, Any]:
+        self._signature.bind(*[None] * positional, **dict.fromkeys(keywords))
+        return {}
+
+    def call(self, role: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        result = ROLES[role](self._function, **arguments)
+        self._sources.check()
+        return {
+            "result": result,
+            "has_changed": self._sources.have_changed,
+            "is_reusable": self._sources.are_complete,
+        }
+
+
+def _enter(folder: str) -> None:
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    # This process has all that it needs of ours, so a user's module may take the same name.
+    for name in ("summarizers", "store"):
+        found = PathFinder.find_spec(name, [folder])
+        if found and found.origin and Path(folder) != Path(__file__).parents[2]:
+            for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
+                del sys.modules[loaded]
+
+
+def main(parent: int) -> None:
+    when_parent_ends(parent, lambda: end_process_group(os.getpid()))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The function may print or read as it likes without disturbing the exchange.
     questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    loaded: list[Callable[..., Any]] = []
-
-    def reply(work: Callable[..., dict[str, Any]], *arguments: Any) -> None:
+    host = _Host()
+    for line in questions:
+        step, *arguments = json.loads(line)
         try:
-            answer = work(*arguments)
+            answer = getattr(host, step)(*arguments)
         except InputError as error:
             answer = {"error": str(error)}
         except BaseException as error:
             answer = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps(answer), file=answers, flush=True)
-
-    reply(_load, target, folder, loaded)
-    for line in questions:
-        reply(_call, loaded[0], json.loads(line))
-
-
-def _load(target: str, folder: str, loaded: list[Callable[..., Any]]) -> dict[str, Any]:
-    if Path(folder).is_dir():
-        os.chdir(folder)
-        sys.path.insert(0, folder)
-    # Cached bytecode can outlive an edit made within the same second.
-    sys.dont_write_bytecode = True
-    known = set(sys.modules)
-    loaded.append(function := pkgutil.resolve_name(target))
-    package = target.partition(":")[0].partition(".")[0]
-    sources = {
-        name: digest(Path(file).read_bytes().hex())
-        for name, module in list(sys.modules.items())
-        if name not in known
-        and (file := getattr(module, "__file__", None))
-        and Path(file).is_file()
-        if name.partition(".")[0] == package or not file.startswith((sys.prefix, sys.base_prefix))
-    }
-    return {"code": digest(sources, str(getattr(function, "version", "")))}
-
-
-def _call(function: Callable[..., Any], question: dict[str, Any]) -> dict[str, Any]:
-    if "documents" not in question:
-        inspect.signature(function).bind([], None, **question["settings"])
-        return {}
-    size = sum(map(len, question["documents"]))
-    answer = function(question["documents"], Budget(**question["budget"]), **question["settings"])
-    is_sequence = isinstance(answer, Iterable) and not isinstance(answer, str | bytes | Mapping)
-    indices = list(islice(answer, size + 1)) if is_sequence else []
-    are_whole = all(isinstance(n, Integral) and not isinstance(n, bool) for n in indices)
-    if not indices or not are_whole:
-        raise InputError(f"It returned {reprlib.repr(answer)}, not a list of sentence indices.")
-    if not all(0 <= index < size for index in indices):
-        raise InputError("It returned an index that is not that of a sentence.")
-    if len(set(indices)) < len(indices):
-        raise InputError("It returned the same index twice.")
-    return {"indices": list(map(int, indices))}
+    end_process_group(os.getpid())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(int(sys.argv[1]))

@@ -1,11 +1,16 @@
 """Starting Python processes of our own, and making sure that none is left behind."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 import sumcurve
 
@@ -36,16 +41,30 @@ def start_detached(home: Path, log_file: Path, module: str, *arguments: str) -> 
             stderr=log,
             env=python_environment() | {"SUMCURVE_HOME": str(home)},
             start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
         )
     threading.Thread(target=process.wait, daemon=True).start()
 
 
-def end_with_parent(parent: int) -> None:
+def when_parent_ends(parent: int, act: Callable[[], object]) -> None:
     """A parent that is killed outright cannot stop its children, so they watch it."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(_WATCH_SECONDS)
-        os._exit(1)
+        with suppress(psutil.NoSuchProcess):
+            watched = psutil.Process(parent)
+            while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        act()
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def end_process_group(leader: int) -> None:
+    """Kill a process that began a session, and every process that it started."""
+    with suppress(ProcessLookupError, PermissionError, psutil.NoSuchProcess):
+        if sys.platform == "win32":
+            process = psutil.Process(leader)
+            for each in [*process.children(recursive=True), process]:
+                each.kill()
+        else:
+            os.killpg(leader, signal.SIGKILL)

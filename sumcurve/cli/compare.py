@@ -53,9 +53,9 @@ def compare(
     ] = 0.0,
 ) -> None:
     """Test system A against system B, on the topics that they share."""
-    from store.connection import reading
     from sumcurve.analysis.comparison import Comparison, find_levels, find_side
     from sumcurve.analysis.comparison.gate import Gate
+    from sumcurve.library.rows import reading
     from sumcurve.library.runs import find_run, progress_label
     from sumcurve.library.study import Study
     from sumcurve.reports.comparison.gate import WRITERS, gate_verdict

@@ -140,4 +140,4 @@ def delete(name: str, yes: Yes = False) -> None:
     with Home.current().open() as db:
         require_corpus(db, name)
         confirm(f"Delete the corpus '{name}'?", yes)
-        delete_corpus(db, name)
+        delete_corpus(Home.current(), db, name)

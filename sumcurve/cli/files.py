@@ -1,12 +1,13 @@
-"""Commands that read or write a user's files: export, import and backup."""
+"""Commands that read or write a user's files: export and backup."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sumcurve.cli.terminal import Encoding, output, warn
+from sumcurve.cli.terminal import output, warn
 from sumcurve.home import Home
 from summarizers.errors import InputError, unknown
 
@@ -20,21 +21,23 @@ RunName = Annotated[str, typer.Argument(metavar="RUN", help="An id or a name.")]
 
 
 class Format(StrEnum):
+    VALUES = "values"
     SCORES = "scores"
     RESTORED_SCORES = "restored-scores"
     SUMMARIES = "summaries"
     INPUTS = "inputs"
+    CONFIG = "config"
     LATEX = "latex"
     HTML = "html"
 
 
-_SUFFIXES = {".html": Format.HTML, ".tex": Format.LATEX, ".jsonl": Format.SUMMARIES}
-
-
-class Measure(StrEnum):
-    RECALL = "recall"
-    PRECISION = "precision"
-    F1 = "f1"
+_SUFFIXES = {
+    ".html": Format.HTML,
+    ".tex": Format.LATEX,
+    ".jsonl": Format.SUMMARIES,
+    ".toml": Format.CONFIG,
+}
+_DRAWN = (Format.LATEX, Format.HTML)
 
 
 @app.command()
@@ -44,26 +47,32 @@ def export(
         Format | None,
         typer.Option(case_sensitive=False, help="[default: by the file's suffix, or scores]"),
     ] = None,
-    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="[default: print it]")
+    ] = None,
     metric: Annotated[str | None, typer.Option(help="For latex and html. [default: all]")] = None,
-    measure: Annotated[
-        Measure, typer.Option(case_sensitive=False, help="For latex and html.")
-    ] = Measure.RECALL,
+    field: Annotated[
+        str | None,
+        typer.Option("--field", "--measure", help="For latex and html. [default: the main one]"),
+    ] = None,
 ) -> None:
-    """Write a run's scores, summaries, noisy inputs, tables or report."""
-    from store.results import score_rows
-    from sumcurve.library.runs import find_run, progress_label
+    """Write a run's values, summaries, noisy inputs, config, tables or report."""
+    from sumcurve.library.rows import scores
+    from sumcurve.library.runs import find_run, plan_of, progress_label
 
-    format = format or _SUFFIXES.get(path.suffix.lower() if path else "", Format.SCORES)
-    if metric and format not in (Format.LATEX, Format.HTML):
-        warn([f"--metric applies to latex and html; {format} is written in full."])
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
-        if not found.is_finished or found.failed:
+        usual = Format.SCORES if plan_of(found).has_references else Format.VALUES
+        format = format or _SUFFIXES.get(path.suffix.lower() if path else "", usual)
+        if metric and format not in _DRAWN:
+            warn([f"--metric applies to latex and html; {format} is written in full."])
+        if (not found.is_finished or found.failed) and format != Format.CONFIG:
             warn([f"This run lacks some results. {progress_label(found)}."])
-        if format == Format.RESTORED_SCORES and not any(score_rows(db, found.id, restored=True)):
+        if format == Format.SCORES != usual:
+            warn(["scores holds ROUGE alone, and this run has no references. Export its values."])
+        if format == Format.RESTORED_SCORES and not any(scores(db, found, restored=True)):
             warn(["Only word-errors, speech and ocr have restored scores, and this run has none."])
-        write_export(db, found, format, path, metric and metric.upper(), measure)
+        write_export(db, found, format, path, metric, field)
 
 
 def write_export(
@@ -72,15 +81,16 @@ def write_export(
     format: Format,
     path: Path | None,
     metric: str | None = None,
-    measure: Measure = Measure.RECALL,
+    field: str | None = None,
 ) -> None:
-    from store.connection import reading
-    from sumcurve.engine.plan import Plan
+    from sumcurve.library.rows import reading
+    from sumcurve.library.runs import plan_of
     from sumcurve.reports.exports import WRITERS
 
-    metrics = list(Plan.from_settings(run.settings).metrics)
-    if metric and metric not in metrics:
-        raise unknown("metric", metric, metrics)
+    metrics = plan_of(run).metrics
+    chosen = [_among("metric", metric, metrics)] if metric else list(metrics)
+    fields = dict.fromkeys(name for each in metrics.values() for name in each.fields)
+    field = _among("field", field, fields) if field else ""
     with output(path) as file, reading(db):
         if format in WRITERS:
             WRITERS[format](file, db, run)
@@ -89,27 +99,14 @@ def write_export(
         from sumcurve.reports.report import run_latex, run_report
 
         write = run_latex if format == Format.LATEX else run_report
-        file.write(write(db, Study.load(db, run), [metric] if metric else metrics, measure))
+        file.write(write(db, Study.load(db, run), chosen, field))
 
 
-@app.command("import")
-def import_(
-    run: RunName,
-    file: Path,
-    system: Annotated[str | None, typer.Option(metavar="NAME", help="Name the system.")] = None,
-    encoding: Encoding = None,
-) -> None:
-    """Score summaries made elsewhere, and add them to a run."""
-    from sumcurve.corpora.summaries import read_summaries
-    from sumcurve.library.importing import import_summaries
-    from sumcurve.library.runs import find_run
-
-    with (home := Home.current()).open() as db:
-        found = find_run(home, db, run)
-        summaries = read_summaries(file, encoding, lambda message: warn([message]))
-        for scored, gaps in import_summaries(db, found, summaries, system):
-            print(scored)
-            warn(gaps)
+def _among(what: str, typed: str, names: Collection[str]) -> str:
+    for name in (typed, *(name for name in names if name.lower() == typed.lower())):
+        if name in names:
+            return name
+    raise unknown(what, typed, names)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -81,15 +81,6 @@ def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported
         account.counts = {"summaries": len(summaries), "topics": len({s.topic for s in summaries})}
         account.first = {"summaries": summaries[0].summary.strip().splitlines()[:2]}
         return Imported(summaries, account, source.notices.messages())
-
-
-def read_summaries(
-    path: Path, encoding: str | None = None, warn: Callable[[str], object] = lambda _: None
-) -> list[OutsideSummary]:
-    imported = read_imported(path, SummaryOptions(encoding=encoding))
-    for warning in imported.warnings:
-        warn(warning)
-    return imported.summaries
 
 
 def _columns(rows: Sequence[Row], options: SummaryOptions, source: Import) -> _Columns:

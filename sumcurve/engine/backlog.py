@@ -1,77 +1,189 @@
-"""Which cells a run still lacks, cut into tasks. One topic is in memory at a time."""
+"""What a run still lacks, cut into tasks. One topic is in memory at a time."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
-from store import cells
+from store import filling, results
 from store.connection import Database
-from store.corpora import get_topic, topic_hash
-from store.records import Condition, Place, Run
-from sumcurve import __version__
-from sumcurve.engine.keys import Keys
-from sumcurve.engine.plan import Plan, PlannedSystem
+from store.corpora import get_topic, topic_facts
+from store.records import Condition, Place, StoredSummary, TopicFacts
+from sumcurve.engine.keys import TopicKeys, input_key
+from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem
 from sumcurve.engine.supplies import Supplies
-from sumcurve.engine.task import Task, Work
-from sumcurve.library.corpora import as_topic
-from sumcurve.noise.registry import NOISES
-
-# Conditions in one task share the topic's analysis; small tasks are saved sooner.
-_CONDITIONS_A_TASK = 8
+from sumcurve.engine.task import Shift, Task
+from sumcurve.metrics.scorer import Reads
+from sumcurve.noise.registry import ORIGINAL
+from sumcurve.topic import as_topic, digest
 
 
-class Remaining(NamedTuple):
-    db: Database
-    run: Run
-    plan: Plan
-    keys: Keys
+class Keyring:
+    """The keys of a plan's topics. It needs no stored run, so a bill can be made from it."""
 
-    def reuse(self, position: int) -> None:
-        """Link what other runs have stored for this topic."""
-        inputs = self._input_keys(position)
-        stored = {
-            Place(position, system.spec, *condition): self.keys.cell(key, system.spec)
-            for condition, key in inputs.items()
-            for system in self.plan.systems
+    def __init__(self, db: Database, corpus_id: int, plan: Plan) -> None:
+        self._db, self._corpus_id, self._plan = db, corpus_id, plan
+        self.facts = topic_facts(db, corpus_id)
+        self._variants: dict[int, dict[str, tuple[int, TopicFacts]]] = {}
+
+    def inputs(self, position: int) -> dict[Condition, str]:
+        topic = self.facts[position]
+        return {
+            condition: input_key(self._plan, topic, condition, self._borrowed(topic, condition))
+            for condition in self._plan.conditions_of(position)
         }
-        cells.reuse(self.db, self.run.id, position, stored, inputs)
 
-    def tasks(self, supplies: Supplies) -> Iterator[Task]:
-        """Users' systems come last and a cell at a time, so that a slow one holds up no other."""
-        groups = [([s for s in self.plan.systems if not s.function], _CONDITIONS_A_TASK)]
-        groups += [([system], 1) for system in self.plan.systems if system.function]
-        for systems, size in groups:
-            for position in range(self.plan.topics if systems else 0):
-                work = self._missing(position, systems)
-                for start in range(0, len(work), size):
-                    yield self._task(position, work[start : start + size], supplies)
+    def of_topic(self, position: int, inputs: dict[Condition, str]) -> TopicKeys:
+        scoring, topic = self._plan.scoring, self.facts[position]
+        is_fixed = scoring.words or scoring.sentences
+        references = [] if is_fixed else get_topic(self._db, self._corpus_id, position).references
+        budget, rouge = scoring.for_topic(references, topic.language)
+        return TopicKeys(topic, budget, rouge.word_limit or None, inputs[ORIGINAL_CONDITION])
 
-    def _input_keys(self, position: int) -> dict[Condition, str]:
-        digest = topic_hash(self.db, self.run.corpus_id, position)
-        return {condition: self.keys.input(digest, condition) for condition in self.plan.conditions}
+    def in_variant(self, corpus_id: int, name: str) -> tuple[int, TopicFacts]:
+        if corpus_id not in self._variants:
+            found = enumerate(topic_facts(self._db, corpus_id))
+            self._variants[corpus_id] = {facts.name: (position, facts) for position, facts in found}
+        return self._variants[corpus_id][name]
 
-    def _missing(self, position: int, systems: list[PlannedSystem]) -> list[Work]:
-        filled = cells.filled_places(self.db, self.run.id, position)
-        work = []
-        for condition, key in self._input_keys(position).items():
-            specs = [s.spec for s in systems if (position, s.spec, *condition) not in filled]
-            if specs:
-                work.append(Work(condition, key, {s: self.keys.cell(key, s) for s in specs}))
-        return work
+    def _borrowed(self, topic: TopicFacts, condition: Condition) -> str:
+        noise = None if condition.noise == ORIGINAL else self._plan.noise(condition.noise)
+        if noise and noise.variant:
+            return self.in_variant(noise.variant, topic.name)[1].documents_hash
+        return self._all_documents if noise and noise.borrows else ""
 
-    def _task(self, position: int, work: list[Work], supplies: Supplies) -> Task:
-        plan, topic = self.plan, as_topic(get_topic(self.db, self.run.corpus_id, position))
-        specs = {spec for item in work for spec in item.cell_keys}
-        systems = {system.spec: system for system in plan.systems if system.spec in specs}
-        noises = [NOISES[item.condition.noise] for item in work if item.condition.level]
-        return Task(
-            position=position,
-            topic=topic,
-            work=work,
-            systems=systems,
-            models={s: supplies.models(systems[s], position, topic.language) for s in systems},
-            donors=supplies.donors() if any(noise.needs_donors for noise in noises) else None,
-            scoring=plan.scoring,
-            version=__version__,
-            plugin_folder=plan.plugin_folder,
-            plugin_timeout=plan.plugin_timeout,
+    @cached_property
+    def _all_documents(self) -> str:
+        return digest(
+            sorted((each.name, each.language, each.documents_hash) for each in self.facts)
         )
+
+
+class Backlog:
+    def __init__(self, db: Database, run_id: int, shift: Shift, supplies: Supplies) -> None:
+        self._db, self._run_id, self._shift, self._supplies = db, run_id, shift, supplies
+        self._plan = shift.plan
+        self._keyring = Keyring(db, supplies.corpus.id, shift.plan)
+
+    def reuse_summaries(self, position: int) -> int:
+        """Link the inputs and summaries that other runs have stored. Returns how many summaries."""
+        filling.link_inputs(self._db, self._run_id, position, self._keyring.inputs(position))
+        inputs, keys = self._keys(position)
+        wanted = self._unsummarized(position, self._plan.systems, inputs, keys)
+        return filling.link_summaries(self._db, self._run_id, wanted)
+
+    def reuse_values(self, position: int, scorers: Sequence[PlannedScorer]) -> None:
+        lacking, summaries = self._unscored(position, scorers)
+        if not lacking:
+            return
+        inputs, keys = self._keys(position)
+        wanted = {}
+        for place, scorer in lacking:
+            clean = summaries.get(_original(place))
+            if key := keys.values(scorer, summaries[place], inputs[place.condition], clean):
+                wanted[place, scorer.spec] = key
+        filling.link_values(self._db, self._run_id, wanted)
+
+    def tasks(
+        self,
+        position: int,
+        size: int,
+        scorers: Sequence[PlannedScorer],
+        systems: Sequence[PlannedSystem] | None = None,
+        with_inputs: bool = False,
+    ) -> Iterator[Task]:
+        """Of `size` conditions each. Without `systems`, every stored summary is to be scored."""
+        only = None if systems is None else {system.spec for system in systems}
+        lacking, summaries = self._unscored(position, scorers, only)
+        if not lacking and not systems and not with_inputs:
+            return
+        inputs, keys = self._keys(position)
+        to_summarize = self._unsummarized(position, systems or [], inputs, keys)
+        lacking += [(place, scorer) for place in to_summarize for scorer in scorers]
+        to_score = defaultdict(list)
+        for place, scorer in lacking:
+            to_score[place.condition].append((place, scorer.spec))
+        needed = {place.condition for place in to_summarize} | set(to_score)
+        if with_inputs:
+            needed |= inputs.keys() - results.input_keys(self._db, self._run_id, position).keys()
+        conditions = [condition for condition in inputs if condition in needed]
+        if not conditions:
+            return
+        topic = as_topic(get_topic(self._db, self._supplies.corpus.id, position))
+        for start in range(0, len(conditions), size):
+            own = conditions[start : start + size]
+            read = {ORIGINAL_CONDITION, *own}
+            stored = {c: results.get_input(self._db, self._run_id, position, c) for c in read}
+            task = Task(
+                self._shift, position, topic, keys, own,
+                input_keys={condition: inputs[condition] for condition in read},
+                inputs={condition: item for condition, item in stored.items() if item},
+                summaries={p: summary for p, summary in summaries.items() if p.condition in read},
+                to_summarize={p: key for p, key in to_summarize.items() if p.condition in own},
+                to_score=[wanted for condition in own for wanted in to_score[condition]],
+            )  # fmt: skip
+            yield self._supplied(task)
+
+    def _keys(self, position: int) -> tuple[dict[Condition, str], TopicKeys]:
+        """An input that is stored keeps the key that it was stored under."""
+        stored = results.input_keys(self._db, self._run_id, position)
+        conditions = self._plan.conditions_of(position)
+        planned = {} if stored.keys() >= set(conditions) else self._keyring.inputs(position)
+        inputs = {each: stored.get(each) or planned[each] for each in conditions}
+        return inputs, self._keyring.of_topic(position, inputs)
+
+    def _unsummarized(
+        self,
+        position: int,
+        systems: Sequence[PlannedSystem],
+        inputs: dict[Condition, str],
+        keys: TopicKeys,
+    ) -> dict[Place, str]:
+        filled = results.filled_places(self._db, self._run_id, position) if systems else set()
+        return {
+            place: keys.summary(self._plan, system, key)
+            for condition, key in inputs.items()
+            for system in systems
+            if (place := Place(position, system.spec, *condition)) not in filled
+        }
+
+    def _unscored(
+        self, position: int, scorers: Sequence[PlannedScorer], only: Collection[str] | None = None
+    ) -> tuple[list[tuple[Place, PlannedScorer]], dict[Place, StoredSummary]]:
+        """What can be scored now, and the summaries that this reads."""
+        lacking = [
+            (place, scorer)
+            for scorer in scorers
+            for place in results.unscored_places(self._db, self._run_id, position, scorer.spec)
+            if only is None or place.system in only
+        ]
+        places = {each for place, _ in lacking for each in (place, _original(place))}
+        found = {place: results.get_summary(self._db, self._run_id, place) for place in places}
+        summaries = {p: each for p, each in found.items() if each and each.error is None}
+        ready = [
+            (place, scorer)
+            for place, scorer in lacking
+            if Reads.CLEAN_SUMMARY not in scorer.reads or _original(place) in summaries
+        ]
+        return ready, summaries
+
+    def _supplied(self, task: Task) -> Task:
+        specs, topic = {place.system for place in task.to_summarize}, task.topic
+        for system in self._plan.systems:
+            if system.spec in specs:
+                task.models[system.spec] = self._supplies.models(
+                    system, task.position, topic.language
+                )
+        for name in {each.noise for each in task.conditions if each not in task.inputs} - {
+            ORIGINAL
+        }:
+            noise = self._plan.noise(name)
+            if noise.borrows:
+                task.donors = self._supplies.donors()
+            if noise.variant:
+                position, _ = self._keyring.in_variant(noise.variant, topic.id)
+                task.variants[name] = as_topic(get_topic(self._db, noise.variant, position))
+        return task
+
+
+def _original(place: Place) -> Place:
+    return Place(place.topic, place.system, *ORIGINAL_CONDITION)

@@ -9,8 +9,10 @@ from pathlib import Path
 from distributed import Client, KilledWorker, Worker, WorkerPlugin
 from distributed import Future as DaskFuture
 
-from sumcurve.engine.pools import run_task
-from sumcurve.engine.task import RECEIVED, Outcome, Supply, Task
+from store.records import Results
+from sumcurve import __version__
+from sumcurve.engine.task import RECEIVED, Supply, Task
+from sumcurve.engine.worker import run_task
 from summarizers.errors import InputError
 
 _CONNECT_SECONDS = 10
@@ -33,7 +35,7 @@ class Shipment(WorkerPlugin):
         RECEIVED[self.key] = folder
 
 
-class ClusterExecutor:
+class ClusterPool:
     def __init__(self, address: str) -> None:
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -46,27 +48,27 @@ class ClusterExecutor:
     def workers(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, task: Task) -> "Future[Outcome]":
+    def submit(self, task: Task) -> "Future[Results]":
         supplies = [supply for models in task.models.values() for supply in models.values()]
         for supply in filter(None, [*supplies, task.donors]):
             if supply.key not in self._shipped:
                 self._shipped[supply.key] = f"sumcurve-{uuid.uuid4().hex}"
                 self._client.register_plugin(Shipment(supply), name=self._shipped[supply.key])
-        outcome: Future[Outcome] = Future()
+        results: Future[Results] = Future()
 
         def relay(finished: DaskFuture) -> None:
             try:
-                outcome.set_result(finished.result())
+                results.set_result(finished.result())
             except (KilledWorker, CancelledError, OSError, ImportError) as error:
-                outcome.set_exception(InputError(f"The cluster could not run a task: {error}"))
+                results.set_exception(InputError(f"The cluster could not run a task: {error}"))
             except Exception as error:
-                outcome.set_exception(error)
+                results.set_exception(error)
             self._running.discard(finished)
 
-        submitted = self._client.submit(run_task, task, pure=False)
+        submitted = self._client.submit(run_task, task, __version__, pure=False)
         self._running.add(submitted)
         submitted.add_done_callback(relay)
-        return outcome
+        return results
 
     def close(self) -> None:
         # The scheduler may be gone already.

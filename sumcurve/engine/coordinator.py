@@ -1,147 +1,205 @@
-"""The coordinator: the one process that hands out a run's tasks and stores their cells."""
+"""The one process that hands out a run's work, and stores what comes back."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager, suppress
+import queue
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from filelock import Timeout
-
-from store.cells import save_cells, save_inputs
 from store.connection import Database, writing
 from store.corpora import get_corpus
-from store.records import Run
+from store.filling import save_results
+from store.records import CANCELLING, RUNNING, Results, Run
 from store.runs import get_run, set_status
-from store.tallies import keep_tallies
-from sumcurve.engine import status
-from sumcurve.engine.backlog import Remaining
-from sumcurve.engine.keys import Keys, plan_system
-from sumcurve.engine.plan import Plan
-from sumcurve.engine.pools import Executor
+from sumcurve.backends.component import QUICK, Surroundings
+from sumcurve.backends.function_process import Handed
+from sumcurve.engine.backlog import Backlog
+from sumcurve.engine.components import Components
+from sumcurve.engine.plan import Plan, Planned, PlannedScorer, PlannedSystem
+from sumcurve.engine.pools import Pool
 from sumcurve.engine.supplies import Supplies
-from sumcurve.engine.task import Outcome
-from sumcurve.errors import MENDABLE, explain
+from sumcurve.engine.task import Shift, Task
+from sumcurve.engine.threads import StoredAnswers, Threads
 from sumcurve.home import Home
-from sumcurve.library.planning import ENGINE
-from sumcurve.noise.registry import NOISES
-from summarizers.errors import InputError
-from summarizers.spec import Spec
+
+if TYPE_CHECKING:
+    from sumcurve.engine.stages import Stages
 
 _POLL_SECONDS = 0.2
-_LOCK_SECONDS = 2
 _TASKS_A_WORKER = 3
+# Conditions in one task share the topic's analysis; small tasks are saved sooner.
+_CONDITIONS_A_TASK = 8
 _CELLS_A_TRANSACTION = 5000
-_WORKER_DIED = "A worker process died, perhaps for lack of memory. Resume with fewer jobs."
+_SECONDS_FOR_LAST_ANSWERS = 10
 
 
-class _Cancelled(Exception):
+class Cancelled(Exception):
     pass
 
 
-def execute(
-    home: Home, run_id: int, executor: Executor, watch: Callable[[Run], object] = lambda _: None
-) -> Run:
-    """Fill the run's missing cells, and return it as it then stands."""
-    with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
-        run = get_run(db, run_id)
-        if run.status == status.FINISHED:
-            return run
-        plan, outcome = Plan.from_settings(run.settings), status.FINISHED
-        try:
-            _Coordinator(home, db, run, plan, watch).fill(executor)
-        except (_Cancelled, KeyboardInterrupt):
-            outcome = status.CANCELLED
-        keep_tallies(db, run_id, plan.metrics, plan.topics)
-        set_status(db, run_id, outcome)
-        return get_run(db, run_id)
-
-
-def check_resumable(home: Home, plan: Plan) -> None:
-    """A run never mixes the cells of two versions of a system or a noise."""
-    changed = [noise.name for noise in plan.noises if NOISES[noise.name].version != noise.version]
-    if plan.engine != ENGINE:
-        changed.append("the text analysis or the scorer")
-    for system in plan.systems:
-        spec = Spec(system.name, system.settings)
-        today = plan_system(home, spec, Path(plan.plugin_folder), plan.plugin_timeout)
-        if today.identity != system.identity:
-            changed.append(system.spec)
-    if changed:
-        raise InputError(
-            f"This run cannot be resumed, since {', '.join(changed)} changed after it began. "
-            "Start it anew: every cell that still holds is reused."
-        )
-
-
-@contextmanager
-def _holding(home: Home, run_id: int) -> Iterator[None]:
-    try:
-        held = status.run_lock(home, run_id).acquire(timeout=_LOCK_SECONDS)
-    except Timeout:
-        raise InputError(f"Run {run_id} is running already.") from None
-    with held:
-        yield
-
-
-@contextmanager
-def _recording_failure(home: Home, run_id: int) -> Iterator[None]:
-    try:
-        try:
-            yield
-        except BrokenExecutor as error:
-            raise InputError(_WORKER_DIED) from error
-    except Exception as error:
-        # On a full disk even this fails, and the run shows as interrupted.
-        with suppress(*MENDABLE), home.open() as db:
-            set_status(db, run_id, status.STOPPED, explain(error) or repr(error))
-        raise
-
-
-class _Coordinator:
+class Coordinator:
     def __init__(
-        self, home: Home, db: Database, run: Run, plan: Plan, watch: Callable[[Run], object]
+        self,
+        home: Home,
+        db: Database,
+        run: Run,
+        watch: Callable[[Run], object] | None,
+        handed: Mapping[str, Handed],
     ) -> None:
-        self._db, self._run_id, self._plan, self._watch = db, run.id, plan, watch
-        self._remaining = Remaining(db, run, plan, Keys(plan))
-        self._supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._report)
-        self._pending: set[Future[Outcome]] = set()
+        """Without `watch` it leaves the run's status alone, as a guest in a run must."""
+        self._db, self._run_id, self._watch = db, run.id, watch
+        self._plan = plan = Plan.from_settings(run.settings)
+        self._answers = StoredAnswers(home, run.id)
+        self._components = Components(
+            Surroundings(home, Path(), plan.timeout, self._answers, handed)
+        )
+        supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._report)
+        self._backlog = Backlog(db, run.id, Shift(uuid.uuid4().hex, home, plan, handed), supplies)
+        self._pending: set[Future[Results]] = set()
+        self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
+        self._stage = ""
+        quick = [each for each in plan.scorers if each.typed and each.pace == QUICK]
+        self.outdated = [each for each in quick if self._components.has_changed(each)]
+        self._quick = [scorer for scorer in quick if scorer not in self.outdated]
+        self.computed = self.reused = 0
 
-    def fill(self, executor: Executor) -> None:
-        self._report("Looking for stored cells")
-        self._reuse()
-        if self._report("").done == self._plan.cells:
-            return
-        for task in self._remaining.tasks(self._supplies):
-            self._pending.add(executor.submit(task))
-            self._drain(_TASKS_A_WORKER * executor.workers - 1)
-        self._drain(0)
+    def summarize(self, pool: Pool) -> None:
+        """Slow systems come last and one by one, so that they hold up no quick one."""
+        self._stage = "Looking for stored results"
+        self._each_topic(self._reuse)
+        self._stage = ""
+        systems = self._plan.systems
+        quick = [system for system in systems if system.pace == QUICK]
+        self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, self._quick, quick, with_inputs=True))
+        for system in systems:
+            if system.pace.threads:
+                self._summarize_on_threads(system)
+            elif system.pace != QUICK:
+                self._on_pool(pool, self._tasks(system.pace.batch, self._quick, [system]))
 
-    def _reuse(self) -> None:
+    def score(self, pool: Pool) -> None:
+        slow = [each for each in self._plan.scorers if each.typed and each.pace != QUICK]
+        for scorers in (self._quick, *([scorer] for scorer in slow)):
+            pace = scorers[0].pace if scorers else QUICK
+            self._stage = "Scoring" if pace == QUICK else f"Scoring with {scorers[0].spec}"
+            self._each_topic(partial(self._backlog.reuse_values, scorers=scorers))
+            if pace.threads:
+                self._score_on_threads(scorers[0])
+            else:
+                self._on_pool(pool, self._tasks(pace.batch or _CONDITIONS_A_TASK, scorers))
+
+    def score_quickly(self, positions: Iterable[int]) -> None:
+        """In this process, with the scorers that take no time."""
+        for position in positions:
+            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick):
+                save_results(self._db, self._run_id, self._stages(task).complete())
+
+    def _reuse(self, position: int) -> None:
+        self.reused += self._backlog.reuse_summaries(position)
+        self._backlog.reuse_values(position, self._quick)
+
+    def _each_topic(self, link: Callable[[int], None]) -> None:
         topics = self._plan.topics
-        step = max(1, _CELLS_A_TRANSACTION * topics // self._plan.cells)
+        step = max(1, _CELLS_A_TRANSACTION * topics // max(self._plan.cells, 1))
         for start in range(0, topics, step):
+            self._report()
             with writing(self._db):
                 for position in range(start, min(start + step, topics)):
-                    self._remaining.reuse(position)
-            self._report("Looking for stored cells")
+                    link(position)
+
+    def _tasks(self, size: int, *what: Any, **options: Any) -> Iterator[Task]:
+        stage, topics = self._stage, self._plan.topics
+        for position in range(topics):
+            for task in self._backlog.tasks(position, size, *what, **options):
+                self._stage = stage and f"{stage}: topic {position + 1:,} of {topics:,}"
+                yield task
+
+    def _on_pool(self, pool: Pool, tasks: Iterator[Task]) -> None:
+        for task in tasks:
+            self._pending.add(pool.submit(task))
+            self._drain(_TASKS_A_WORKER * pool.workers - 1)
+        self._drain(0)
+
+    def _summarize_on_threads(self, system: PlannedSystem) -> None:
+        from sumcurve.engine.stages import summarize
+
+        tasks = self._tasks(_CONDITIONS_A_TASK, [], [system])
+        jobs = (job for t in tasks for job in self._stages(t).summary_jobs(system, t.conditions))
+        self._on_threads(system, jobs, lambda: partial(summarize, self._components.system(system)))
+
+    def _score_on_threads(self, scorer: PlannedScorer) -> None:
+        from sumcurve.engine.stages import score
+
+        tasks = self._tasks(_CONDITIONS_A_TASK**2, [scorer])
+        jobs = (job for t in tasks for job in self._stages(t).values_jobs(scorer, t.conditions))
+        self._on_threads(
+            scorer, jobs, lambda: partial(score, self._components.scorer(scorer), scorer)
+        )
+
+    def _on_threads(
+        self,
+        planned: Planned,
+        jobs: Iterator[Any],
+        open_work: Callable[[], Callable[[Sequence[Any]], Iterator[Results]]],
+    ) -> None:
+        threads = Threads(planned.pace.threads, self._arrived.put)
+        try:
+            while batch := list(islice(jobs, planned.pace.batch or 1)):
+                self._pending.add(threads.submit(partial(open_work(), batch)))
+                self._drain(2 * planned.pace.threads - 1)
+            self._drain(0)
+        except BaseException:
+            # Calls that are under way have been paid for.
+            threads.close()
+            self._answers.is_closed = True
+            with suppress(KeyboardInterrupt):
+                wait(self._pending, _SECONDS_FOR_LAST_ANSWERS)
+            self._save_arrivals()
+            raise
+        threads.close()
+        self._components.release(planned)
+
+    def _stages(self, task: Task) -> "Stages":
+        # Imported here, so that a run of built-in systems starts without SciPy.
+        from sumcurve.engine.stages import Stages
+
+        return Stages(task, self._components)
 
     def _drain(self, most_pending: int) -> None:
         while len(self._pending) > most_pending:
             wait(self._pending, _POLL_SECONDS, FIRST_COMPLETED)
-            self._report("")
+            self._report()
 
-    def _report(self, message: str) -> Run:
+    def _save_arrivals(self) -> None:
+        positions = set()
+        with writing(self._db):
+            while not self._arrived.empty():
+                self._save(results := self._arrived.get())
+                positions |= {place.topic for place in results.summaries}
+        self.score_quickly(sorted(positions))
+
+    def _save(self, results: Results) -> None:
+        if results != Results():
+            save_results(self._db, self._run_id, results)
+            self.computed += sum(each.error is None for each in results.summaries.values())
+
+    def _report(self, message: str = "") -> None:
         """Save what has finished, say what is going on, and hear whether to stop."""
-        for future in [future for future in self._pending if future.done()]:
+        finished = [future for future in self._pending if future.done()]
+        if not self._arrived.empty():
+            self._save_arrivals()
+        for future in sorted(finished, key=lambda future: future.exception() is not None):
             self._pending.remove(future)
-            position, inputs, cells = future.result()
-            with writing(self._db):
-                save_inputs(self._db, self._run_id, position, inputs)
-                save_cells(self._db, self._run_id, cells)
-        run = get_run(self._db, self._run_id)
-        if run.status == status.CANCELLING:
-            raise _Cancelled
-        if (run.status, run.message) != (status.RUNNING, message):
-            set_status(self._db, run.id, status.RUNNING, message, only_from=[run.status])
+            self._save(future.result())
+        if not self._watch:
+            return
+        run, message = get_run(self._db, self._run_id), message or self._stage
+        if run.status == CANCELLING:
+            raise Cancelled
+        if (run.status, run.message) != (RUNNING, message):
+            set_status(self._db, run.id, RUNNING, message, only_from=[run.status])
         self._watch(run)
-        return run

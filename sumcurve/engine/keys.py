@@ -1,97 +1,65 @@
-"""Keys that cover all that affects a result, so that a stored one can stand in for it."""
+"""Each stage's key, made of all that affects it and nothing else."""
 
 import hashlib
-from functools import cache
-from importlib.metadata import entry_points
-from pathlib import Path
+from typing import NamedTuple
 
-import summarizers
-from store.records import Condition
-from sumcurve.backends.function import Plugin
-from sumcurve.engine.plan import Plan, PlannedSystem
-from sumcurve.home import Home
-from sumcurve.library.models import require_model
-from sumcurve.noise.registry import NOISES, ORIGINAL
-from sumcurve.topic import digest
-from summarizers.built_in import DEDUPE
-from summarizers.errors import InputError, unknown
-from summarizers.registry import OTHER_TOPICS, SYSTEMS
-from summarizers.spec import Spec
-
-ENTRY_POINT_GROUP = "sumcurve.systems"
+from store.records import Condition, StoredSummary, TopicFacts
+from sumcurve.engine.plan import Plan, PlannedScorer, PlannedSystem
+from sumcurve.metrics.scorer import Reads
+from sumcurve.noise.registry import ORIGINAL
+from summarizers.budget import Budget
+from summarizers.text.segmenter import segmenter_version
 
 
-def installed_systems() -> dict[str, str]:
-    """Other packages' systems: name to `module:function`."""
-    points = entry_points(group=ENTRY_POINT_GROUP)
-    return {point.name: point.value for point in points if point.name not in SYSTEMS}
+def input_key(plan: Plan, topic: TopicFacts, condition: Condition, borrowed: str) -> str:
+    """`borrowed` stands for any other text that the noise takes."""
+    code = "" if condition.noise == ORIGINAL else plan.noise(condition.noise).code
+    text = topic.name, topic.documents_hash, _language(topic)
+    return _join(text, plan.original, code, condition, borrowed)
 
 
-def plan_system(home: Home, spec: Spec, folder: Path, timeout: float) -> PlannedSystem:
-    if spec.name not in SYSTEMS:
-        return _plan_plugin(spec, folder, timeout)
-    system, values, models = spec.built_in, spec.values, {}
-    for name, parameter in system.parameters.items():
-        if not parameter.model_kind:
-            continue
-        chosen = str(values[name])
-        if chosen == OTHER_TOPICS and parameter.model_kind == "cpsum":
-            models[name] = chosen
-        elif chosen != parameter.default:
-            models[name] = chosen
-            values[name] = require_model(home, chosen, parameter.model_kind).fingerprint
-    identity = digest(system.name, system.version, values, _shipped(system.shipped_data))
-    return PlannedSystem(
-        str(spec), spec.name, system.label, dict(spec.settings), identity, models, system.is_oracle
-    )
+class TopicKeys(NamedTuple):
+    """What the keys of one topic's summaries and values are made of."""
 
+    topic: TopicFacts
+    budget: Budget
+    cut: int | None
+    source: str
+    """The key of its original input."""
 
-class Keys:
-    """Of one plan's inputs and cells."""
+    def summary(self, plan: Plan, system: PlannedSystem, input_key: str) -> str:
+        rouge = plan.scoring.flags, plan.scoring.tokens, self.cut
+        return _join(
+            input_key,
+            system.identity,
+            self.budget,
+            system.is_oracle and (self.topic.references_hash, rouge),
+            system.learns_from_corpus and plan.corpus_hash,
+        )
 
-    def __init__(self, plan: Plan) -> None:
-        scoring = plan.scoring
-        measured = [scoring.budget_label, scoring.flags, scoring.tokens, scoring.cuts_at_reference]
-        self._systems = {
-            system.spec: digest(
-                system.identity,
-                measured,
-                OTHER_TOPICS in system.models.values() and plan.corpus_hash,
-            )
-            for system in plan.systems
+    def values(
+        self,
+        scorer: PlannedScorer,
+        summary: StoredSummary,
+        input_key: str,
+        clean: StoredSummary | None,
+    ) -> str | None:
+        if not scorer.identity:
+            return None
+        read = {
+            Reads.REFERENCES: self.topic.references_hash,
+            Reads.SOURCE: self.source,
+            Reads.INPUT: (input_key, summary.detail),
+            Reads.CLEAN_SUMMARY: clean and (self.source, clean.text, clean.detail),
+            Reads.BUDGET: (self.budget, self.cut),
         }
-        self._noises = {ORIGINAL: digest(ORIGINAL, plan.engine)}
-        for noise in plan.noises:
-            donors = NOISES[noise.name].needs_donors and plan.corpus_hash
-            self._noises[noise.name] = digest(noise.name, noise.version, donors, plan.engine)
+        parts = (read[each] for each in scorer.reads)
+        return _join(scorer.identity, summary.text, _language(self.topic), *parts)
 
-    def input(self, topic_hash: str, condition: Condition) -> str:
-        return _join(topic_hash, self._noises[condition.noise], condition.level, condition.seed)
 
-    def cell(self, input_key: str, spec: str) -> str:
-        return _join(input_key, self._systems[spec])
+def _language(topic: TopicFacts) -> tuple[str, str | None]:
+    return topic.language, segmenter_version(topic.language)
 
 
 def _join(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
-
-
-def _plan_plugin(spec: Spec, folder: Path, timeout: float) -> PlannedSystem:
-    function = spec.name if ":" in spec.name else installed_systems().get(spec.name)
-    if function is None:
-        raise unknown("system", spec.name, [*SYSTEMS, *installed_systems()])
-    DEDUPE.parse(spec.settings.get(DEDUPE.name, "false"))
-    with Plugin(function, folder, timeout) as plugin:
-        if problem := plugin.check(spec.settings):
-            raise InputError(f"The system '{spec}' cannot be used: {problem}")
-        identity = digest(function, plugin.fingerprint, dict(spec.settings))
-    return PlannedSystem(
-        str(spec), spec.name, spec.name, dict(spec.settings), identity, {}, function=function
-    )
-
-
-@cache
-def _shipped(folder: str) -> list[str]:
-    """A model's manifest holds the checksums of its arrays, so the JSON files are enough."""
-    paths = sorted((Path(summarizers.__file__).parent / folder).rglob("*.json")) if folder else []
-    return [digest(path.read_text(encoding="utf-8")) for path in paths]

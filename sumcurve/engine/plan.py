@@ -1,50 +1,121 @@
 """A run's grid and settings, as stored with it. Pages read this, never today's registries."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
 from store.records import Condition
+from sumcurve.backends.component import QUICK, Pace
+from sumcurve.engine.first_release import upgraded
 from sumcurve.metrics.metric import Metric
-from sumcurve.metrics.rouge.declaration import declare
 from sumcurve.metrics.rouge.settings import Settings, parse_flags
+from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.budget import Budget
+from summarizers.registry import OTHER_TOPICS
 from summarizers.text.words import word_count
 
 ORIGINAL_CONDITION = Condition(ORIGINAL, 0.0, 0)
 
 
-@dataclass(frozen=True)
-class PlannedSystem:
+@dataclass(frozen=True, kw_only=True)
+class Planned:
+    """All that is needed to make a component again, and to prove that it is the same one."""
+
     spec: str
+    """What its results are called."""
+    typed: str
     name: str
+    """As in a registry, or `module:function`."""
+    folder: str = ""
+    """Where the modules and files that it names lie."""
+    identity: str
+    """A digest of all that decides its results. Empty where that was not recorded."""
+    pinned: dict[str, Any] = field(default_factory=dict)
+    pace: Pace = QUICK
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlannedSystem(Planned):
     label: str
     settings: dict[str, str]
     """As typed."""
-    identity: str
-    """A digest of its code's version, parameters and models."""
-    models: dict[str, str]
-    """Parameter to model name."""
+    models: dict[str, str] = field(default_factory=dict)
+    """Parameter to the name of a trained model."""
     is_oracle: bool = False
-    function: str = ""
-    """`module:function`, for a user's own system."""
+
+    @property
+    def is_named(self) -> bool:
+        """By `NAME=SPEC`."""
+        return self.typed != self.spec
+
+    @property
+    def family(self) -> str:
+        """What it shares with its twins, and with the rest of its sweep."""
+        return self.label if self.is_named else self.name
+
+    @property
+    def learns_from_corpus(self) -> bool:
+        return OTHER_TOPICS in self.models.values()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class PlannedScorer(Planned):
+    """Imported ratings have nothing `typed`, since nothing here can compute them."""
+
+    metrics: list[Metric]
+    reads: list[Reads] = field(default_factory=list)
+
+    @property
+    def is_diagnostic(self) -> bool:
+        return all(metric.is_diagnostic for metric in self.metrics)
+
+    @cached_property
+    def layout(self) -> list[tuple[str, str]]:
+        """The metric and the field of each of its stored numbers."""
+        return [(metric.name, name) for metric in self.metrics for name in metric.fields]
+
+    def named(self, numbers: list[float | None]) -> dict[str, dict[str, float]]:
+        found: dict[str, dict[str, float]] = {}
+        for (metric, name), number in zip(self.layout, numbers, strict=False):
+            if number is not None:
+                found.setdefault(metric, {})[name] = number
+        return found
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlannedNoise:
     name: str
     label: str
     unit: str
     levels: list[float]
     level_labels: list[str]
-    version: int
+    code: str
+    """A digest of the versions of all code that decides its result."""
+    borrows: bool = False
+    """It draws on the corpus's other topics."""
+    function: Planned | None = None
+    """For a user's own noise."""
+    variant: int | None = None
+    """For a second version of the corpus, that one's id. It has one level and one seed."""
+    variant_name: str = ""
+    variant_hash: str = ""
+    absent: list[int] = field(default_factory=list)
+    """The positions of the topics that a variant lacks."""
+
+    @property
+    def is_variant(self) -> bool:
+        return self.variant is not None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.code, self.variant_hash
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """The budget and the ROUGE settings. With neither words nor sentences, references set it."""
+    """The budget, and ROUGE's first settings. With no words or sentences, references set it."""
 
     words: int | None
     sentences: int | None
@@ -57,6 +128,12 @@ class Scoring:
         return parse_flags(self.flags, self.tokens)
 
     @property
+    def is_uncut(self) -> bool:
+        """ROUGE reads past a budget in words, as `-l 0` asks."""
+        limits = self.rouge.word_limit, self.rouge.byte_limit, self.cuts_at_reference
+        return not self.sentences and not any(limits)
+
+    @property
     def budget_label(self) -> str:
         if self.words:
             return f"{self.words} words"
@@ -64,45 +141,52 @@ class Scoring:
             return f"{self.sentences} sentence{'s' * (self.sentences != 1)}"
         return "reference length"
 
-    def for_topic(self, references: list[str]) -> tuple[Budget, Settings]:
+    def for_topic(self, references: list[str], language: str = "en") -> tuple[Budget, Settings]:
         if self.words or self.sentences:
             return Budget(words=self.words, sentences=self.sentences), self.rouge
-        words = max(1, round(fmean(map(word_count, references))))
+        words = max(1, round(fmean(word_count(text, language) for text in references)))
         rouge = replace(self.rouge, word_limit=words) if self.cuts_at_reference else self.rouge
         return Budget(words=words), rouge
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     corpus: str
     corpus_hash: str
     topics: int
     systems: list[PlannedSystem]
     noises: list[PlannedNoise]
+    scorers: list[PlannedScorer]
     seeds: int
     scoring: Scoring
+    has_references: bool = True
+    original: str
+    """The identity of what every input goes through, the original too."""
     version: str
-    engine: list[int]
-    """The versions of the text analysis and the scorer."""
-    plugin_folder: str
-    plugin_timeout: float
+    timeout: float
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> "Plan":
+        settings = settings if "scorers" in settings else upgraded(settings)
         nested: dict[str, Any] = {
-            "systems": [PlannedSystem(**system) for system in settings["systems"]],
-            "noises": [PlannedNoise(**noise) for noise in settings["noises"]],
+            "systems": [PlannedSystem(**_paced(system)) for system in settings["systems"]],
+            "noises": list(map(_noise, settings["noises"])),
+            "scorers": list(map(_scorer, settings["scorers"])),
             "scoring": Scoring(**settings["scoring"]),
         }
-        return cls(**{k: v for k, v in (settings | nested).items() if k != "metrics"})
+        return cls(**settings | nested)
 
     def to_settings(self) -> dict[str, Any]:
         return asdict(self)
 
     @cached_property
+    def all_metrics(self) -> dict[str, Metric]:
+        return {metric.name: metric for scorer in self.scorers for metric in scorer.metrics}
+
+    @cached_property
     def metrics(self) -> dict[str, Metric]:
-        """By name. The first is the one that pages open with."""
-        return {metric.name: metric for metric in declare(self.scoring.rouge)}
+        """By name, without the diagnostic ones. The first is the one that pages open with."""
+        return {name: each for name, each in self.all_metrics.items() if not each.is_diagnostic}
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -110,26 +194,45 @@ class Plan:
             Condition(noise.name, level, seed)
             for noise in self.noises
             for level in noise.levels
-            for seed in range(self.seeds)
+            for seed in range(self.seeds_of(noise.name))
         ]
         return [ORIGINAL_CONDITION, *noisy]
 
+    def conditions_of(self, position: int) -> list[Condition]:
+        lacking = [noise.name for noise in self.noises if position in noise.absent]
+        return [condition for condition in self.conditions if condition.noise not in lacking]
+
+    def seeds_of(self, noise: str) -> int:
+        return 1 if noise == ORIGINAL or self.noise(noise).variant else self.seeds
+
+    def topics_at(self, noise: str) -> int:
+        absent = [] if noise == ORIGINAL else self.noise(noise).absent
+        return self.topics - sum(position < self.topics for position in absent)
+
+    @property
+    def inputs(self) -> int:
+        counts = {name: self.topics_at(name) for name in {each.noise for each in self.conditions}}
+        return sum(counts[condition.noise] for condition in self.conditions)
+
     @property
     def cells(self) -> int:
-        return self.topics * len(self.systems) * len(self.conditions)
+        return self.inputs * len(self.systems)
 
     @property
     def signature(self) -> str:
+        rouge = {"rouge": self.scoring.flags, "tokens": self.scoring.tokens}
         parts = {
             "corpus": f"{self.corpus}@{self.corpus_hash[:8]}",
             "topics": self.topics,
             "budget": self.scoring.budget_label,
-            "rouge": self.scoring.flags,
-            "tokens": self.scoring.tokens,
+            **(rouge if self.has_references else {}),
             "seeds": self.seeds,
             "sumcurve": self.version,
         }
         return " | ".join(f"{name}: {value}" for name, value in parts.items())
+
+    def scorer_of(self, metric: str) -> PlannedScorer:
+        return next(s for s in self.scorers if any(each.name == metric for each in s.metrics))
 
     def noise(self, name: str) -> PlannedNoise:
         return next(noise for noise in self.noises if noise.name == name)
@@ -141,5 +244,23 @@ class Plan:
         return noise.level_labels[noise.levels.index(level)]
 
     def condition_label(self, name: str, level: float) -> str:
-        prefix = "" if name == ORIGINAL else f"{self.noise(name).label} "
-        return prefix + self.level_label(name, level)
+        is_alone = name == ORIGINAL or self.noise(name).variant
+        return ("" if is_alone else f"{self.noise(name).label} ") + self.level_label(name, level)
+
+
+def _paced(written: dict[str, Any]) -> dict[str, Any]:
+    return written | {"pace": Pace(*written.get("pace", ()))}
+
+
+def _noise(written: dict[str, Any]) -> PlannedNoise:
+    noise, function = PlannedNoise(**written), written.get("function")
+    return replace(noise, function=Planned(**_paced(function)) if function else None)
+
+
+def _scorer(written: dict[str, Any]) -> PlannedScorer:
+    def with_tuples(metric: dict[str, Any]) -> dict[str, Any]:
+        return {name: tuple(v) if isinstance(v, list) else v for name, v in metric.items()}
+
+    metrics = [Metric(**with_tuples(metric)) for metric in written["metrics"]]
+    reads = list(map(Reads, written["reads"]))
+    return replace(PlannedScorer(**_paced(written)), metrics=metrics, reads=reads)

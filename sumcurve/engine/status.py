@@ -1,4 +1,4 @@
-"""What a run is doing. Its worker holds a file lock, which the system frees if it is killed."""
+"""What a run is doing. Its coordinator holds a file lock, which is freed if it is killed."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -6,14 +6,11 @@ from datetime import UTC, datetime
 from filelock import BaseFileLock, FileLock, Timeout
 
 from store.connection import Database
-from store.records import Run
+from store.records import CANCELLED, CANCELLING, INTERRUPTED, STARTING, Run
 from store.runs import get_run, list_runs
 from sumcurve.home import Home
 from summarizers.errors import InputError
 
-STARTING, RUNNING, CANCELLING = "starting", "running", "cancelling"
-FINISHED, CANCELLED, INTERRUPTED, STOPPED = "finished", "cancelled", "interrupted", "stopped"
-ACTIVE = (STARTING, RUNNING, CANCELLING)
 _SECONDS_TO_START = 20
 
 
@@ -22,14 +19,14 @@ def run_lock(home: Home, run_id: int) -> BaseFileLock:
 
 
 def observed(home: Home, db: Database, run: Run) -> Run:
-    """The run with its true status, which a killed worker had no chance to store."""
-    if run.status not in ACTIVE:
+    """The run with its true status, which a killed coordinator had no chance to store."""
+    if not run.is_active:
         return run
     age = datetime.now(UTC) - datetime.fromisoformat(run.updated)
     if run.status == STARTING and age.total_seconds() < _SECONDS_TO_START:
         return run
     try:
-        # Observers take turns, or one would take another's glance at the lock for a worker.
+        # Observers take turns, or one would take another's glance at the lock for its own.
         with FileLock(home.jobs / "observers.lock"), run_lock(home, run.id).acquire(blocking=False):
             # It may have finished since it was read.
             run = get_run(db, run.id)
@@ -37,7 +34,7 @@ def observed(home: Home, db: Database, run: Run) -> Run:
         return run
     except OSError:
         pass  # Nothing can be running in a folder that cannot be written.
-    if run.status not in ACTIVE:
+    if not run.is_active:
         return run
     return replace(run, status=CANCELLED if run.status == CANCELLING else INTERRUPTED, message="")
 

@@ -1,6 +1,7 @@
 """The models and donor sentences that a run's tasks read, each made once and kept in the cache."""
 
 import json
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -8,17 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from store.connection import Database
-from store.corpora import get_topic, iter_topics, topic_names
+from store.corpora import get_topic, iter_topics, stored_hashes, topic_names
 from store.records import Corpus
+from sumcurve.backends.component import text_versions
 from sumcurve.engine.plan import PlannedSystem
 from sumcurve.engine.task import Supply
 from sumcurve.home import Home
-from sumcurve.library.corpora import training_pairs
-from sumcurve.topic import digest
+from sumcurve.topic import digest, training_pairs
 from summarizers.errors import InputError
 from summarizers.model_files import read_manifest, save_model, verify_model
 from summarizers.registry import OTHER_TOPICS
-from summarizers.text import ANALYSIS_VERSION
+from summarizers.text.segmenter import segmenter_version
 
 if TYPE_CHECKING:
     from summarizers.cpsum.background import Background
@@ -27,11 +28,20 @@ FOLDS = 5
 MAX_DONOR_SENTENCES = 50_000
 
 
+def forget_deleted_corpora(home: Home, db: Database) -> None:
+    """What was derived from a corpus goes when its text does."""
+    kept = stored_hashes(db)
+    for kind in ("donors", "folds"):
+        for folder in home.cache.glob(f"{kind}/[!.]*"):
+            if folder.name.partition("-")[0] not in kept:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
 class Supplies:
     def __init__(
         self, home: Home, db: Database, corpus: Corpus, report: Callable[[str], object]
     ) -> None:
-        self._home, self._db, self._corpus, self._report = home, db, corpus, report
+        self._home, self._db, self.corpus, self._report = home, db, corpus, report
         self._checked: dict[Path, Supply] = {}
 
     def models(self, system: PlannedSystem, position: int, language: str) -> dict[str, Supply]:
@@ -51,16 +61,16 @@ class Supplies:
             for position in sorted(range(len(self._names)), key=lambda n: digest(self._names[n])):
                 if size >= MAX_DONOR_SENTENCES and len(topics) > 1:
                     break
-                topic = get_topic(self._db, self._corpus.id, position)
+                topic = get_topic(self._db, self.corpus.id, position)
                 topics.append((topic.name, topic.documents, [], topic.language))
                 size += sum(map(len, topic.documents))
             save_model(folder, "donors", {"topics": json.dumps(topics)}, {})
 
-        return self._cached(self._home.cache / "lenders" / self._corpus.hash, make)
+        return self._cached(self._home.cache / "donors" / f"{self.corpus.hash}-documents", make)
 
     @cached_property
     def _names(self) -> list[str]:
-        return topic_names(self._db, self._corpus.id)
+        return topic_names(self._db, self.corpus.id)
 
     @cached_property
     def _folds(self) -> list[int]:
@@ -76,13 +86,14 @@ class Supplies:
             self._report(stage)
             pairs = (
                 pair
-                for topic in iter_topics(self._db, self._corpus)
+                for topic in iter_topics(self._db, self.corpus)
                 if self._folds[topic.position] != fold and topic.language == language
                 for pair in training_pairs(topic)
             )
             learn_background(pairs, language, lambda *_: self._report(stage)).save(folder)
 
-        name = f"{self._corpus.hash}-{ANALYSIS_VERSION}-{language}-{fold}"
+        versions = digest(text_versions(), segmenter_version(language))[:8]
+        name = f"{self.corpus.hash}-{versions}-{language}-{fold}"
         return self._cached(self._home.cache / "folds" / name, make)
 
     def _trained(self, name: str, pairs: int) -> Supply:

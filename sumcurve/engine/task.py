@@ -1,11 +1,15 @@
-"""What a coordinator sends to a worker, and what comes back. It holds the topic's own text."""
+"""What a coordinator sends to a worker. It holds the topic's own text."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from store.records import Cell, Condition, Input, Place
-from sumcurve.engine.plan import PlannedSystem, Scoring
+from store.records import Condition, Input, Place, StoredSummary
+from sumcurve.backends.function_process import Handed
+from sumcurve.engine.keys import TopicKeys
+from sumcurve.engine.plan import Plan
+from sumcurve.home import Home
 from sumcurve.topic import Topic
 
 RECEIVED: dict[str, Path] = {}
@@ -13,7 +17,7 @@ RECEIVED: dict[str, Path] = {}
 
 
 class Supply(NamedTuple):
-    """A folder that tasks read: a model, or the sentences that `off-topic` draws on."""
+    """A folder that tasks read: a trained model, or the topics that a noise draws on."""
 
     key: str
     folder: str
@@ -22,29 +26,32 @@ class Supply(NamedTuple):
         return RECEIVED.get(self.key) or Path(self.folder)
 
 
-class Work(NamedTuple):
-    condition: Condition
-    input_key: str
-    cell_keys: dict[str, str]
-    """By spec."""
+class Shift(NamedTuple):
+    """One stretch of work on a run, from its start or a resumption."""
+
+    token: str
+    home: Home
+    plan: Plan
+    handed: Mapping[str, Handed]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Task:
+    """Some conditions of one topic: what each stage has of them, and what it lacks."""
+
+    shift: Shift
     position: int
     topic: Topic
-    work: list[Work]
-    systems: dict[str, PlannedSystem]
-    models: dict[str, dict[str, Supply]]
-    """By spec, then by parameter."""
-    donors: Supply | None
-    scoring: Scoring
-    version: str
-    plugin_folder: str
-    plugin_timeout: float
-
-
-class Outcome(NamedTuple):
-    position: int
+    keys: TopicKeys
+    conditions: list[Condition]
+    input_keys: dict[Condition, str]
     inputs: dict[Condition, Input]
-    cells: list[tuple[Place, Cell]]
+    summaries: dict[Place, StoredSummary]
+    to_summarize: dict[Place, str]
+    """With the keys."""
+    to_score: list[tuple[Place, str]]
+    """With a scorer each."""
+    models: dict[str, dict[str, Supply]] = field(default_factory=dict)
+    """By system, then by parameter."""
+    donors: Supply | None = None
+    variants: dict[str, Topic] = field(default_factory=dict)

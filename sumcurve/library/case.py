@@ -1,38 +1,45 @@
 """One topic in one condition: the stored summaries, with where each sentence came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from store.connection import Database
 from store.corpora import get_topic
-from store.records import Cell, Condition, Place, unpack
-from store.results import get_cell, get_input
+from store.records import Condition, Place, unpack
+from store.results import get_input, get_summary, get_values
 from sumcurve.engine.plan import ORIGINAL_CONDITION
-from sumcurve.library.corpora import as_topic
 from sumcurve.library.study import Study
 from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.noise.model import NoisyTopic, Sentence
 from sumcurve.noise.packing import unpack_input
+from sumcurve.summary import Summary
+from sumcurve.topic import as_topic
 
 
 @dataclass(frozen=True)
 class Choice:
     """One system's summary of one input."""
 
-    cell: Cell | None
     source: NoisyTopic | None
+    summary: Summary | None = None
+    """None if the cell is missing, or failed."""
+    error: str | None = None
+    values: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By metric, the diagnostic ones too, and then by field."""
+    details: dict[str, Any] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    """Both by scorer, which is named as its metric is if it has only one."""
 
-    @cached_property
+    @property
     def detail(self) -> dict[str, Any]:
-        """The fields of the system's `Summary`. Empty for an imported or failed one."""
-        return unpack(self.cell.detail) if self.cell and self.cell.detail else {}
+        return self.summary.detail if self.summary else {}
 
     @cached_property
     def indices(self) -> list[int | None]:
         """An imported sentence has one only where the input has the very same text."""
-        if "indices" in self.detail:
-            return self.detail["indices"]
+        if self.summary and self.summary.indices is not None:
+            return list(self.summary.indices)
         sentences = self.source.sentences if self.source else []
         first = {sentence.text: index for index, sentence in reversed(list(enumerate(sentences)))}
         return [first.get(line.strip()) for line in self._lines]
@@ -48,8 +55,7 @@ class Choice:
 
     @property
     def _lines(self) -> list[str]:
-        lines = self.cell.summary.split("\n") if self.cell else []
-        return [line for line in lines if line.strip()]
+        return self.summary.sentences if self.summary else []
 
 
 class Case:
@@ -57,7 +63,7 @@ class Case:
         self.study, self.condition = study, condition
         self._db, self._position = db, study.topics.index(topic)
         self.topic = as_topic(get_topic(db, study.run.corpus_id, self._position))
-        _, self.rouge = study.plan.scoring.for_topic(self.topic.references)
+        _, self.rouge = study.plan.scoring.for_topic(self.topic.references, self.topic.language)
         self.scorer = RougeScorer(self.topic.references, self.rouge, self.topic.language)
         self._inputs = {each: self._input(each) for each in (ORIGINAL_CONDITION, condition)}
 
@@ -69,7 +75,19 @@ class Case:
 
     def _choice(self, system: str, condition: Condition) -> Choice:
         place = Place(self._position, system, *condition)
-        return Choice(get_cell(self._db, self.study.run.id, place), self._inputs[condition])
+        db, run_id, source = self._db, self.study.run.id, self._inputs[condition]
+        stored = get_summary(db, run_id, place)
+        if stored is None or stored.error is not None:
+            return Choice(source, error=stored and stored.error)
+        choice = Choice(source, Summary.read(stored))
+        for scorer in self.study.plan.scorers:
+            if found := get_values(db, run_id, place, scorer.spec):
+                choice.values.update(scorer.named(list(found.numbers)))
+                if found.detail:
+                    choice.details[scorer.spec] = unpack(found.detail)
+                if found.error is not None:
+                    choice.failures[scorer.spec] = found.error
+        return choice
 
     def _input(self, condition: Condition) -> NoisyTopic | None:
         stored = get_input(self._db, self.study.run.id, self._position, condition)

@@ -1,16 +1,22 @@
 """Corpora as the store keeps them."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from store import corpora as stored
 from store.connection import Database, writing
 from store.records import Corpus, StoredTopic
 from sumcurve.corpora import builtin
+from sumcurve.engine.supplies import forget_deleted_corpora
+from sumcurve.home import Home
 from sumcurve.topic import Topic, digest
 from summarizers.errors import InputError, unknown
+from summarizers.text.words import word_count
 
 DEFAULT_WORDS = 100
 MAX_NAME_LENGTH = 200
+_TOPICS_TO_SAMPLE = 100
+_FAR = 5 / 3
 _PARTS = ("documents", "sentences", "references")
 
 
@@ -34,6 +40,7 @@ def save_corpus(
             topic.language,
             topic.documents,
             topic.references,
+            topic.fields,
         )
         for position, topic in enumerate(topics)
     ]
@@ -59,20 +66,29 @@ def require_corpus(db: Database, name: str) -> Corpus:
         )
 
 
-def delete_corpus(db: Database, name: str) -> None:
+def reference_words(db: Database, corpus: Corpus) -> int | None:
+    """The usual length of its references, from a sample."""
+    step = max(1, corpus.topics // _TOPICS_TO_SAMPLE)
+    sample = (stored.get_topic(db, corpus.id, n) for n in range(0, corpus.topics, step))
+    lengths = [word_count(text, topic.language) for topic in sample for text in topic.references]
+    return max(1, round(fmean(lengths))) if lengths else None
+
+
+def budget_warning(words: int | None, usual: int | None) -> str | None:
+    """`usual` is the references' length."""
+    if not words or not usual or 1 / _FAR < words / usual < _FAR:
+        return None
+    return (
+        f"The budget is {words:,} words, and the references have about {usual:,}. "
+        f"For summaries of their length, use --words {usual}."
+    )
+
+
+def delete_corpus(home: Home, db: Database, name: str) -> None:
     if name == builtin.NAME:
         raise InputError(f"{name} is built in and cannot be deleted.")
     stored.delete_corpus(db, require_corpus(db, name).id)
-
-
-def as_topic(row: StoredTopic) -> Topic:
-    return Topic(row.name, row.documents, row.references, row.language)
-
-
-def training_pairs(topic: StoredTopic) -> list[tuple[str, str]]:
-    """All its documents as one text, once for each reference."""
-    text = "\n\n".join("\n".join(document) for document in topic.documents)
-    return [(text, reference) for reference in topic.references]
+    forget_deleted_corpora(home, db)
 
 
 def all_corpora(db: Database) -> list[Corpus]:

@@ -3,14 +3,13 @@
 import sys
 from contextlib import closing
 
-from sumcurve.engine.coordinator import execute
-from sumcurve.engine.pools import LocalExecutor
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
+from sumcurve.library.runs import ONLY_SCORE, execute, open_pool
 
 if __name__ == "__main__":
     try:
-        with closing(LocalExecutor(None)) as executor:
-            execute(Home.current(), int(sys.argv[1]), executor)
+        with closing(open_pool()) as pool:
+            execute(Home.current(), int(sys.argv[1]), pool, summarize=ONLY_SCORE not in sys.argv)
     except MENDABLE as error:
         sys.exit(explain(error))

@@ -3,49 +3,107 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from store.cells import save_cells
 from store.connection import Database, writing
 from store.corpora import get_topic, topic_names
-from store.records import Cell, Condition, Place, Run
-from store.results import count_by_condition, get_cell
-from store.runs import get_run, set_imported
-from store.tallies import keep_tallies
+from store.filling import save_results
+from store.records import Condition, Place, Results, Run, StoredSummary, StoredValues
+from store.results import count_by_condition, get_input, get_summary, get_values
+from store.runs import get_run, set_imported, set_settings
+from sumcurve.backends.component import QUICK
 from sumcurve.corpora.summaries import OutsideSummary
-from sumcurve.engine.plan import Plan
-from sumcurve.engine.scoring import TopicScoring
-from sumcurve.library.corpora import as_topic
+from sumcurve.corpora.tables.row import column_key
+from sumcurve.engine.coordinator import Coordinator
+from sumcurve.engine.execution import keep_tallies, outdated
+from sumcurve.engine.plan import Plan, PlannedScorer
+from sumcurve.home import Home
+from sumcurve.library.planned_scorers import with_scorer
+from sumcurve.library.rows import input_hash
+from sumcurve.metrics.metric import Metric
+from sumcurve.noise.packing import unpack_input
+from sumcurve.summary import Summary
+from sumcurve.topic import Topic, as_topic
 from summarizers.errors import InputError
+from summarizers.text.words import words
+from summarizers.text.written import written_sentences
 
 _GAPS_NAMED = 3
+_SHARE_OF_REFERENCES = 0.5
+_RATING = "rating"
+
+
+class Arrival(NamedTuple):
+    scored: list[str]
+    """A sentence for each system."""
+    warnings: list[str]
+    awaits_scoring: bool
+    """The run has slow metrics, which have not seen the new summaries yet."""
 
 
 def import_summaries(
-    db: Database, run: Run, summaries: Sequence[OutsideSummary], system: str | None = None
-) -> list[tuple[str, list[str]]]:
-    """Score and store them. Returns, for each system, what was stored and what is missing."""
-    plan = Plan.from_settings(run.settings)
-    names = topic_names(db, run.corpus_id)
-    placed = _place(plan, names, summaries, (system or "").strip())
-    beyond = Counter(place.system for place in placed if place.topic >= plan.topics)
-    placed = {place: item for place, item in placed.items() if place.topic < plan.topics}
-    if not placed:
-        raise InputError("The file has no summary of any topic in this run.")
-    cells = _score(db, run, plan, placed)
-    systems = list(dict.fromkeys(place.system for place in placed))
+    home: Home,
+    db: Database,
+    run_id: int,
+    summaries: Sequence[OutsideSummary],
+    system: str | None = None,
+    lower_is_better: Sequence[str] = (),
+) -> Arrival:
+    """Store them, with their ratings, and score them with the run's quick metrics."""
     with writing(db):
-        save_cells(db, run.id, _new_cells(db, run, cells, placed), planned=False)
-        set_imported(db, run.id, list(dict.fromkeys([*get_run(db, run.id).imported, *systems])))
-    keep_tallies(db, run.id, plan.metrics, plan.topics)
-    counts = Counter(place.system for place in placed)
-    reports = []
-    for name in systems:
-        gaps = _gaps(db, run, plan, name)
+        run = get_run(db, run_id)
+        if run.bundle:
+            raise InputError(
+                f"Run {run.id} was loaded from a bundle, so nothing can be added to it."
+            )
+        plan = _with_ratings(Plan.from_settings(run.settings), summaries, lower_is_better)
+        placed = _place(plan, topic_names(db, run.corpus_id), summaries, (system or "").strip())
+        beyond = Counter(place.system for place in placed if place.topic >= plan.topics)
+        placed = {place: item for place, item in placed.items() if place.topic < plan.topics}
+        if not placed:
+            raise InputError("The file has no summary of any topic in this run.")
+        results, warnings = _new_results(db, run, plan, placed)
+        save_results(db, run.id, results, planned=False)
+        counts = Counter(place.system for place in placed)
+        outside = [name for name in counts if name not in {each.spec for each in plan.systems}]
+        set_imported(db, run.id, list(dict.fromkeys([*run.imported, *outside])))
+        if plan != Plan.from_settings(run.settings):
+            set_settings(db, run.id, plan.to_settings(), plan.cells)
+    coordinator = Coordinator(home, db, run := get_run(db, run_id), None, {})
+    coordinator.score_quickly(sorted({place.topic for place in placed}))
+    keep_tallies(db, run)
+    for name in outside:
+        warnings += _gaps(db, run, plan, name)
         if beyond[name]:
-            gaps.append(f"{name}: left out {beyond[name]:,} for topics that this run does not use.")
-        noun = "summary" if counts[name] == 1 else "summaries"
-        reports.append((f"{name}: {counts[name]:,} {noun} scored.", gaps))
-    return reports
+            warnings.append(
+                f"{name}: left out {beyond[name]:,} for topics that this run does not use."
+            )
+    scored = [
+        f"{name}: {count:,} {'summary' if count == 1 else 'summaries'} "
+        + ("scored." if name in outside else "rated.")
+        for name, count in counts.items()
+    ]
+    is_slow = any(scorer.typed and scorer.pace != QUICK for scorer in plan.scorers)
+    return Arrival(scored, [*warnings, *outdated(coordinator)], is_slow and bool(results.summaries))
+
+
+def _with_ratings(plan: Plan, summaries: Sequence[OutsideSummary], lower: Sequence[str]) -> Plan:
+    columns = list(dict.fromkeys(name for item in summaries for name in item.ratings))
+    falling = set(map(column_key, lower))
+    for name in columns:
+        about = "Ratings that were imported with the summaries."
+        metric = Metric(
+            name,
+            about,
+            _RATING,
+            higher_is_better=column_key(name) not in falling,
+            lowest=None,
+            highest=None,
+        )
+        plan = with_scorer(
+            plan, PlannedScorer(spec=name, typed="", name=_RATING, identity="", metrics=[metric])
+        )
+    return plan
 
 
 def _place(
@@ -58,17 +116,18 @@ def _place(
     conditions, planned = set(plan.conditions), {item.spec for item in plan.systems}
     if system and len(named := {item.system for item in summaries} - {None}) > 1:
         raise InputError(f"The file holds {len(named)} systems, so one name cannot stand for all.")
+    absent = {noise.name: noise.absent for noise in plan.noises}
     placed: dict[Place, OutsideSummary] = {}
     for item in summaries:
         name, condition = system or item.system, Condition(item.noise, item.level, item.seed)
         position = positions.get(item.topic, positions.get(item.topic.casefold()))
         if not name:
             raise InputError(f"{item.where}: no system is named. Add the field, or use --system.")
-        if name in planned:
+        if name in planned and not item.ratings:
             raise InputError(f"{item.where}: this run has its own '{name}'. Give another name.")
         if position is None:
             raise InputError(f"{item.where}: the corpus has no topic '{item.topic}'.")
-        if condition not in conditions:
+        if condition not in conditions or position in absent.get(item.noise, ()):
             raise InputError(
                 f"{item.where}: this run has no {item.noise}={item.level:g} with seed {item.seed}."
             )
@@ -78,41 +137,79 @@ def _place(
     return placed
 
 
-def _score(
+def _new_results(
     db: Database, run: Run, plan: Plan, placed: dict[Place, OutsideSummary]
-) -> dict[Place, Cell]:
-    cells = {}
+) -> tuple[Results, list[str]]:
+    """The same file may be imported again, but nothing that is stored is replaced."""
+    results, notices = Results(), list[str]()
+    planned = {system.spec for system in plan.systems}
+    echoes: Counter[str] = Counter()
     for position, places in groupby(sorted(placed), key=lambda place: place.topic):
-        scoring = TopicScoring(as_topic(get_topic(db, run.corpus_id, position)), plan.scoring)
+        topic = as_topic(get_topic(db, run.corpus_id, position))
+        references = [words(text, topic.language) for text in topic.references]
         for place in places:
-            text = placed[place].summary
-            measures = scoring.text_measures([line for line in text.split("\n") if line.strip()])
-            cells[place] = Cell(None, text, scores=scoring.scores(text), measures=measures)
-    return cells
-
-
-def _new_cells(
-    db: Database, run: Run, cells: dict[Place, Cell], placed: dict[Place, OutsideSummary]
-) -> list[tuple[Place, Cell]]:
-    """The same file may be imported again, but a stored summary is never replaced."""
-    new = []
-    for place, cell in cells.items():
-        stored = get_cell(db, run.id, place)
-        if stored is None:
-            new.append((place, cell))
-        elif stored.summary != cell.summary:
-            raise InputError(
-                f"{placed[place].where}: '{place.system}' has another summary for this cell "
-                "already. Import these under a new name."
+            item, own = placed[place], list[str]()
+            _check_hash(db, run, topic, place, item)
+            summary = Summary(
+                written_sentences(item.summary, topic.language, own.append), warnings=own
             )
-    return new
+            notices += own
+            echoes[place.system] += words(summary.text, topic.language) in references
+            stored = get_summary(db, run.id, place)
+            if stored is None and place.system not in planned:
+                results.summaries[place] = summary.stored(None)
+            elif not _is_same(stored, summary, topic.language):
+                raise InputError(
+                    f"{item.where}: '{place.system}' has another summary for this cell already. "
+                    "Import these under a new name."
+                )
+            for name, rating in item.ratings.items():
+                held = get_values(db, run.id, place, name)
+                if held is None:
+                    results.values[place, name] = StoredValues(None, [rating])
+                elif held.numbers != [rating]:
+                    raise InputError(
+                        f"{item.where}: this summary has another '{name}' already. "
+                        "Give the new ratings' column another name."
+                    )
+    counts = Counter(place.system for place in placed)
+    notices += [
+        f"{name}: {count:,} of its {counts[name]:,} summaries equal a reference. If the file's "
+        "references were read as its summaries, remove the system and give --summary-column."
+        for name, count in echoes.items()
+        if count > _SHARE_OF_REFERENCES * counts[name]
+    ]
+    return results, list(dict.fromkeys(notices))
+
+
+def _is_same(stored: StoredSummary | None, summary: Summary, language: str) -> bool:
+    """In their words, since an earlier release split the same file's summaries otherwise."""
+    if stored is None or stored.error is not None:
+        return False
+    return " ".join(written_sentences(stored.text, language)).split() == summary.text.split()
+
+
+def _check_hash(db: Database, run: Run, topic: Topic, place: Place, item: OutsideSummary) -> None:
+    if not item.hash:
+        return
+    stored = get_input(db, run.id, place.topic, place.condition)
+    if (
+        not stored
+        or input_hash(unpack_input(stored.body, topic.sentences).texts) != item.hash.lower()
+    ):
+        raise InputError(
+            f"{item.where}: its hash is not that of this run's input for '{topic.id}', so it "
+            "summarizes another text. Export this run's inputs, and summarize those."
+        )
 
 
 def _gaps(db: Database, run: Run, plan: Plan, system: str) -> list[str]:
     present = count_by_condition(db, run.id, system)
     missing: Counter[str] = Counter()
     for condition in plan.conditions:
-        missing[plan.condition_label(*condition[:2])] += plan.topics - present.get(condition, 0)
+        missing[plan.condition_label(*condition[:2])] += plan.topics_at(
+            condition.noise
+        ) - present.get(condition, 0)
     gaps = [f"{count:,} at {label}" for label, count in missing.items() if count]
     if not gaps:
         return []

@@ -1,164 +1,172 @@
 """From what a user asks for to a plan. Every mistake is found here, before anything is stored."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from typing import NamedTuple
 
 from store.connection import Database, writing
-from store.corpora import get_topic
-from store.records import Corpus
-from store.runs import add_run
+from store.corpora import find_corpus, get_topic
+from store.records import STARTING, Corpus
+from store.runs import add_run, keep_variants
 from sumcurve import __version__
-from sumcurve.backends.function import DEFAULT_TIMEOUT
+from sumcurve.backends.component import Surroundings
 from sumcurve.corpora import builtin
-from sumcurve.engine.keys import plan_system
-from sumcurve.engine.plan import Plan, PlannedNoise, PlannedSystem, Scoring
-from sumcurve.engine.status import STARTING
+from sumcurve.engine.components import noise_identity, plan_system
+from sumcurve.engine.plan import Plan, PlannedSystem, Scoring
 from sumcurve.home import Home
-from sumcurve.library.corpora import require_corpus
-from sumcurve.metrics.rouge import SCORER_VERSION
-from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
-from sumcurve.metrics.rouge.tokens import lost_letters_warning
-from sumcurve.noise.registry import NOISES, ORIGINAL, parse_noise
-from summarizers.budget import Budget
+from sumcurve.library import planned_scorers as scorers
+from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
+from sumcurve.library.planned_noises import noise_warnings, plan_noises, plan_variant
+from sumcurve.library.presets import PRESETS, apply_preset
+from sumcurve.library.request import Request
+from sumcurve.metrics.registry import NO_METRIC
+from sumcurve.metrics.rouge.settings import parse_flags
+from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
+from sumcurve.noise.registry import ORIGINAL
 from summarizers.errors import InputError
-from summarizers.registry import SYSTEMS
 from summarizers.spec import expand_spec
-from summarizers.text import ANALYSIS_VERSION
+from summarizers.text.segmenter import missing_segmenter_warning
 
-ENGINE = [ANALYSIS_VERSION, SCORER_VERSION]
-MAX_SEEDS = 1000
 MAX_CELLS = 20_000_000
-MAX_BUDGET = 1_000_000
 _TOPICS_TO_SAMPLE = 20
 _DECIMAL_COMMA = re.compile(r"[=,]0,\d+(?:,0,\d+)*$")
 
 
-@dataclass(frozen=True)
-class Request:
-    corpus: str = builtin.NAME
-    systems: Sequence[str] = ()
-    noises: Sequence[str] = ()
-    seeds: int = 1
-    topics: int | None = None
-    words: int | None = None
-    sentences: int | None = None
-    reference_length: bool = False
-    rouge: str | None = None
-    tokens: str | None = None
-    name: str | None = None
-    timeout: float = DEFAULT_TIMEOUT
+class Proposal(NamedTuple):
+    """A run that is planned, and not stored yet."""
+
+    name: str
+    corpus: Corpus
+    plan: Plan
+    warnings: list[str]
 
 
-def create_run(home: Home, db: Database, request: Request) -> tuple[int, list[str]]:
-    """The new run's id, and warnings about its settings."""
-    systems, noises = _systems(home, request), _noises(request)
-    _check_numbers(request)
-    with writing(db):
-        corpus = require_corpus(db, request.corpus)
-        plan = _plan(request, corpus, systems, noises)
-        name = (request.name or "").strip() or _default_name(plan)
-        run_id = add_run(db, name, corpus.id, plan.to_settings(), plan.cells, STARTING)
-    return run_id, _warnings(db, request, corpus, plan)
-
-
-def _plan(
-    request: Request, corpus: Corpus, systems: list[PlannedSystem], noises: list[PlannedNoise]
-) -> Plan:
-    scoring = _scoring(request, corpus)
-    plan = Plan(
-        corpus=corpus.name or "",
-        corpus_hash=corpus.hash,
-        topics=min(request.topics or corpus.topics, corpus.topics),
-        systems=systems,
-        noises=noises,
-        seeds=request.seeds,
-        scoring=scoring,
-        version=__version__,
-        engine=ENGINE,
-        plugin_folder=str(Path.cwd()) if any(system.function for system in systems) else "",
-        plugin_timeout=request.timeout,
+def propose(home: Home, db: Database, asked: Request) -> Proposal:
+    asked.check_numbers()
+    # The built-in corpus is stored on first use, but not for a request that is refused.
+    is_unstored = asked.corpus == builtin.NAME and not find_corpus(db, builtin.NAME)
+    corpus = (
+        all_corpora(db)[0]
+        if is_unstored and not asked.variants
+        else require_corpus(db, asked.corpus)
     )
+    request = apply_preset(home, asked, bool(corpus.references))
+    noises = request.noises or ([] if request.variants else ["oversample"])
+    with planning(home, request) as around:
+        plan = Plan(
+            corpus=corpus.name or "",
+            corpus_hash=corpus.hash,
+            topics=min(request.topics or corpus.topics, corpus.topics),
+            systems=plan_systems(request.systems, corpus, around.at(request.folder_of("systems"))),
+            noises=[
+                *plan_noises(noises, corpus, around.at(request.folder_of("noises"))),
+                *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(request.variants)),
+            ],
+            scorers=[],
+            seeds=request.seeds,
+            scoring=_scoring(request, corpus),
+            has_references=bool(corpus.references),
+            original=noise_identity(ORIGINAL),
+            version=__version__,
+            timeout=request.timeout,
+        )
+        if corpus.references or request.rouge:
+            plan = scorers.with_rouge(plan, plan.scoring, around)
+        plan = scorers.with_metrics(plan, request.metrics, around.at(request.folder_of("metrics")))
+        plan = scorers.with_defaults(plan, around, only_diagnostics=NO_METRIC in request.metrics)
+    check_plan(plan)
+    corpus = require_corpus(db, asked.corpus) if is_unstored else corpus
+    plan = replace(plan, corpus_hash=corpus.hash)
+    name = (request.name or "").strip() or _default_name(asked, plan)
+    return Proposal(name, corpus, plan, _warnings(db, request, corpus, plan))
+
+
+def create_run(db: Database, proposal: Proposal) -> int:
+    name, corpus, plan, _ = proposal
+    with writing(db):
+        if require_corpus(db, plan.corpus).id != corpus.id:
+            raise InputError(f"The corpus '{plan.corpus}' was replaced just now. Start again.")
+        run_id = add_run(db, name, corpus.id, plan.to_settings(), plan.cells, STARTING)
+        keep_variants(db, run_id, [noise.variant for noise in plan.noises if noise.variant])
+    return run_id
+
+
+@contextmanager
+def planning(home: Home, request: Request) -> Iterator[Surroundings]:
+    """Users' functions are loaded once for all their specs, and stopped at the end."""
+    with closing(Surroundings(home, timeout=request.timeout, handed=request.handed)) as around:
+        yield around
+
+
+def plan_systems(typed: Sequence[str], corpus: Corpus, around: Surroundings) -> list[PlannedSystem]:
+    specs = {spec.typed: spec for text in typed for spec in expand_spec(text)}
+    systems = [plan_system(spec, around) for spec in specs.values()]
+    for system in [] if corpus.references else systems:
+        if system.is_oracle:
+            raise InputError(f"{system.spec} needs references, and {corpus.name} has none.")
+        if system.learns_from_corpus:
+            raise InputError(
+                f"{system.spec} learns from references, and {corpus.name} has none. "
+                "Give it a trained background."
+            )
+    return systems
+
+
+def check_plan(plan: Plan) -> None:
+    names = {"systems": [s.spec for s in plan.systems], "variants": [n.name for n in plan.noises]}
+    for kind, listed in names.items():
+        if twice := [name for name in listed if listed.count(name) > 1]:
+            raise InputError(f"Two {kind} are named '{twice[0]}'. Give each a name of its own.")
+    if not plan.metrics:
+        raise InputError(f"{plan.corpus} has no references for ROUGE, so name a metric.")
     if plan.cells > MAX_CELLS:
         raise InputError(
             f"This run has {plan.cells:,} cells; the limit is {MAX_CELLS:,}. "
             "Use fewer topics, systems, levels or seeds."
         )
-    for noise in noises:
-        if NOISES[noise.name].needs_donors and corpus.topics < 2:
-            raise InputError(f"{noise.name} draws on other topics, and this corpus has only one.")
-    return plan
-
-
-def _systems(home: Home, request: Request) -> list[PlannedSystem]:
-    specs = {str(spec): spec for text in request.systems or SYSTEMS for spec in expand_spec(text)}
-    return [plan_system(home, spec, Path.cwd(), request.timeout) for spec in specs.values()]
-
-
-def _noises(request: Request) -> list[PlannedNoise]:
-    asked: dict[str, set[float]] = {}
-    for name, levels in map(parse_noise, request.noises or ["oversample"]):
-        if name != ORIGINAL and levels:
-            asked.setdefault(name, set()).update(levels)
-    planned = []
-    for name, joined in asked.items():
-        # A noise named twice is held to the same limits as one named once.
-        noise, (_, levels) = NOISES[name], parse_noise(f"{name}={','.join(map(str, joined))}")
-        labels = list(map(noise.level_label, levels))
-        planned.append(PlannedNoise(name, noise.label, noise.unit, levels, labels, noise.version))
-    return planned
-
-
-def _check_numbers(request: Request) -> None:
-    if not 1 <= request.seeds <= MAX_SEEDS:
-        raise InputError(f"Seeds must number from 1 to {MAX_SEEDS}, not {request.seeds}.")
-    if request.topics is not None and request.topics < 1:
-        raise InputError(f"A run needs at least 1 topic, not {request.topics}.")
-    if not 0 < request.timeout <= 1e6:
-        raise InputError("The timeout must be above 0 and at most 1,000,000 seconds.")
-    sizes = [size for size in (request.words, request.sentences) if size is not None]
-    if len(sizes) + request.reference_length > 1:
-        raise InputError("Give one budget: words, sentences or the reference's length.")
-    for size in sizes:
-        Budget(words=size)
-        if size > MAX_BUDGET:
-            raise InputError(f"A budget may be at most {MAX_BUDGET:,}, not {size:,}.")
 
 
 def _scoring(request: Request, corpus: Corpus) -> Scoring:
-    """ROUGE cuts at the word budget, unless the flags set a byte limit or `-l 0`."""
-    tokens = request.tokens or ("perl" if corpus.languages == ["en"] else "unicode")
-    rouge = parse_flags(request.rouge or PAPER_FLAGS, tokens)
-    limit = rouge.word_limit if request.rouge else None
+    tokens = request.tokens or default_tokens(corpus.languages)
     words = None
+    if request.reference_length and not corpus.references:
+        raise InputError(f"{corpus.name} has no references to set the budget. Give --words.")
     if not request.sentences and not request.reference_length:
+        limit = parse_flags(request.rouge, tokens).word_limit if request.rouge else None
         words = request.words or limit or corpus.words
-    if limit and limit != words:
-        raise InputError(
-            f"The ROUGE flag -l {limit} differs from the budget. Leave it out: "
-            "ROUGE cuts at a word budget, and leaves a sentence budget uncut."
-        )
-    cuts = limit != 0 and not rouge.byte_limit
-    flags = replace(rouge, word_limit=words if cuts else None).flags
-    return Scoring(words, request.sentences, flags, tokens, cuts and request.reference_length)
+    scoring = scorers.scoring_of(request.rouge, tokens, words, request.sentences)
+    if tokens == "words":
+        for language in corpus.languages:
+            # It refuses a language whose segmenter is not installed.
+            tokenizer(scoring.rouge, language)
+    return scoring
 
 
-def _default_name(plan: Plan) -> str:
+def _default_name(asked: Request, plan: Plan) -> str:
+    """A preset lends its name only to a run that it describes."""
+    if asked.preset and not (asked.systems or asked.noises or any(asked.budget.values())):
+        return f"{PRESETS[asked.preset].label} on {plan.corpus}"
     noises = [noise.name for noise in plan.noises] or ["original"]
     return f"{plan.corpus}, {' + '.join(noises) if len(noises) < 3 else f'{len(noises)} noises'}"
 
 
 def _warnings(db: Database, request: Request, corpus: Corpus, plan: Plan) -> list[str]:
-    warnings = []
+    warnings: list[str | None] = []
     for typed in filter(_DECIMAL_COMMA.search, request.noises):
         warnings.append(f"In '{typed}', commas separate levels. Write a decimal with a point.")
     if (request.name or "").strip().isdecimal():
         warnings.append("A number is looked up as a run's id first, so use this run's id.")
     if (request.topics or 0) > corpus.topics:
         warnings.append(f"The corpus has only {corpus.topics:,} topics; all of them run.")
-    if plan.scoring.tokens == "perl":
+    if corpus.references:
         sample = (get_topic(db, corpus.id, n) for n in range(min(plan.topics, _TOPICS_TO_SAMPLE)))
-        if lost := lost_letters_warning([text for topic in sample for text in topic.references]):
-            warnings.append(lost)
-    return warnings
+        references = [text for topic in sample for text in topic.references]
+        warnings += token_warnings(plan.scoring.tokens, corpus.languages, references)
+        warnings.append(budget_warning(plan.scoring.words, reference_words(db, corpus)))
+    else:
+        warnings.append(f"{corpus.name} has no references, so there is no ROUGE and no oracle.")
+    warnings += map(missing_segmenter_warning, corpus.languages)
+    warnings += noise_warnings(db, plan.noises, corpus, plan.topics)
+    return list(filter(None, warnings))

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sumcurve.home import Home
 from sumcurve.library.models import BACKGROUND, require_model
-from sumcurve.library.planning import Request
+from sumcurve.library.request import Request
 from sumcurve.noise.registry import NOISES
-from summarizers.built_in import DEDUPE
 from summarizers.errors import unknown
+from summarizers.filters import DEDUPE, DENOISE
 from summarizers.registry import SYSTEMS
 from summarizers.spec import Spec, expand_spec
 
 _ZOPF_SYSTEMS = ("optimal", "random", "lead", "centroid", "lexrank", "cpsum")
+_LEARNERS = ["cpsum"]
+"""Without a background they learn from the corpus's references."""
 _KINDS = ("kp", "okp", "ckp")
 _PHRASES = "phrases=5,10,20,40,60"
 _CURVE_PAIRS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
@@ -28,6 +31,10 @@ class Preset:
     noises: Sequence[str]
     sentences: int | None = None
     learning_curve: bool = False
+
+    @property
+    def budget(self) -> dict[str, Any]:
+        return {"sentences": self.sentences}
 
 
 PRESETS = {
@@ -57,43 +64,47 @@ PRESETS = {
 }  # fmt: skip
 
 
-def apply_preset(
-    home: Home, request: Request, name: str | None, background: str | None, dedupe: bool
-) -> Request:
-    """The preset fills in what the request leaves open."""
+def apply_preset(home: Home, request: Request, has_references: bool = True) -> Request:
+    """The preset fills in what the request leaves open, and the twins are spelled out."""
+    name = request.preset
     if name is not None and name not in PRESETS:
         raise unknown("preset", name, PRESETS)
     preset = PRESETS[name] if name else Preset("", "", list(SYSTEMS), ())
-    has_budget = request.words is not None or request.sentences is not None
-    systems = request.systems or preset.systems
+    oracles = [] if has_references else [each.name for each in SYSTEMS.values() if each.is_oracle]
+    learners = [] if has_references or request.background else _LEARNERS
+    systems = request.systems or [s for s in preset.systems if s not in (*oracles, *learners)]
+    budget = request.budget if any(request.budget.values()) or request.words == 0 else preset.budget
     return replace(
         request,
-        systems=_adapted(home, systems, background, dedupe, preset.learning_curve),
+        systems=_adapted(home, systems, request, preset.learning_curve),
         noises=request.noises or preset.noises,
-        sentences=request.sentences if has_budget or request.reference_length else preset.sentences,
-        name=request.name or (f"{preset.label} on {request.corpus}" if name else None),
+        **budget,
     )
 
 
 def _adapted(
-    home: Home, systems: Sequence[str], background: str | None, dedupe: bool, learning_curve: bool
+    home: Home, systems: Sequence[str], request: Request, learning_curve: bool
 ) -> list[str]:
-    """Give a background to those that take one, and add each one's twin without copies."""
+    """Give a background to those that take one, and add each one's filtered twins."""
     specs = [spec for text in systems for spec in expand_spec(text)]
     curve: list[str] = []
-    if background:
+    if background := request.background:
         size = require_model(home, background, BACKGROUND).facts["pairs"]
         specs = [_with(spec, "background", background) for spec in specs]
         if learning_curve and any(spec.name == "cpsum" for spec in specs):
             sizes = [pairs for pairs in _CURVE_PAIRS if pairs < size] + [size]
             curve = [f"cpsum:background={background}:pairs={pairs}" for pairs in sizes]
-    if dedupe:
-        affected = [s for s in specs if s.name not in SYSTEMS or not s.built_in.content_only]
-        specs += [Spec(s.name, {**s.settings, DEDUPE.name: "true"}) for s in affected]
-    return [*map(str, specs), *curve]
+    twins = []
+    for spec in specs:
+        entry = SYSTEMS.get(spec.name)
+        if request.dedupe and not (entry and entry.content_only):
+            twins.append(spec.with_setting(DEDUPE.name, "true"))
+        if request.denoise and not (entry and entry.is_oracle):
+            twins.append(spec.with_setting(DENOISE.name, "true"))
+    return [*(spec.typed for spec in (*specs, *twins)), *curve]
 
 
 def _with(spec: Spec, parameter: str, value: str) -> Spec:
     if spec.name not in SYSTEMS or parameter not in spec.built_in.parameters:
         return spec
-    return Spec(spec.name, {parameter: value, **spec.settings})
+    return replace(spec, settings={parameter: value, **spec.settings})

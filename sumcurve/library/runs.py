@@ -1,26 +1,47 @@
-"""Finding, starting, stopping and removing runs."""
+"""Finding, carrying out, stopping and deleting runs."""
 
 from store import runs
+from store.answers import usage_of
 from store.connection import Database, writing
-from store.records import Run
+from store.corpora import topic_facts
+from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
+from sumcurve.backends.answers import Usage
 from sumcurve.backends.processes import start_detached
-from sumcurve.engine import status
-from sumcurve.engine.coordinator import check_resumable
+from sumcurve.engine.execution import Outcome, execute
 from sumcurve.engine.plan import Plan
+from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
+from sumcurve.engine.supplies import forget_deleted_corpora
 from sumcurve.home import Home
-from sumcurve.library.planning import create_run
+from sumcurve.library.planning import create_run, propose
 from sumcurve.library.presets import FIRST_RUN
 from summarizers.errors import InputError
 
-__all__ = ["find_run", "get_run", "list_runs", "observed", "observed_runs", "progress_label"]
+__all__ = [
+    "Outcome", "Plan", "Pool", "execute", "find_run", "get_run", "list_runs", "observed",
+    "observed_runs", "progress_label",
+]  # fmt: skip
+ONLY_SCORE = "only-score"
 
 
-def start_detached_run(home: Home, run_id: int) -> None:
-    start_detached(
-        home.folder, home.jobs / f"run-{run_id}.log", "sumcurve.library.detached_run", str(run_id)
-    )
+def plan_of(run: Run) -> Plan:
+    return Plan.from_settings(run.settings)
+
+
+def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Pool:
+    if not scheduler:
+        return LocalPool(jobs)
+    try:
+        from sumcurve.engine.cluster import ClusterPool
+    except ModuleNotFoundError as error:
+        raise InputError('--scheduler needs Dask: pip install ".[cluster]" in a clone.') from error
+    return ClusterPool(scheduler)
+
+
+def start_detached_run(home: Home, run_id: int, summarize: bool = True) -> None:
+    log, mode = home.jobs / f"run-{run_id}.log", [] if summarize else [ONLY_SCORE]
+    start_detached(home.folder, log, "sumcurve.library.detached_run", str(run_id), *mode)
 
 
 def start_first_run(home: Home, db: Database) -> None:
@@ -30,32 +51,59 @@ def start_first_run(home: Home, db: Database) -> None:
     with writing(db):
         if runs.has_had_runs(db):
             return
-        run_id, _ = create_run(home, db, FIRST_RUN)
+        run_id = create_run(db, propose(home, db, FIRST_RUN))
     start_detached_run(home, run_id)
 
 
-def reopen(home: Home, db: Database, run: Run) -> None:
-    """Make an unfinished run ready for a worker."""
-    if run.status in (status.RUNNING, status.CANCELLING):
-        raise InputError(f"Run {run.id} is running already.")
-    if run.status != status.FINISHED:
-        check_resumable(home, Plan.from_settings(run.settings))
-        runs.set_status(db, run.id, status.STARTING)
+def used_by(db: Database, run: Run) -> Usage:
+    """What endpoints have charged this run for."""
+    return Usage(*usage_of(db, run.id))
 
 
 def cancel(db: Database, run_id: int) -> None:
-    runs.set_status(db, run_id, status.CANCELLING, only_from=[status.STARTING, status.RUNNING])
+    runs.set_status(db, run_id, CANCELLING, only_from=[STARTING, RUNNING])
 
 
 def rename(db: Database, run_id: int, name: str) -> None:
     if not name.strip():
         raise InputError("A run needs a name.")
-    runs.rename_run(db, run_id, name.strip())
+    with writing(db):
+        runs.rename_run(db, get_run(db, run_id).id, name.strip())
+
+
+def mark_baseline(db: Database, run_id: int, is_baseline: bool = True) -> None:
+    """A corpus has one baseline, so an earlier one gives way."""
+    with writing(db):
+        run = get_run(db, run_id)
+        for other in list_runs(db) if is_baseline else []:
+            if other.is_baseline and _has_same_corpus(run, other):
+                runs.set_baseline(db, other.id, False)
+        runs.set_baseline(db, run_id, is_baseline)
+
+
+def baseline_of(db: Database, run: Run) -> Run | None:
+    """Its corpus's baseline or, for a corpus that grew, the latest one that shares a topic."""
+    marked = [other for other in list_runs(db) if other.is_baseline]
+    if run.is_baseline or not marked:
+        return None
+
+    def contents(each: Run) -> set[tuple[str, str]]:
+        facts = topic_facts(db, each.corpus_id)[: each.settings["topics"]]
+        return {(topic.documents_hash, topic.references_hash) for topic in facts}
+
+    own = contents(run)
+    ranked = sorted(marked, key=lambda other: not _has_same_corpus(run, other))
+    return next((other for other in ranked if own & contents(other)), None)
 
 
 def delete(home: Home, db: Database, run_id: int) -> None:
     with writing(db):
-        if status.observed(home, db, runs.get_run(db, run_id)).status in status.ACTIVE:
+        if observed(home, db, get_run(db, run_id)).is_active:
             raise InputError(f"Run {run_id} is running. Cancel it first.")
         runs.delete_run(db, run_id)
+    forget_deleted_corpora(home, db)
     (home.jobs / f"run-{run_id}.log").unlink(missing_ok=True)
+
+
+def _has_same_corpus(run: Run, other: Run) -> bool:
+    return any(run.settings[name] == other.settings[name] for name in ("corpus", "corpus_hash"))

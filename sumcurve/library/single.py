@@ -1,11 +1,12 @@
 """A summary outside any run."""
 
-from pathlib import Path
+from contextlib import closing
 
-from sumcurve.backends.function import DEFAULT_TIMEOUT
-from sumcurve.engine.calling import run_built_in, run_plugin
-from sumcurve.engine.keys import plan_system
+from sumcurve.backends.component import Surroundings
 from sumcurve.home import Home
+from sumcurve.systems.registry import system_kind
+from sumcurve.systems.running import summaries_of
+from sumcurve.systems.system import Assignment
 from summarizers.budget import Budget
 from summarizers.errors import InputError
 from summarizers.registry import OTHER_TOPICS
@@ -15,18 +16,18 @@ from summarizers.text.source import Source
 
 
 def summarize_documents(
-    home: Home, documents: list[list[str]], spec: str, budget: Budget, language: str
+    home: Home, documents: list[list[str]], typed: str, budget: Budget, language: str
 ) -> tuple[list[str], list[str]]:
-    """The chosen sentences, and the system's warnings."""
-    system = plan_system(home, parse_spec(spec), Path.cwd(), DEFAULT_TIMEOUT)
-    if system.is_oracle:
-        raise InputError(f"{system.name} needs references, so it works only within a run.")
-    source = Source(documents, language_code(language))
-    if system.function:
-        summary = run_plugin(system, source, budget, Path.cwd(), DEFAULT_TIMEOUT)
-    else:
-        models = {
-            p: home.models / name for p, name in system.models.items() if name != OTHER_TOPICS
-        }
-        summary = run_built_in(system, source, budget, models)
-    return [source.sentences[index] for index in summary.indices], summary.warnings
+    """The summary's sentences, and the system's warnings."""
+    spec = parse_spec(typed)
+    with closing(Surroundings(home)) as around:
+        system = system_kind(spec.name)(spec, around)
+        if system.is_oracle:
+            raise InputError(f"{spec.name} needs references, so it works only within a run.")
+        trained = system.trained_models.items()
+        models = {key: home.models / name for key, name in trained if name != OTHER_TOPICS}
+        assignment = Assignment(Source(documents, language_code(language)), budget, models)
+        ((_, summary),) = summaries_of(system, [assignment])
+    if isinstance(summary, Exception):
+        raise summary
+    return summary.sentences, summary.warnings

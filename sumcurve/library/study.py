@@ -4,16 +4,24 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from store import tallies
 from store.connection import Database
-from store.corpora import topic_names
-from store.records import Run
+from store.corpora import topic_facts, topic_names
+from store.records import Run, TopicFacts
+from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, PlannedSystem
+from sumcurve.library.rows import Remark, remarks_of
+from sumcurve.metrics.metric import RESTORED
+from sumcurve.metrics.traits import TRAITS
 from sumcurve.noise.registry import ORIGINAL
+from summarizers.filters import FILTERS
 from summarizers.registry import OTHER_TOPICS
 
+CELL_COLUMNS = (*tallies.CELLS.columns, *TRAITS)
+_TRAITS = "traits"
 _KEYS = ["system", "noise", "level"]
 
 
@@ -46,7 +54,7 @@ class Study:
     @cached_property
     def kinds(self) -> dict[str, str]:
         """Every spec to its system's name, which its twins and the rest of its sweep share."""
-        return {spec: spec for spec in self.labels} | {s.spec: s.name for s in self.plan.systems}
+        return {spec: spec for spec in self.labels} | {s.spec: s.family for s in self.plan.systems}
 
     @cached_property
     def oracles(self) -> set[str]:
@@ -57,29 +65,48 @@ class Study:
         noisy = [(noise.name, level) for noise in self.plan.noises for level in noise.levels]
         return [(ORIGINAL, 0.0), *noisy]
 
+    def facts(self, db: Database) -> list[TopicFacts]:
+        """Each topic's hashes, length and other columns."""
+        return topic_facts(db, self.run.corpus_id)[: len(self.topics)]
+
     def scores(self, db: Database, metric: str, field: str, restored: bool = False) -> pd.DataFrame:
-        column = self.plan.metrics[metric].fields.index(field)
-        return self._frames(db, metric + tallies.RESTORED * restored, [column])[0]
+        """Of any metric, a diagnostic one too. One that the run lacks has no rows."""
+        name = metric + RESTORED * restored
+        if name not in self.plan.all_metrics:
+            return self._no_rows
+        return self._frames(db, metric_query(self.plan, name), field)[0]
+
+    def answered(self, db: Database, metric: str) -> pd.DataFrame:
+        """For how many seeds the metric has a value, or says that it does not apply."""
+        return self._frames(db, tallies.answered_query(self.plan.scorer_of(metric).spec))[0]
 
     def cell_figures(self, db: Database, *names: str) -> dict[str, pd.DataFrame]:
-        """A frame for each of these `tallies.CELL_COLUMNS`."""
-        frames = self._frames(db, tallies.CELLS, list(map(tallies.CELL_COLUMNS.index, names)))
-        return dict(zip(names, frames, strict=True))
+        """A frame for each of these `CELL_COLUMNS`. A trait that the run lacks has no rows."""
+        traits = metric_query(self.plan, _TRAITS)
+        found = dict.fromkeys(names, self._no_rows)
+        for query in (tallies.CELLS, traits):
+            if own := [name for name in names if name in query.columns]:
+                found |= zip(own, self._frames(db, query, *own), strict=True)
+        return found
 
     def achieved(self, db: Database) -> pd.DataFrame:
-        """What the noise did, with a measure's name in a system's place."""
-        return self._frames(db, tallies.ACHIEVED, [0])[0]
+        """What the noise did, with a quantity's name in a system's place."""
+        return self._frames(db, tallies.ACHIEVED)[0]
 
     def remarks(self, db: Database) -> pd.DataFrame:
         """Errors and warnings, with the number of cells that have each."""
-        keys, (counts,) = tallies.get_tally(db, self.run.id, tallies.REMARKS, len(self.topics))
-        frame = pd.DataFrame(keys, columns=["system", "kind", "text"])
-        return frame.assign(cells=counts.ravel().astype(int)).sort_values("cells", ascending=False)
+        frame = pd.DataFrame(remarks_of(db, self.run), columns=Remark._fields)
+        return frame.sort_values("cells", ascending=False)
 
-    def _frames(self, db: Database, name: str, columns: list[int]) -> list[pd.DataFrame]:
-        keys, numbers = tallies.get_tally(db, self.run.id, name, len(self.topics), columns)
+    def _frames(self, db: Database, query: tallies.Query, *columns: str) -> list[pd.DataFrame]:
+        keys, numbers = tallies.get_tally(db, self.run.id, query, len(self.topics), *columns)
         index = pd.MultiIndex.from_tuples(keys, names=_KEYS)
         return [pd.DataFrame(values, index, self._columns, copy=False) for values in numbers]
+
+    @property
+    def _no_rows(self) -> pd.DataFrame:
+        index = pd.MultiIndex.from_tuples([], names=_KEYS)
+        return pd.DataFrame(np.empty((0, len(self.topics))), index, self._columns)
 
     @cached_property
     def _columns(self) -> pd.Index:
@@ -96,11 +123,14 @@ class Study:
     def _label(self, system: PlannedSystem) -> str:
         parts = [system.label]
         for key, value in system.settings.items():
-            if key in system.models and len(self._models_in_use[system.name, key]) == 1:
+            is_switch = key in FILTERS and value.lower() == "true"
+            is_model = key in system.models
+            if system.is_named and f":{key}=" not in system.spec:
                 continue
-            is_switch = key == "dedupe" and value.lower() == "true"
-            is_model = key in system.models and value != OTHER_TOPICS
+            if is_model and len(self._models_in_use[system.name, key]) == 1:
+                continue
+            is_trained = is_model and value != OTHER_TOPICS
             parts.append(
-                "+ dedupe" if is_switch else f"({value})" if is_model else f"{key}={value}"
+                f"+ {key}" if is_switch else f"({value})" if is_trained else f"{key}={value}"
             )
         return " ".join(parts)

@@ -17,9 +17,9 @@ from sumcurve.library.corpora import (
     corpus_names,
     require_corpus,
     save_corpus,
-    training_pairs,
 )
 from sumcurve.library.models import new_model_folder
+from sumcurve.topic import training_pairs
 from summarizers.cpsum.training import learn_background
 from summarizers.errors import InputError
 from summarizers.keyphrases.training import train_extractor

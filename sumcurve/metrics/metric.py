@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 VALUE = "value"
 THREE_FIELDS = ("recall", "precision", "f1")
+RESTORED = " restored"
+"""Ends the name of a metric's twin, which scores chosen sentences without their word errors."""
 
 
 @dataclass(frozen=True)

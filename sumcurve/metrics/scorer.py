@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from sumcurve.attribution import Support, attribute
 from sumcurve.backends.answers import Usage
@@ -56,7 +56,7 @@ class Values(NamedTuple):
 
 
 class Scorer(Component, ABC):
-    reads: ClassVar[frozenset[Reads]] = frozenset()
+    reads: frozenset[Reads] = frozenset()
 
     @property
     @abstractmethod

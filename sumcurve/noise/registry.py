@@ -15,6 +15,7 @@ ORIGINAL = "none"
 INPUT_VERSION = 2
 """Part of every input's key, the original's too: raise it when detokenizing changes."""
 MAX_LEVELS = 20
+_OWN_UNIT, _HIGHEST_OWN_LEVEL = "level", 1e6
 MAX_NOISY_SENTENCES = 1_000_000
 SIZE_MULTIPLE, SHARE_LOST = "size multiple", "share lost"
 
@@ -39,6 +40,8 @@ class Noise:
     shuffles: bool = False
     """It changes the order within each document."""
     moves_boundaries: bool = False
+    injects: bool = False
+    """It adds text that is not the topic's."""
     needs_donors: bool = False
     languages: tuple[str, ...] = ()
     """Those in which it has text of its own to add. Any other gets the first."""
@@ -77,6 +80,8 @@ class Noise:
             )
 
     def level_label(self, level: float) -> str:
+        if self.unit == _OWN_UNIT:
+            return f"{level:g}"
         return f"{level * 100:g}%" if self.highest <= 1 else f"{level:g}×"
 
 
@@ -91,9 +96,9 @@ _ENTRIES = [
     Noise("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
           cost=0.03, shuffles=True, needs_donors=True),
     Noise("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          cost=0.03, needs_donors=True),
+          cost=0.03, injects=True, needs_donors=True),
     Noise("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
-          cost=0.03, languages=("en", "pt")),
+          cost=0.03, injects=True, languages=("en", "pt")),
     Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9),
     Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1,
           only_rearranges=True, shuffles=True),
@@ -109,14 +114,23 @@ _ENTRIES = [
 NOISES = {noise.name: noise for noise in _ENTRIES}
 
 
+def find_noise(name: str) -> Noise:
+    """`module:function` is a user's own, and may do anything."""
+    if ":" in name:
+        return Noise(name, name, "", _OWN_UNIT, (), 0, _HIGHEST_OWN_LEVEL, injects=True)
+    if name not in NOISES:
+        raise unknown("noise", name, NOISES)
+    return NOISES[name]
+
+
 def parse_noise(text: str) -> tuple[str, list[float]]:
     """`oversample=1,2,5`, `word-errors=10%,20%`, or a name alone for its usual levels."""
     name, has_levels, listed = (part.strip() for part in text.partition("="))
     if name == ORIGINAL and listed in ("", "0"):
         return name, []
-    if name not in NOISES:
-        raise unknown("noise", name, NOISES)
-    noise = NOISES[name]
+    noise = find_noise(name)
+    if not has_levels and not noise.default_levels:
+        raise InputError(f"Give your own noise its levels, as in {name}=0.1,0.2.")
     typed = [_level(name, part) for part in listed.split(",")] if has_levels else None
     # Level 0 is the original corpus, which every run has.
     levels = sorted(set(map(float, typed or noise.default_levels)) - {0})

@@ -38,17 +38,16 @@ class _Card:
         self._case, self._system, self._metric, self._measure = case, system, metric, measure
 
     def html(self, place: str, choice: Choice, tags: list[list[str]]) -> Html:
-        cell = choice.cell
         name = markup.system_name(self._system, self._case.study.labels[self._system])
-        if cell is None or cell.error is not None:
+        if (cell := choice.summary) is None:
             head = tag("div.sc-card-head", tag("span", name, f" · {place}"), tag("span"))
-            why = markup.notice(f"Failed: {cell.error}", "error") if cell else "No summary here."
-            return tag("div.sc-card", head, tag("div", why))
-        value = figures.score(cell.scores[self._metric][self._measure])
-        facts = [figures.counted(int(cell.measures["words"] or 0), "word")]
-        if cell.restored_scores:
-            restored = cell.restored_scores[self._metric][self._measure]
-            facts.append(f"{figures.score(restored)} with its words restored")
+            why = choice.error and markup.notice(f"Failed: {choice.error}", "error")
+            return tag("div.sc-card", head, tag("div", why or "No summary here."))
+        field = self._case.study.plan.metrics[self._metric].fields[self._measure]
+        value = figures.score(choice.values.get(self._metric, {}).get(field, float("nan")))
+        facts = [figures.counted(int(choice.values["traits"]["words"]), "word")]
+        if restored := choice.values.get(f"{self._metric} restored"):
+            facts.append(f"{figures.score(restored[field])} with its words restored")
         reasons = choice.detail.get("reasons") or [[] for _ in choice.sentences]
         texts = marked_sentences(choice.sentences, self._case.scorer)
         sentences = (

@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sumcurve.backends.answers import Usage
-from sumcurve.backends.component import Component, each_or_its_error
+from sumcurve.backends.component import Component, each_or_its_error, text_versions
 from sumcurve.summary import Summary
 from summarizers.budget import Budget
-from summarizers.built_in import FILTERS
-from summarizers.parameters import Parameter
+from summarizers.filters import DENOISE, DENOISE_VERSION, FILTERS
+from summarizers.parameters import Parameter, Value
+from summarizers.text import ANALYSIS_VERSION
 
 if TYPE_CHECKING:
     from summarizers.optimal import Gauge
@@ -31,7 +32,7 @@ class Assignment:
 
 
 class System(Component, ABC):
-    """A kind need not think of `dedupe` or of the budget's cut: `systems.running` applies both."""
+    """A kind need not think of the filters or of the budget's cut: `running` applies both."""
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -40,6 +41,23 @@ class System(Component, ABC):
     @property
     def label(self) -> str:
         return self.spec.name
+
+    @property
+    def filters(self) -> dict[str, Value]:
+        return {name: self.values[name] for name in FILTERS}
+
+    @property
+    def trained_models(self) -> dict[str, str]:
+        """By parameter, the names of those whose folders its assignments must bring."""
+        return {}
+
+    @property
+    def is_oracle(self) -> bool:
+        return False
+
+    def versions(self) -> list[Any]:
+        denoiser = self.filters[DENOISE.name] and [DENOISE_VERSION, text_versions()]
+        return [*super().versions(), ANALYSIS_VERSION, denoiser]
 
     @abstractmethod
     def summarize(self, assignment: Assignment) -> Summary: ...

@@ -14,7 +14,7 @@ from sumcurve.corpora.reading import Reading, read_corpus
 from sumcurve.corpora.uploads import save_uploads
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.library.corpora import DEFAULT_WORDS, check_new_name, save_corpus
-from sumcurve.library.planning import MAX_BUDGET
+from sumcurve.library.request import MAX_BUDGET
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.topic import Topic

@@ -64,8 +64,8 @@ def _stored(page: Page) -> None:
             frame.confirm_deletion(question, partial(delete_model, name=model.name))
 
 
-def _delete_corpus(_: Home, db: Database, name: str) -> None:
-    delete_corpus(db, name)
+def _delete_corpus(home: Home, db: Database, name: str) -> None:
+    delete_corpus(home, db, name)
 
 
 def _row(key: str, name: str, about: str, credit: str, is_deletable: bool) -> bool:

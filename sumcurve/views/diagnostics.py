@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from store.tallies import CELL_COLUMNS
 from sumcurve.analysis import figures
 from sumcurve.analysis.diagnostics import system_summary, with_restored
+from sumcurve.library.study import CELL_COLUMNS
 from sumcurve.reports import diagnostic_tables, markup, run_facts
 from sumcurve.reports.curve_charts import curve_charts, first_systems, mean_points
 from sumcurve.reports.line_chart import ChartSpec

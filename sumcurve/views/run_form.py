@@ -5,16 +5,17 @@ from dataclasses import replace
 import streamlit as st
 
 from store.records import Corpus
-from sumcurve.engine.keys import installed_systems
 from sumcurve.library.corpora import all_corpora
 from sumcurve.library.estimate import duration_label, estimate
 from sumcurve.library.models import BACKGROUND, list_models
-from sumcurve.library.planning import MAX_BUDGET, MAX_SEEDS, Request, create_run
+from sumcurve.library.planning import create_run, propose
 from sumcurve.library.presets import PRESETS, Preset, apply_preset
+from sumcurve.library.request import MAX_BUDGET, MAX_SEEDS, Request
 from sumcurve.library.runs import start_detached_run
 from sumcurve.metrics.rouge.settings import TOKEN_MODES
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup
+from sumcurve.systems.registry import installed_systems
 from sumcurve.views.frame import Page, explained, notify_next, show
 from summarizers.errors import InputError
 from summarizers.registry import SYSTEMS
@@ -49,8 +50,8 @@ def run_form(page: Page) -> None:
     with explained():
         if not request.systems:
             raise InputError("Choose at least one system.")
-        request = apply_preset(page.home, request, name, background, dedupe)
-        cells, seconds = estimate(request, corpus)
+        request = replace(request, preset=name, background=background, dedupe=dedupe)
+        cells, seconds = estimate(apply_preset(page.home, request), corpus)
         with remark:
             show(
                 markup.caption(
@@ -58,10 +59,11 @@ def run_form(page: Page) -> None:
                 )
             )
         if is_started:
-            run_id, warnings = create_run(page.home, page.db, request)
+            proposal = propose(page.home, page.db, request)
+            run_id = create_run(page.db, proposal)
             start_detached_run(page.home, run_id)
             page.view.keep("run", run_id)
-            for warning in warnings:
+            for warning in proposal.warnings:
                 notify_next(warning, "warning")
             st.rerun()
 

@@ -9,13 +9,13 @@ import streamlit as st
 
 from store.records import Run
 from sumcurve.analysis.figures import counted
-from sumcurve.corpora.summaries import read_summaries
+from sumcurve.corpora.summaries import read_imported
 from sumcurve.corpora.uploads import save_uploads
-from sumcurve.engine.plan import Plan
 from sumcurve.home import Home
 from sumcurve.library import runs as control
+from sumcurve.library.changes import reopen
 from sumcurve.library.importing import import_summaries
-from sumcurve.library.runs import find_run, observed_runs, progress_label
+from sumcurve.library.runs import find_run, observed_runs, plan_of, progress_label
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.views import frame
@@ -46,7 +46,7 @@ def draw(page: Page) -> None:
 
 
 def _row(page: Page, run: Run) -> None:
-    plan, is_active = Plan.from_settings(run.settings), run.is_active
+    plan, is_active = plan_of(run), run.is_active
     about = [
         plan.corpus,
         counted(plan.topics, "topic"),
@@ -72,7 +72,7 @@ def _actions(page: Page, run: Run, is_active: bool) -> None:
             control.cancel(page.db, run.id)
     elif not run.is_finished and st.button("Resume", key=f"resume-{run.id}", type="primary"):
         with explained():
-            control.reopen(page.home, page.db, run)
+            reopen(page.home, page.db, run)
             control.start_detached_run(page.home, run.id)
             st.rerun()
     if st.button("Import", key=f"import-{run.id}", help="Add summaries that were made elsewhere."):
@@ -115,9 +115,11 @@ def _import(run: Run) -> None:
         return
     with explained(), Home.current().open() as db, tempfile.TemporaryDirectory() as folder:
         path = save_uploads([(upload.name, upload.getvalue())] if upload else [], Path(folder))
-        summaries = read_summaries(path, warn=lambda message: notify_next(message, "warning"))
-        for scored, gaps in import_summaries(db, run, summaries, system):
-            notify_next(" ".join([scored, *gaps]), "warning" if gaps else "success")
+        read = read_imported(path)
+        arrival = import_summaries(Home.current(), db, run.id, read.summaries, system)
+        notify_next(" ".join(arrival.scored))
+        for warning in (*read.warnings, *arrival.warnings):
+            notify_next(warning, "warning")
         st.rerun()
 
 

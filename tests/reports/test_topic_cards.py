@@ -49,10 +49,10 @@ def test_sentences_are_marked_by_what_became_of_them(towns, db):
     foreign = [s for s in choice.sentences if s.source is None]
     assert found.count("injected") == len(foreign) > 0 and "lost" in found
     words = sum(len(sentence.text.split()) for sentence in foreign)
-    assert choice.cell.measures["injected_share"] == words / choice.cell.measures["words"]
+    assert choice.values["traits"]["injected_share"] == words / choice.values["traits"]["words"]
     found, choice = tags("random", "oversample")
-    assert found.count("repeated") == 9 - len(set(choice.cell.summary.split("\n"))) > 0
-    assert choice.cell.measures["has_repeat"]
+    assert found.count("repeated") == 9 - len(set(choice.summary.text.split("\n"))) > 0
+    assert choice.values["traits"]["has_repeat"]
     assert set(tags("cpsum", "oversample")[0]) <= {"kept", "copy"}
 
 

@@ -109,11 +109,11 @@ def test_a_mistake_gives_one_message_and_changes_nothing(
     Path("broken.jsonl").write_text(f'{first}\n{{"id": "b", "docu\n')
     bare = {"id": "a", "documents": ["Rain fell."], "references": []}
     Path("bare.jsonl").write_text(json.dumps(bare))
-    before = list(db.conn.iterdump())
+    before = list(db.iterdump())
     result = sumcurve(*shlex.split(command))
     assert (result.code, result.out) == (1, "")
     assert cause in result.err and result.err.count("\n") == 1
-    assert list(db.conn.iterdump()) == before
+    assert list(db.iterdump()) == before
 
 
 def test_rouge_equals_perl_on_every_case(sumcurve, tmp_path):

@@ -39,6 +39,10 @@ def done(db):
     return sum(run.done for run in list_runs(db))
 
 
+def count(db, table):
+    return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
 def is_sound(db):
     intact = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     return intact and not db.execute("PRAGMA foreign_key_check").fetchall()
@@ -148,10 +152,13 @@ def test_two_runs_at_once_store_no_cell_twice_and_a_backup_is_whole(towns, db, s
     wait_until(lambda: done(db))
     assert sumcurve("backup", tmp_path / "copy").code == 0
     assert [finish(process).code for process in processes] == [0, 0]
-    assert db["cells"].count == state(db).total and db["run_cells"].count == 2 * state(db).total
+    assert (
+        count(db, "summaries") == state(db).total
+        and count(db, "run_summaries") == 2 * state(db).total
+    )
     assert sumcurve("export", 1) == sumcurve("export", 2)
     with Home(tmp_path / "copy").open() as copy:
-        assert is_sound(copy) and copy["run_cells"].count == done(copy) > 0
+        assert is_sound(copy) and count(copy, "run_summaries") == done(copy) > 0
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(towns, sumcurve, home):
@@ -236,4 +243,4 @@ def test_deleting_asks_first_and_damages_no_other_run(towns, sumcurve, db):
     assert [sumcurve("export", 2, "--format", kind) for kind in kinds] == before
     assert "<svg" in sumcurve("export", 2, "--format", "html").out
     sumcurve("delete", 2, "--yes")
-    assert [db[name].count for name in ("cells", "scores", "inputs", "topics")] == [0] * 4
+    assert not any(count(db, name) for name in ("summaries", "metric_values", "inputs", "topics"))

@@ -3,13 +3,11 @@ import re
 
 import pytest
 
-from store.records import Place
-from store.results import get_cell
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.engine.status import find_run
 from sumcurve.home import Home
 from sumcurve.library.study import Study
-from tests.support import ROOT, run_now
+from tests.support import ROOT, cell, run_now
 
 LAST = "def pick(documents, budget):\n    return reversed(range(sum(map(len, documents))))\n"
 
@@ -64,9 +62,9 @@ def test_dedupe_hides_copies_from_a_users_function(towns, plugin, db):
         ("os._exit(3)", "ended without an answer"),
         ("sys.exit('bye')", "SystemExit: bye"),
         ("input()", "EOFError"),
-        ("return 'a summary'", "not a list of sentence indices"),
-        ("return None", "not a list of sentence indices"),
-        ("return [0.5]", "not a list of sentence indices"),
+        ("return ' '", "an empty summary"),
+        ("return None", "not text or a list of sentence indices"),
+        ("return [0.5]", "not text or a list of sentence indices"),
         ("return [-1]", "not that of a sentence"),
         ("return itertools.count()", "not that of a sentence"),
         ("return [1, 1]", "same index twice"),
@@ -82,7 +80,7 @@ def test_a_faulty_function_fails_its_own_cells_only(towns, plugin, db, fault, me
     )
     run, _ = run_now(systems=["mine:pick", "lead"], noises=["none"], timeout=2)
     assert (run.status, run.done, run.failed) == ("finished", 6, 1)
-    assert message in get_cell(db, run.id, Place(1, "mine:pick", "none", 0, 0)).error
+    assert message in cell(db, run, 1, "mine:pick").error
 
 
 def test_exported_summaries_import_with_the_same_scores(towns, sumcurve, tmp_path):
@@ -90,7 +88,7 @@ def test_exported_summaries_import_with_the_same_scores(towns, sumcurve, tmp_pat
     file = write_lines(tmp_path / "out.jsonl", summaries(sumcurve))
     for _ in range(2):
         result = sumcurve("import", 1, file, "--system", "theirs")
-        assert result == (0, "theirs: 9 summaries scored.\n", "")
+        assert result[:2] == (0, "theirs: 9 summaries scored.\n") and "Warning" not in result.err
     rows = [list(row.values())[1:] for row in sumcurve("export", 1).rows]
     assert rows[:18] == rows[18:]
 
@@ -118,11 +116,11 @@ def test_an_import_is_all_or_nothing(towns, sumcurve, db, tmp_path, second, caus
     line = {"system": "x", "topic": "comet", "summary": "It rained."}
     earlier = line | {"system": "earlier", "summary": "It snowed."}
     sumcurve("import", 1, write_lines(tmp_path / "x.jsonl", [earlier]))
-    before = list(db.conn.iterdump())
+    before = list(db.iterdump())
     file = write_lines(tmp_path / "x.jsonl", [line | {"topic": "flood"}, line | second])
     result = sumcurve("import", 1, file)
     assert result.code == 1 and "line 2" in result.err and cause in result.err
-    assert list(db.conn.iterdump()) == before
+    assert list(db.iterdump()) == before
 
 
 def test_published_summaries_get_their_published_scores(sumcurve, shared, db):

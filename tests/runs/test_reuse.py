@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from store.records import Place
-from store.results import get_cell
 from sumcurve.noise.registry import NOISES
 from summarizers.registry import SYSTEMS
-from tests.support import TOWNS, run_now
+from tests.support import TOWNS, cell, run_now
 
 
 def test_a_repeated_run_computes_nothing_and_shows_the_same(towns, sumcurve):
@@ -28,11 +26,9 @@ def test_a_larger_run_computes_only_what_is_new(towns):
         {"words": 20},
         {"sentences": 2},
         {"reference_length": True},
-        {"rouge": "-n 2 -x"},
-        {"tokens": "unicode"},
     ],
 )
-def test_no_cell_is_reused_under_other_settings(towns, change):
+def test_no_summary_is_reused_under_another_budget(towns, change):
     run_now()
     assert run_now(**change)[1] == 12
 
@@ -74,8 +70,8 @@ def test_results_do_not_depend_on_the_order_of_topics(towns, sumcurve, tmp_path,
 
 def test_no_topic_learns_from_its_own_references(towns, db):
     run, _ = run_now(systems=["cpsum"], noises=["none"])
-    cells = [get_cell(db, run.id, Place(topic, "cpsum", "none", 0, 0)) for topic in range(3)]
-    assert not any("holds a document" in text for cell in cells for text in cell.warnings)
+    cells = [cell(db, run, topic, "cpsum") for topic in range(3)]
+    assert not any("holds a document" in text for each in cells for text in each.summary.warnings)
 
 
 @pytest.mark.parametrize("system", ["cpsum", "optimal"])
@@ -102,14 +98,14 @@ def test_first_pairs_equal_a_background_trained_on_them_alone(towns, sumcurve, t
 def test_word_errors_are_also_scored_with_the_words_restored(towns, db):
     run, _ = run_now(systems=["lead"], noises=["word-errors=0.4", "oversample=2"], sentences=2)
     clean, garbled, grown = (
-        get_cell(db, run.id, Place(0, "lead", *level, 0))
+        cell(db, run, 0, "lead", *level).values
         for level in (("none", 0), ("word-errors", 0.4), ("oversample", 2))
     )
-    assert garbled.restored_scores == clean.scores != garbled.scores
-    assert not grown.restored_scores
+    assert garbled["ROUGE-1 restored"] == clean["ROUGE-1"] != garbled["ROUGE-1"]
+    assert "ROUGE-1 restored" not in grown
 
 
 def test_the_reference_sets_the_budget_for_each_topic(towns, db):
     run, _ = run_now(systems=["lead"], noises=["none"], reference_length=True)
-    cells = [get_cell(db, run.id, Place(topic, "lead", "none", 0, 0)) for topic in range(3)]
-    assert [cell.measures["scored_words"] for cell in cells] == [19, 19, 20]
+    cells = [cell(db, run, topic, "lead") for topic in range(3)]
+    assert [each.values["traits"]["scored_words"] for each in cells] == [19, 19, 20]

@@ -1,16 +1,17 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
-from sqlite_utils import Migrations
 
-from store import migrations as schema
-from store import tallies
+from store import migrations, tallies
 from store.errors import StoreError
 from store.notes import list_notes
 from store.runs import list_runs
+from sumcurve.engine.execution import metric_query
 from sumcurve.home import Home
+from sumcurve.library.runs import plan_of
 from sumcurve.views.navigation import PAGES
 from tests.pages import open_page, text
 from tests.support import ROOT, run_now
@@ -28,7 +29,14 @@ def released(request, home):
 def test_a_released_store_gives_the_same_exports(released, sumcurve):
     for expected in released.glob("run-*"):
         _, run, kind = expected.stem.split("-", 2)
-        assert sumcurve("export", run, "--format", kind).out == expected.read_text(encoding="utf-8")
+        released_text, today = (
+            expected.read_text("utf-8"),
+            sumcurve("export", run, "--format", kind).out,
+        )
+        # An export in JSON may gain fields.
+        assert re.sub(r', "hash": "\w+"', "", today) == re.sub(
+            r', "hash": "\w+"', "", released_text
+        )
     assert "Finished, 27 of 27 cells" in sumcurve("runs").out
     assert "towns" in sumcurve("corpus", "list").out
 
@@ -49,17 +57,13 @@ def test_released_models_still_work(released):
 
 
 def later_release(monkeypatch, change):
-    later = Migrations("sumcurve")
-    later()(schema.m001_first_schema)
-
-    @later()
-    def m002(db):
+    def later(db):
         db.execute("ALTER TABLE runs ADD COLUMN colour TEXT")
         db.execute(change)
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
 
-    monkeypatch.setattr(schema, "migrations", later)
-    monkeypatch.setattr(schema, "SCHEMA_VERSION", 2)
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, later])
+    monkeypatch.setattr("store.connection.SCHEMA_VERSION", 99)
 
 
 def dump(path):
@@ -73,7 +77,7 @@ def test_a_migration_takes_a_backup_first(towns, home, monkeypatch):
     later_release(monkeypatch, "UPDATE runs SET colour = 'red'")
     with Home(home).open() as db:
         assert db.execute("SELECT colour FROM runs").fetchall() == [("red",)]
-    (backup,) = home.glob("backups/schema-1-*.db")
+    (backup,) = home.glob("backups/schema-*.db")
     assert dump(backup) == before
 
 
@@ -96,11 +100,12 @@ def test_another_programs_database_is_left_alone(home):
 
 def test_kept_tallies_equal_fresh_ones(towns, db):
     run, _ = run_now(noises=["word-errors=0.2"], seeds=2)
-    names = ["ROUGE-1", "ROUGE-2" + tallies.RESTORED, tallies.CELLS, tallies.ACHIEVED]
-    kept = [tallies.get_tally(db, run.id, name, 3) for name in names]
-    db["tallies"].delete_where()
-    for name, (keys, numbers) in zip(names, kept, strict=True):
-        fresh = tallies.get_tally(db, run.id, name, 3)
+    of_metrics = [metric_query(plan_of(run), name) for name in ("ROUGE-1", "ROUGE-2 restored")]
+    queries = [*of_metrics, tallies.CELLS, tallies.ACHIEVED]
+    kept = [tallies.get_tally(db, run.id, query, 3) for query in queries]
+    assert db.execute("DELETE FROM tallies").rowcount
+    for query, (keys, numbers) in zip(queries, kept, strict=True):
+        fresh = tallies.get_tally(db, run.id, query, 3)
         assert keys and fresh.keys == keys and fresh.numbers[0].tobytes() == numbers[0].tobytes()
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.figures import counted
 from sumcurve.library.study import Study
-from sumcurve.noise.registry import NOISES
 from summarizers.registry import OTHER_TOPICS
 
 
@@ -79,7 +78,7 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
         forms = [run[noise.name] for run in map(_noises, pairing.studies) if noise.name in run]
         if len(set(forms)) > 1:
             remade.append(noise.label)
-        elif has_other_topics and len(forms) > 1 and NOISES[noise.name].needs_donors:
+        elif has_other_topics and len(forms) > 1 and noise.borrows:
             borrowing.append(noise.label)
     cause = "A difference there may come from the inputs, not from the systems."
     if remade:
@@ -106,7 +105,7 @@ def _metrics(study: Study) -> dict[str, str]:
 
 
 def _noises(study: Study) -> dict[str, str]:
-    return {noise.name: str(noise.version) for noise in study.plan.noises}
+    return {noise.name: str(noise.identity) for noise in study.plan.noises}
 
 
 def _settings(study: Study) -> dict[str, str]:

@@ -1,8 +1,6 @@
-"""The schema. Append only: a migration that was released never changes."""
+"""Corpora, runs, notes, and cells that hold a summary together with its ROUGE scores."""
 
-from sqlite_utils import Database, Migrations
-
-migrations = Migrations("sumcurve")
+from sqlite_utils import Database
 
 _FIRST_SCHEMA = """
 CREATE TABLE corpora (
@@ -115,16 +113,10 @@ CREATE TABLE notes (
     created TEXT NOT NULL
 )
 """
-APPLICATION_ID = 0x73756D63  # "sumc"
 
 
-@migrations()
 def m001_first_schema(db: Database) -> None:
     for statement in _FIRST_SCHEMA.split(";"):
         db.execute(statement)
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute("PRAGMA application_id = 0x73756D63")
     db.execute("PRAGMA user_version = 1")
-
-
-# Each migration ends by setting user_version to its own number.
-SCHEMA_VERSION = 1

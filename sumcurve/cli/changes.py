@@ -1,0 +1,164 @@
+"""Changing a run that exists: score, extend, import, remove and baseline."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sumcurve.cli.files import RunName
+from sumcurve.cli.following import carry_out, conclude
+from sumcurve.cli.runs import (
+    FailOnError,
+    Jobs,
+    Metrics,
+    Noises,
+    Rouge,
+    Scheduler,
+    Systems,
+    Variants,
+)
+from sumcurve.cli.terminal import Encoding, Yes, confirm, say, warn
+from sumcurve.home import Home
+
+app = typer.Typer()
+
+
+def _columns(help: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar="COLUMN", help=help)
+
+
+@app.command()
+def score(
+    run: RunName,
+    metrics: Metrics = None,
+    rouge: Rouge = None,
+    fail_on_error: FailOnError = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Add metrics to a run, without calling any system.
+
+    With no option, it adds the default metrics that the run lacks, and tries failed values again.
+    """
+    from sumcurve.library.changes import reopen_for_scoring, with_metrics
+    from sumcurve.library.runs import find_run, open_pool
+
+    home = Home.current()
+    with closing(open_pool(jobs, scheduler)) as pool:
+        with home.open() as db:
+            found = find_run(home, db, run)
+            reopen_for_scoring(home, db, found, with_metrics(home, found, metrics or (), rouge))
+        outcome = carry_out(home, found.id, pool, summarize=False)
+    conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
+
+
+@app.command()
+def extend(
+    run: RunName,
+    systems: Systems = None,
+    noises: Noises = None,
+    metrics: Metrics = None,
+    variants: Variants = None,
+    seeds: Annotated[int | None, typer.Option(help="The new total of draws a level.")] = None,
+    topics: Annotated[int | None, typer.Option(help="The new total of topics.")] = None,
+    fail_on_error: FailOnError = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Add systems, noises, seeds or topics to a run, and compute only those."""
+    from sumcurve.library.changes import extended, reopen
+    from sumcurve.library.request import Request
+    from sumcurve.library.runs import find_run, open_pool, plan_of
+
+    if not (systems or noises or metrics or variants) and seeds is None and topics is None:
+        raise typer.BadParameter("Say what to add: --system, --noise, --seeds or --topics.")
+    home = Home.current()
+    with closing(open_pool(jobs, scheduler)) as pool:
+        with home.open() as db:
+            found = find_run(home, db, run)
+            more = Request(
+                systems=systems or (),
+                noises=noises or (),
+                metrics=metrics or (),
+                variants=variants or (),
+                seeds=plan_of(found).seeds if seeds is None else seeds,
+                topics=topics,
+            )
+            plan, warnings = extended(home, db, found, more)
+            reopen(home, db, found, plan)
+        warn(warnings)
+        outcome = carry_out(home, found.id, pool)
+    conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
+
+
+@app.command("import")
+def import_(
+    run: RunName,
+    file: Path,
+    system: Annotated[str | None, typer.Option(metavar="NAME", help="Name the system.")] = None,
+    summary_column: Annotated[str | None, _columns("The column of the summaries.")] = None,
+    id_column: Annotated[str | None, _columns("The column of the topics' ids.")] = None,
+    score_column: Annotated[list[str] | None, _columns("Ratings to keep as a metric.")] = None,
+    lower_is_better: Annotated[
+        list[str] | None, _columns("As --score-column, where lower is better.")
+    ] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Add summaries that were made elsewhere to a run, with any ratings, and score them."""
+    from sumcurve.corpora.options import SummaryOptions
+    from sumcurve.corpora.summaries import read_imported
+    from sumcurve.library.changes import reopen_for_scoring
+    from sumcurve.library.importing import import_summaries
+    from sumcurve.library.runs import find_run, open_pool, plan_of
+
+    rated = (*(score_column or ()), *(lower_is_better or ()))
+    with (home := Home.current()).open() as db:
+        found = find_run(home, db, run)
+        read = read_imported(file, SummaryOptions(summary_column, rated, id_column, encoding))
+        arrival = import_summaries(
+            home, db, found.id, read.summaries, system, lower_is_better or ()
+        )
+        say("\n".join(read.account.lines()))
+        print(*arrival.scored, sep="\n")
+        warn([*read.warnings, *arrival.warnings])
+        found = find_run(home, db, str(found.id))
+        if not arrival.awaits_scoring:
+            return
+        if found.is_active:
+            return warn([f"When the run ends, `sumcurve score {found.id}` adds its slow metrics."])
+        reopen_for_scoring(home, db, found, plan_of(found))
+    with closing(open_pool()) as pool:
+        carry_out(home, found.id, pool, summarize=False)
+
+
+@app.command()
+def remove(
+    run: RunName,
+    system: Annotated[str, typer.Option(metavar="NAME", help="As the run's results name it.")],
+    yes: Yes = False,
+) -> None:
+    """Take a system out of a run, an imported one too."""
+    from sumcurve.library.changes import check_removable, remove_system
+    from sumcurve.library.runs import find_run
+
+    with (home := Home.current()).open() as db:
+        found = find_run(home, db, run)
+        check_removable(found, system)
+        confirm(f"Remove {system} from run {found.id}, '{found.name}'?", yes)
+        remove_system(home, db, found, system)
+    say(f"Removed {system} from run {found.id}.")
+
+
+@app.command()
+def baseline(
+    run: RunName,
+    clear: Annotated[bool, typer.Option("--clear", help="Take the mark away.")] = False,
+) -> None:
+    """Mark a run as its corpus's baseline. Later runs are held against it."""
+    from sumcurve.library.runs import find_run, mark_baseline, plan_of
+
+    with (home := Home.current()).open() as db:
+        found = find_run(home, db, run)
+        mark_baseline(db, found.id, not clear)
+    say(f"Run {found.id} is {'not ' * clear}the baseline of {plan_of(found).corpus}.")

@@ -1,0 +1,118 @@
+"""From a system, scorer or noise to its entry in a plan, and back."""
+
+from typing import Any
+
+from sumcurve.backends.component import Component, Surroundings, library_versions
+from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem
+from sumcurve.errors import Halt
+from sumcurve.metrics.registry import scorer_kind
+from sumcurve.metrics.scorer import Scorer
+from sumcurve.noise.function import FunctionNoise
+from sumcurve.noise.registry import INPUT_VERSION, NOISES, ORIGINAL
+from sumcurve.systems.registry import system_kind
+from sumcurve.systems.system import System
+from sumcurve.topic import digest
+from summarizers.errors import InputError
+from summarizers.spec import Spec, parse_spec
+from summarizers.text import ANALYSIS_VERSION
+
+
+def plan_system(spec: Spec, surroundings: Surroundings) -> PlannedSystem:
+    system = system_kind(spec.name)(spec, surroundings)
+    return PlannedSystem(
+        **_entry(system),
+        label=spec.alias.partition(":")[0] or system.label,
+        settings=dict(spec.settings),
+        models=system.trained_models,
+        is_oracle=system.is_oracle,
+    )
+
+
+def plan_scorer(spec: Spec, surroundings: Surroundings) -> PlannedScorer:
+    scorer = scorer_kind(spec.name)(spec, surroundings)
+    return PlannedScorer(**_entry(scorer), metrics=scorer.metrics, reads=sorted(scorer.reads))
+
+
+def plan_function_noise(name: str, surroundings: Surroundings) -> Planned:
+    return Planned(**_entry(FunctionNoise(Spec(name), surroundings)))
+
+
+def noise_identity(name: str) -> str:
+    """Of a built-in noise, or of the original."""
+    if name == ORIGINAL:
+        return digest(name, INPUT_VERSION, ANALYSIS_VERSION)
+    noise = NOISES[name]
+    return digest(name, noise.version, library_versions(*noise.libraries))
+
+
+def alignment_identity() -> str:
+    """Of what traces a variant's or a user's noisy sentences to their origin."""
+    from sumcurve.noise.alignment import ALIGNMENT_VERSION, LIBRARIES
+
+    return digest(ALIGNMENT_VERSION, library_versions(*LIBRARIES))
+
+
+def _entry(component: Component) -> dict[str, Any]:
+    return {
+        "spec": component.spec.key,
+        "typed": component.spec.typed,
+        "name": component.spec.name,
+        "folder": str(component.surroundings.folder),
+        "identity": component.identity,
+        "pinned": dict(component.pinned),
+        "pace": component.pace,
+    }
+
+
+class Components:
+    """A plan's components in one process. Each is made once, and proved to be as planned."""
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        self.surroundings = surroundings
+        self._made: dict[tuple[type, str], Any] = {}
+
+    def system(self, planned: PlannedSystem) -> System:
+        return self._open(planned)
+
+    def scorer(self, planned: PlannedScorer) -> Scorer:
+        return self._open(planned)
+
+    def noise(self, planned: Planned) -> FunctionNoise:
+        return self._open(planned)
+
+    def release(self, planned: Planned) -> None:
+        """So that two models are not in memory at once."""
+        self._made.pop((type(planned), planned.typed), None)
+
+    def has_changed(self, planned: Planned) -> bool:
+        """Whether today's code, libraries or trained models would give it other results."""
+        spec = parse_spec(planned.typed)
+        try:
+            kind = _kind(planned, spec)
+            pinned = None if kind.pins_what_lies_outside else planned.pinned
+            return bool(planned.identity) and planned.identity != (
+                kind(spec, self.surroundings.at(planned.folder), pinned).identity
+            )
+        except InputError as error:
+            raise InputError(f"{planned.spec} cannot go on. {error}") from error
+
+    def _open(self, planned: Planned) -> Any:
+        key = type(planned), planned.typed
+        if key not in self._made:
+            spec = parse_spec(planned.typed)
+            component = _kind(planned, spec)(
+                spec, self.surroundings.at(planned.folder), planned.pinned
+            )
+            if planned.identity not in ("", component.identity):
+                raise Halt(
+                    f"{planned.spec} would now give other results than when it joined this run: "
+                    "sumcurve or a library has another version here. Start the run anew."
+                )
+            self._made[key] = component
+        return self._made[key]
+
+
+def _kind(planned: Planned, spec: Spec) -> type[Component]:
+    if isinstance(planned, PlannedSystem):
+        return system_kind(spec.name)
+    return scorer_kind(spec.name) if isinstance(planned, PlannedScorer) else FunctionNoise

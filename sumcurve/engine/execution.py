@@ -1,0 +1,108 @@
+"""One stretch of work on a run: its lock, its status, and what it did."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from filelock import Timeout
+
+from store import tallies
+from store.answers import usage_of
+from store.connection import Database
+from store.records import CANCELLED, FINISHED, STOPPED, Run
+from store.runs import get_run, set_status
+from sumcurve.backends.answers import Usage
+from sumcurve.backends.function_process import Handed
+from sumcurve.engine.coordinator import Cancelled, Coordinator
+from sumcurve.engine.plan import Plan
+from sumcurve.engine.pools import Pool
+from sumcurve.engine.status import run_lock
+from sumcurve.errors import MENDABLE, explain
+from sumcurve.home import Home
+from summarizers.errors import InputError
+
+_LOCK_SECONDS = 2
+_WORKER_DIED = "A worker process died, perhaps for lack of memory. Resume with fewer jobs."
+
+
+class Outcome(NamedTuple):
+    run: Run
+    was_cancelled: bool
+    computed: int
+    reused: int
+    """Both count summaries."""
+    usage: Usage
+    warnings: list[str]
+
+
+def execute(
+    home: Home,
+    run_id: int,
+    pool: Pool,
+    watch: Callable[[Run], object] = lambda _: None,
+    *,
+    summarize: bool = True,
+    handed: Mapping[str, Handed] | None = None,
+) -> Outcome:
+    """Fill in what the run lacks. Without `summarize`, no system is called."""
+    with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
+        before, was_cancelled = usage_of(db, run_id), False
+        coordinator = Coordinator(home, db, get_run(db, run_id), watch, handed or {})
+        try:
+            if summarize:
+                coordinator.summarize(pool)
+            coordinator.score(pool)
+        except (Cancelled, KeyboardInterrupt):
+            was_cancelled = True
+        keep_tallies(db, run := get_run(db, run_id))
+        set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
+        usage = Usage(*(now - then for now, then in zip(usage_of(db, run_id), before, strict=True)))
+        counts = coordinator.computed, coordinator.reused
+        return Outcome(get_run(db, run_id), was_cancelled, *counts, usage, outdated(coordinator))
+
+
+def outdated(coordinator: Coordinator) -> list[str]:
+    return [
+        f"{metric.name} has changed since it joined this run, so it gets no further values."
+        for scorer in coordinator.outdated
+        for metric in scorer.metrics
+        if not metric.is_diagnostic
+    ]
+
+
+def metric_query(plan: Plan, name: str) -> tallies.Query:
+    metric, scorer = plan.all_metrics[name], plan.scorer_of(name)
+    first = scorer.layout.index((name, metric.fields[0]))
+    return tallies.metric_query(name, metric.fields, scorer.spec, first)
+
+
+def keep_tallies(db: Database, run: Run) -> None:
+    plan = Plan.from_settings(run.settings)
+    queries = [metric_query(plan, name) for name in plan.all_metrics]
+    shown = dict.fromkeys(plan.scorer_of(name).spec for name in plan.metrics)
+    tallies.keep_tallies(db, run.id, [*queries, *map(tallies.answered_query, shown)], plan.topics)
+
+
+@contextmanager
+def _holding(home: Home, run_id: int) -> Iterator[None]:
+    try:
+        held = run_lock(home, run_id).acquire(timeout=_LOCK_SECONDS)
+    except Timeout:
+        raise InputError(f"Run {run_id} is running already.") from None
+    with held:
+        yield
+
+
+@contextmanager
+def _recording_failure(home: Home, run_id: int) -> Iterator[None]:
+    try:
+        try:
+            yield
+        except BrokenExecutor as error:
+            raise InputError(_WORKER_DIED) from error
+    except Exception as error:
+        # On a full disk even this fails, and the run shows as interrupted.
+        with suppress(*MENDABLE), home.open() as db:
+            set_status(db, run_id, STOPPED, explain(error) or repr(error))
+        raise

@@ -1,0 +1,68 @@
+"""Work that waits for an endpoint, or shares one model, runs on the coordinator's own threads."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+
+from store.answers import find_answer, save_answer
+from store.records import Results
+from sumcurve.backends.answers import Answer, Answers
+from sumcurve.errors import Halt
+from sumcurve.home import Home
+
+Batch = Callable[[], Iterator[Results]]
+
+
+class Threads:
+    """Unlike an executor's, they do not hold up the exit with a call that never returns."""
+
+    def __init__(self, count: int, arrive: Callable[[Results], object]) -> None:
+        self._count, self._arrive = count, arrive
+        self._waiting: queue.SimpleQueue[tuple[Batch, Future[Results]] | None] = queue.SimpleQueue()
+        self._is_closed = False
+        for _ in range(count):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, batch: Batch) -> "Future[Results]":
+        future: Future[Results] = Future()
+        self._waiting.put((batch, future))
+        return future
+
+    def close(self) -> None:
+        """What is under way ends with its next result, and nothing else begins."""
+        self._is_closed = True
+        for _ in range(self._count):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        for batch, future in iter(self._waiting.get, None):
+            try:
+                for results in () if self._is_closed else batch():
+                    self._arrive(results)
+                    if self._is_closed:
+                        break
+                future.set_result(Results())
+            except Exception as error:
+                self._is_closed = True
+                future.set_exception(error)
+
+
+class StoredAnswers(Answers):
+    """Each is in the store before it is used, so it survives whatever happens next."""
+
+    def __init__(self, home: Home, run_id: int) -> None:
+        super().__init__()
+        self._home, self._run_id = home, run_id
+        self.is_closed = False
+
+    def get(self, key: str) -> Answer | None:
+        if self.is_closed:
+            raise Halt("The run has stopped.")
+        with self._home.open() as db:
+            body = find_answer(db, self._run_id, key)
+        return None if body is None else Answer(body)
+
+    def put(self, key: str, answer: Answer) -> None:
+        with self._home.open() as db:
+            save_answer(db, self._run_id, key, answer.body, answer.usage)

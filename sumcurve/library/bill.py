@@ -1,0 +1,86 @@
+"""What a run will ask of endpoints, before it starts, and where the text will go."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from store.connection import Database
+from store.records import Run
+from store.results import count_by_condition, count_values, has_summary
+from sumcurve.backends.answers import Usage
+from sumcurve.backends.component import Surroundings
+from sumcurve.engine.backlog import Keyring
+from sumcurve.engine.components import Components
+from sumcurve.engine.plan import Plan, PlannedSystem
+from sumcurve.home import Home
+from sumcurve.noise.registry import NOISES
+
+_WORDS_A_SENTENCE = 25
+
+
+class Charge(NamedTuple):
+    spec: str
+    destination: str
+    usage: Usage
+
+    def __str__(self) -> str:
+        if not self.usage.calls:
+            return f"{self.spec} needs no call: all its answers are stored."
+        return (
+            f"{self.spec} sends text to {self.destination}: about {usage_label(self.usage)}, "
+            "or fewer where the same text was asked before."
+        )
+
+
+def usage_label(usage: Usage) -> str:
+    return (
+        f"{usage.calls:,} call{'s' * (usage.calls != 1)}, "
+        f"with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    )
+
+
+def bill(
+    home: Home,
+    db: Database,
+    corpus_id: int,
+    plan: Plan,
+    run: Run | None = None,
+    summarize: bool = True,
+) -> list[Charge]:
+    """`run` is given where the plan is that of a run which has some results already."""
+    charges = []
+    with closing(Surroundings(home)) as around:
+        components = Components(around)
+        for planned in plan.systems if summarize else []:
+            if planned.pace.threads and (system := components.system(planned)).destination:
+                sizes = _unsummarized(db, Keyring(db, corpus_id, plan), plan, planned)
+                needs = [system.usage(*size) for size in sizes]
+                usage = Usage(*map(sum, zip(*needs, strict=True)))
+                charges.append(Charge(planned.spec, system.destination, usage))
+        for each in plan.scorers:
+            if each.pace.threads and (scorer := components.scorer(each)).destination:
+                cells = plan.cells if summarize or not run else run.done - run.failed
+                if run:
+                    for name in run.imported:
+                        cells += sum(count_by_condition(db, run.id, name).values())
+                    cells -= count_values(db, run.id, each.spec)
+                facts = Keyring(db, corpus_id, plan).facts[: plan.topics]
+                words = sum(topic.words for topic in facts) / len(facts)
+                one = scorer.usage(words, plan.scoring.words or 4 * _WORDS_A_SENTENCE)
+                usage = Usage(*(max(cells, 0) * part for part in one))
+                charges.append(Charge(each.spec, scorer.destination, usage))
+    return charges
+
+
+def _unsummarized(
+    db: Database, keyring: Keyring, plan: Plan, system: PlannedSystem
+) -> Iterator[tuple[float, float]]:
+    """For each summary that is not stored, about the words of its input and its own."""
+    for position in range(plan.topics):
+        inputs = keyring.inputs(position)
+        keys = keyring.of_topic(position, inputs)
+        length = keys.budget.words or (keys.budget.sentences or 0) * _WORDS_A_SENTENCE
+        for (noise, level, _), key in inputs.items():
+            if not has_summary(db, keys.summary(plan, system, key)):
+                growth = NOISES[noise].growth(level) if noise in NOISES else 1
+                yield keys.topic.words * growth, length

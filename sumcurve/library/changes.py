@@ -1,0 +1,204 @@
+"""Changing a run. What it has stored never changes; it can gain more, or lose a system."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from store import filling, runs
+from store.connection import Database, writing
+from store.corpora import get_corpus
+from store.records import STARTING, Run
+from store.results import count_by_condition, count_inputs
+from sumcurve.backends.component import Surroundings
+from sumcurve.engine.components import Components, alignment_identity, noise_identity
+from sumcurve.engine.execution import keep_tallies
+from sumcurve.engine.first_release import ORIGINAL_IDENTITY
+from sumcurve.engine.plan import Plan, Planned, PlannedNoise
+from sumcurve.engine.status import observed
+from sumcurve.home import Home
+from sumcurve.library import planned_scorers as scorers
+from sumcurve.library.planned_noises import noise_warnings, plan_noises, plan_variant
+from sumcurve.library.planning import check_plan, plan_systems, planning
+from sumcurve.library.request import Request
+from sumcurve.library.runs import plan_of
+from sumcurve.metrics.registry import NO_METRIC
+from sumcurve.metrics.rouge.settings import parse_flags
+from sumcurve.noise.registry import NOISES, ORIGINAL
+from summarizers.errors import InputError, unknown
+
+
+def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None:
+    """Make a run ready for what it lacks, failed cells included, under `plan` if one is given."""
+    plan = plan or plan_of(run)
+    _check_unchanged(home, db, run, plan)
+    with _changing(home, db, run):
+        filling.forget_failed_summaries(db, run.id)
+        _restart(db, run, plan)
+
+
+def reopen_for_scoring(home: Home, db: Database, run: Run, plan: Plan) -> None:
+    """As `reopen`, where no system will be called."""
+    _refuse_loaded(run)
+    with _changing(home, db, run):
+        _restart(db, run, plan)
+
+
+def with_metrics(home: Home, run: Run, metrics: Sequence[str], rouge: str | None) -> Plan:
+    """Asked for nothing, it gains the default metrics that it lacks."""
+    plan = plan_of(run)
+    with planning(home, Request(timeout=plan.timeout)) as around:
+        if rouge is not None:
+            own = plan.scoring
+            sets_cut = parse_flags(rouge).word_limit is not None
+            flags = f"{rouge} -l 0" if own.is_uncut and not sets_cut else rouge
+            plan = scorers.with_rouge(
+                plan, scorers.scoring_of(flags, own.tokens, own.words, own.sentences), around
+            )
+        plan = scorers.with_metrics(plan, metrics, around)
+        return plan if metrics or rouge is not None else scorers.with_defaults(plan, around)
+
+
+def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, list[str]]:
+    """The larger plan, and warnings. `more.seeds` and `more.topics` are the new totals."""
+    plan, corpus = plan_of(run), get_corpus(db, run.corpus_id)
+    more.check_numbers()
+    corpus = replace(corpus, name=plan.corpus)
+    topics, seeds = more.topics or plan.topics, more.seeds
+    for noun, now, wanted in (("topics", plan.topics, topics), ("seeds", plan.seeds, seeds)):
+        if wanted < now:
+            raise InputError(f"This run has {now:,} {noun} already. Give the new total.")
+    if topics > corpus.topics:
+        raise InputError(
+            f"{plan.corpus} has only {corpus.topics:,} topics. To add others, add the grown corpus "
+            "and run on it: what is stored is reused."
+        )
+    with planning(home, replace(more, timeout=plan.timeout)) as around:
+        held = {(system.spec, system.identity) for system in plan.systems}
+        systems = [
+            s
+            for s in plan_systems(more.systems, corpus, around)
+            if (s.spec, s.identity) not in held
+        ]
+        if taken := {s.spec for s in systems} & {*run.imported, *(spec for spec, _ in held)}:
+            raise InputError(
+                f"This run has another '{taken.pop()}'. Name the new one, as in v2=SPEC, "
+                "or remove the old one."
+            )
+        noises = {noise.name: noise for noise in plan.noises}
+        for noise in plan_noises(more.noises, corpus, around):
+            noises[noise.name] = _joined(noises.get(noise.name), noise)
+        for noise in (plan_variant(db, typed, corpus) for typed in more.variants):
+            noises[noise.name] = _joined(noises.get(noise.name), noise)
+        grown = replace(
+            plan,
+            systems=[*plan.systems, *systems],
+            noises=[*noises.values()],
+            topics=topics,
+            seeds=seeds,
+        )
+        grown = scorers.with_metrics(grown, more.metrics, around)
+        if len(grown.noises) > len(plan.noises):
+            grown = scorers.with_defaults(grown, around, NO_METRIC in more.metrics)
+    check_plan(grown)
+    added = [noise for noise in grown.noises if noise not in plan.noises]
+    warnings = noise_warnings(db, added, corpus, topics)
+    if run.imported and grown.inputs > plan.inputs:
+        warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
+    return grown, warnings
+
+
+def remove_system(home: Home, db: Database, run: Run, name: str) -> None:
+    plan = plan_of(run)
+    check_removable(run, name)
+    smaller = replace(plan, systems=[system for system in plan.systems if system.spec != name])
+    with _changing(home, db, run):
+        filling.remove_system(db, run.id, name, planned=name not in run.imported)
+        runs.set_imported(db, run.id, [each for each in run.imported if each != name])
+        runs.set_settings(db, run.id, smaller.to_settings(), smaller.cells)
+    keep_tallies(db, runs.get_run(db, run.id))
+
+
+def check_removable(run: Run, name: str) -> None:
+    names = [*(system.spec for system in plan_of(run).systems), *run.imported]
+    if name not in names:
+        raise unknown("system", name, names)
+    if len(names) == 1:
+        raise InputError(f"{name} is this run's only system. Delete the run instead.")
+
+
+@contextmanager
+def _changing(home: Home, db: Database, run: Run) -> Iterator[None]:
+    with writing(db):
+        now = observed(home, db, runs.get_run(db, run.id))
+        if now.is_active:
+            raise InputError(f"Run {run.id} is running already.")
+        if (now.settings, now.imported) != (run.settings, run.imported):
+            raise InputError(f"Run {run.id} was changed elsewhere just now. Try again.")
+        yield
+
+
+def _restart(db: Database, run: Run, plan: Plan) -> None:
+    filling.forget_failed_values(db, run.id, [scorer.spec for scorer in plan.scorers])
+    if plan != plan_of(run):
+        runs.set_settings(db, run.id, plan.to_settings(), plan.cells)
+        runs.keep_variants(db, run.id, [noise.variant for noise in plan.noises if noise.variant])
+    runs.set_status(db, run.id, STARTING)
+
+
+def _joined(held: PlannedNoise | None, new: PlannedNoise) -> PlannedNoise:
+    if held is None:
+        return new
+    if held.identity != new.identity:
+        raise InputError(f"This run has another version of {new.name}. Start a new run.")
+    labels = dict(zip(held.levels + new.levels, held.level_labels + new.level_labels, strict=True))
+    return replace(held, levels=sorted(labels), level_labels=[labels[n] for n in sorted(labels)])
+
+
+def _refuse_loaded(run: Run) -> None:
+    if run.bundle:
+        raise InputError(
+            f"Run {run.id} was loaded from a bundle, which is data only, so nothing is computed "
+            "for it. Export its config, and run that."
+        )
+
+
+def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
+    """A run never mixes the results of two versions of a system, a noise or a metric."""
+    _refuse_loaded(run)
+    unfinished: list[Planned] = [
+        system
+        for system in plan.systems
+        if sum(count_by_condition(db, run.id, system.spec).values()) < plan.inputs
+    ]
+    stored = count_inputs(db, run.id)
+    lacking = {c.noise for c in plan.conditions if stored.get(c, 0) < plan.topics_at(c.noise)}
+    noises = [noise for noise in plan.noises if noise.name in lacking]
+    old = plan_of(run)
+    if plan.original == ORIGINAL_IDENTITY and (
+        lacking or any(s in old.systems for s in unfinished)
+    ):
+        raise InputError(
+            f"Run {run.id} was begun by an earlier sumcurve, whose systems and noises gave other "
+            "results in places, so its missing cells cannot be made to match. All that it has "
+            f"stays. To run it anew: sumcurve export {run.id} --format config -o run.toml, and "
+            "then sumcurve run --config run.toml."
+        )
+    changed = [noise.name for noise in noises if not noise.function and noise.code != _code(noise)]
+    if lacking and plan.original != noise_identity(ORIGINAL):
+        changed.append("the reading of the text")
+    if unfinished:
+        unfinished += [
+            scorer for scorer in plan.scorers if scorer.typed and not scorer.is_diagnostic
+        ]
+    unfinished += [noise.function for noise in noises if noise.function]
+    with closing(Surroundings(home, timeout=plan.timeout)) as around:
+        changed += [each.spec for each in unfinished if Components(around).has_changed(each)]
+    if changed:
+        raise InputError(
+            f"This run cannot go on, since {', '.join(changed)} changed after it began. "
+            "Start it anew: all that still holds is reused."
+        )
+
+
+def _code(noise: PlannedNoise) -> str:
+    return noise_identity(noise.name) if noise.name in NOISES else alignment_identity()

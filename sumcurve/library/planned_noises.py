@@ -1,0 +1,90 @@
+"""A run's conditions: built-in noises, users' own, and second versions of the corpus."""
+
+from collections.abc import Sequence
+
+from store.connection import Database
+from store.corpora import topic_names
+from store.records import Corpus
+from sumcurve.backends.component import Surroundings
+from sumcurve.engine.components import alignment_identity, noise_identity, plan_function_noise
+from sumcurve.engine.plan import PlannedNoise
+from sumcurve.library.corpora import require_corpus
+from sumcurve.noise.registry import NOISES, ORIGINAL, find_noise, parse_noise
+from sumcurve.topic import digest
+from summarizers.errors import InputError
+
+_IDS_NAMED = 5
+
+
+def plan_noises(typed: Sequence[str], corpus: Corpus, around: Surroundings) -> list[PlannedNoise]:
+    asked: dict[str, set[float]] = {}
+    for name, levels in map(parse_noise, typed):
+        if name != ORIGINAL and levels:
+            asked.setdefault(name, set()).update(levels)
+    return [_noise(name, levels, corpus, around) for name, levels in asked.items()]
+
+
+def plan_variant(db: Database, typed: str, corpus: Corpus) -> PlannedNoise:
+    label, has_label, name = (part.strip() for part in typed.partition("="))
+    if not has_label or not label or not label.isprintable() or ":" in label:
+        raise InputError(f"Write the variant '{typed}' as LABEL=CORPUS, with no colon in LABEL.")
+    if label in (*NOISES, ORIGINAL, "all"):
+        raise InputError(f"'{label}' names a noise. Give the variant another label.")
+    other = require_corpus(db, name)
+    theirs = set(topic_names(db, other.id))
+    absent = [n for n, topic in enumerate(topic_names(db, corpus.id)) if topic not in theirs]
+    if len(absent) == corpus.topics:
+        raise InputError(
+            f"A variant is paired by topic id, and {name} has none of {corpus.name}'s."
+        )
+    return PlannedNoise(
+        name=label, label=label, unit="version", levels=[1.0], level_labels=[label],
+        code=alignment_identity(), variant=other.id, variant_name=name, variant_hash=other.hash,
+        absent=absent,
+    )  # fmt: skip
+
+
+def noise_warnings(
+    db: Database, noises: Sequence[PlannedNoise], corpus: Corpus, topics: int
+) -> list[str]:
+    warnings: list[str] = []
+    for noise in noises:
+        if noise.variant:
+            warnings += _unpaired_topics(db, noise, corpus, topics)
+        else:
+            warnings += filter(None, map(find_noise(noise.name).language_warning, corpus.languages))
+    return warnings
+
+
+def _unpaired_topics(db: Database, variant: PlannedNoise, corpus: Corpus, topics: int) -> list[str]:
+    assert variant.variant
+    ours, theirs = topic_names(db, corpus.id), topic_names(db, variant.variant)
+    lacking = {
+        variant.variant_name: [ours[position] for position in variant.absent if position < topics],
+        corpus.name: sorted(set(theirs) - set(ours)),
+    }
+    return [
+        f"The variant {variant.name} leaves out {len(ids):,} of the topics, which {name} lacks: "
+        + ", ".join(ids[:_IDS_NAMED])
+        + (" and more." if len(ids) > _IDS_NAMED else ".")
+        for name, ids in lacking.items()
+        if ids
+    ]
+
+
+def _noise(name: str, joined: set[float], corpus: Corpus, around: Surroundings) -> PlannedNoise:
+    # A noise named twice is held to the same limits as one named once.
+    noise, (_, levels) = find_noise(name), parse_noise(f"{name}={','.join(map(str, joined))}")
+    if noise.needs_donors and corpus.topics < 2:
+        raise InputError(f"{name} draws on other topics, and this corpus has only one.")
+    function = None if name in NOISES else plan_function_noise(name, around)
+    return PlannedNoise(
+        name=name,
+        label=noise.label,
+        unit=noise.unit,
+        levels=levels,
+        level_labels=list(map(noise.level_label, levels)),
+        code=digest(function.identity, alignment_identity()) if function else noise_identity(name),
+        borrows=noise.needs_donors,
+        function=function,
+    )

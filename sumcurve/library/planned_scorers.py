@@ -1,0 +1,88 @@
+"""A run's metrics: ROUGE by its flags, those asked for, and the cheap ones that apply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sumcurve.backends.component import Surroundings
+from sumcurve.engine.components import plan_scorer
+from sumcurve.engine.plan import Plan, PlannedScorer, Scoring
+from sumcurve.metrics import registry
+from sumcurve.metrics.rouge.metrics import rouge_spec
+from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
+from sumcurve.metrics.scorer import Reads
+from sumcurve.noise.registry import find_noise
+from summarizers.errors import InputError
+from summarizers.spec import Spec, expand_spec
+
+
+def scoring_of(flags: str | None, tokens: str, words: int | None, sentences: int | None) -> Scoring:
+    """ROUGE cuts at the word budget, unless the flags set a byte limit or `-l 0`."""
+    rouge = parse_flags(flags or PAPER_FLAGS, tokens)
+    limit = rouge.word_limit if flags else None
+    if limit and limit != words:
+        raise InputError(
+            f"The ROUGE flag -l {limit} differs from the budget. Leave it out: "
+            "ROUGE cuts at a word budget, and leaves a sentence budget uncut."
+        )
+    cuts = limit != 0 and not rouge.byte_limit
+    spelled = replace(rouge, word_limit=words if cuts else None).flags
+    return Scoring(words, sentences, spelled, tokens, cuts and not words and not sentences)
+
+
+def with_rouge(plan: Plan, scoring: Scoring, around: Surroundings) -> Plan:
+    """It only adds, and refuses flags that would give a stored metric another meaning."""
+    if not plan.has_references:
+        raise InputError(f"ROUGE needs references, and {plan.corpus} has none.")
+    settings = scoring.flags, scoring.tokens, scoring.cuts_at_reference
+    asked = [m for m in plan_scorer(rouge_spec(*settings), around).metrics if not m.is_diagnostic]
+    held = [metric for metric in asked if metric.name in plan.metrics]
+    for metric in held:
+        if metric.signature != plan.metrics[metric.name].signature:
+            raise InputError(
+                f"These flags would give {metric.name} another meaning than it has in this run "
+                f"({plan.scoring.flags}). Keep its -m, -s, -l, -b, -f and -p, or start a new run, "
+                "which reuses the summaries."
+            )
+    if len(held) == len(asked):
+        return plan
+    earlier = sum(scorer.name == registry.ROUGE for scorer in plan.scorers)
+    spec = rouge_spec(*settings, skip=[metric.name for metric in held])
+    alias = registry.ROUGE + f" {earlier + 1}" * bool(earlier)
+    return replace(plan, scorers=[*plan.scorers, plan_scorer(replace(spec, alias=alias), around)])
+
+
+def with_metrics(plan: Plan, typed: Sequence[str], around: Surroundings) -> Plan:
+    for spec in (
+        spec for text in typed if text != registry.NO_METRIC for spec in expand_spec(text)
+    ):
+        registry.check_metric_name(spec.name)
+        plan = with_scorer(plan, plan_scorer(spec, around))
+    return plan
+
+
+def with_defaults(plan: Plan, around: Surroundings, only_diagnostics: bool = False) -> Plan:
+    occasions = {registry.ALWAYS}
+    if plan.noises:
+        occasions.add(registry.UNDER_NOISE)
+    if any(noise.is_variant or find_noise(noise.name).injects for noise in plan.noises):
+        occasions.add(registry.UNDER_INJECTION)
+    held = {name for scorer in plan.scorers for name in (scorer.name, scorer.spec)}
+    for name in registry.default_scorers(occasions):
+        if name not in held and not (only_diagnostics and name in registry.listed_metrics()):
+            plan = with_scorer(plan, plan_scorer(Spec(name), around))
+    return plan
+
+
+def with_scorer(plan: Plan, scorer: PlannedScorer) -> Plan:
+    """One that the plan has is passed over."""
+    if Reads.REFERENCES in scorer.reads and not plan.has_references:
+        raise InputError(f"{scorer.spec} needs references, and {plan.corpus} has none.")
+    held = {each.spec: each for each in plan.scorers}.get(scorer.spec)
+    if held and (held.name, held.identity) == (scorer.name, scorer.identity):
+        return plan
+    if held or any(metric.name in plan.all_metrics for metric in scorer.metrics):
+        raise InputError(
+            f"This run has another metric named '{scorer.spec}', or another version of it. "
+            "Give this one a name of its own" + (", as in NAME=SPEC." if scorer.typed else ".")
+        )
+    return replace(plan, scorers=[*plan.scorers, scorer])

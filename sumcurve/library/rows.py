@@ -1,0 +1,101 @@
+"""A run's three stages as rows, for exports and the Python entry. They are streamed."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from store import tallies
+from store.connection import Database, reading
+from store.corpora import get_topic, topic_names
+from store.records import Condition, Run
+from store.results import get_input, summary_rows, value_rows
+from sumcurve.engine.execution import metric_query
+from sumcurve.engine.plan import Plan
+from sumcurve.metrics.metric import RESTORED, THREE_FIELDS
+from sumcurve.metrics.registry import ROUGE
+from sumcurve.noise.packing import unpack_input
+from sumcurve.topic import as_topic, digest
+
+__all__ = ["reading"]
+
+PLACE_COLUMNS = ("system", "noise", "level", "seed", "topic")
+VALUE_COLUMNS = (*PLACE_COLUMNS, "metric", "field", "value")
+SCORE_COLUMNS = (*PLACE_COLUMNS, "metric", *THREE_FIELDS, "words")
+SUMMARY_COLUMNS = (*PLACE_COLUMNS, "summary")
+INPUT_COLUMNS = (*PLACE_COLUMNS[1:], "documents", "hash")
+Row = tuple[Any, ...]
+
+
+class Remark(NamedTuple):
+    system: str
+    kind: str
+    """`error` or `warning`."""
+    text: str
+    cells: int
+
+
+def values(db: Database, run: Run) -> Iterator[Row]:
+    shown = Plan.from_settings(run.settings).metrics
+    for place, found in _cells(db, run):
+        for metric in shown:
+            yield from ((*place, metric, *item) for item in found.get(metric, {}).items())
+
+
+def scores(db: Database, run: Run, restored: bool = False) -> Iterator[Row]:
+    """ROUGE alone, a row for each metric."""
+    plan = Plan.from_settings(run.settings)
+    names = sorted(name for name in plan.metrics if plan.scorer_of(name).name == ROUGE)
+    for place, found in _cells(db, run):
+        for name in names:
+            if fields := found.get(name + RESTORED * restored):
+                yield (*place, name, *fields.values(), int(found["traits"]["words"]))
+
+
+def summaries(db: Database, run: Run) -> Iterator[Row]:
+    names = topic_names(db, run.corpus_id)
+    for topic, system, noise, level, seed, text in summary_rows(db, run.id):
+        yield system, noise, _plain(level), seed, names[topic], text
+
+
+def inputs(db: Database, run: Run) -> Iterator[Row]:
+    plan = Plan.from_settings(run.settings)
+    for position in range(plan.topics):
+        topic = as_topic(get_topic(db, run.corpus_id, position))
+        for noise, level, seed in plan.conditions:
+            if stored := get_input(db, run.id, position, Condition(noise, level, seed)):
+                documents = unpack_input(stored.body, topic.sentences).texts
+                yield noise, _plain(level), seed, topic.id, documents, input_hash(documents)
+
+
+def input_hash(documents: list[list[str]]) -> str:
+    """Of the text alone, so that it is the same in every run and every home."""
+    # The letter keeps a spreadsheet from taking it for a number.
+    return f"h{digest(documents)[:15]}"
+
+
+def remarks_of(db: Database, run: Run) -> list[Remark]:
+    keys, (counts,) = tallies.get_tally(db, run.id, tallies.REMARKS, run.settings["topics"])
+    return [
+        Remark._make((*key, int(count))) for key, count in zip(keys, counts.ravel(), strict=True)
+    ]
+
+
+def main_tally(db: Database, run: Run, plan: Plan, metric: str) -> tallies.Tally:
+    """The metric's main field, for whoever must do without pandas."""
+    query, field = metric_query(plan, metric), plan.metrics[metric].main_field
+    return tallies.get_tally(db, run.id, query, plan.topics, field)
+
+
+def _cells(db: Database, run: Run) -> Iterator[tuple[Row, dict[str, dict[str, float]]]]:
+    scorers, names = Plan.from_settings(run.settings).scorers, topic_names(db, run.corpus_id)
+    for place, numbers in value_rows(db, run.id, [scorer.spec for scorer in scorers]):
+        found: dict[str, dict[str, float]] = {}
+        for scorer, own in zip(scorers, numbers, strict=True):
+            found |= scorer.named(own)
+        yield (
+            (place.system, place.noise, _plain(place.level), place.seed, names[place.topic]),
+            found,
+        )
+
+
+def _plain(level: float) -> float:
+    return int(level) if level == int(level) else level

@@ -1,0 +1,49 @@
+"""Every metric that can be asked for. A new one is a module and a line here."""
+
+from collections.abc import Collection
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from sumcurve.metrics.scorer import Scorer
+from summarizers.errors import InputError, unknown
+
+ROUGE = "rouge"
+NO_METRIC = "none"
+ALWAYS, UNDER_NOISE, UNDER_INJECTION = "always", "under noise", "under injection"
+
+
+class Entry(NamedTuple):
+    scorer: str
+    """`module:Class`, which is imported on first use."""
+    by_default: str = ""
+    """When a run has it unasked."""
+    is_listed: bool = True
+    """False for those that `--metric` does not take: ROUGE, and the diagnostics."""
+
+
+SCORERS = {
+    ROUGE: Entry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
+    "traits": Entry("sumcurve.metrics.traits:Traits", ALWAYS, is_listed=False),
+}
+
+
+def listed_metrics() -> list[str]:
+    return [name for name, entry in SCORERS.items() if entry.is_listed]
+
+
+def default_scorers(occasions: Collection[str]) -> list[str]:
+    return [name for name, entry in SCORERS.items() if entry.by_default in occasions]
+
+
+def check_metric_name(name: str) -> None:
+    if name.lower().startswith(ROUGE) and ":" not in name:
+        raise InputError("ROUGE's metrics are chosen by its flags, as in --rouge '-n 2 -m'.")
+    if ":" not in name and name not in listed_metrics():
+        raise unknown("metric", name, listed_metrics())
+
+
+def scorer_kind(name: str) -> type[Scorer]:
+    is_function = ":" in name
+    return resolve_name(
+        "sumcurve.metrics.function:FunctionScorer" if is_function else SCORERS[name].scorer
+    )

@@ -1,0 +1,25 @@
+"""A user's own noise: `function(documents, level, rng)`, which returns documents."""
+
+from sumcurve.backends.function import UsersFunction
+from sumcurve.noise.model import NoisyTopic
+from sumcurve.topic import Topic, digest
+from summarizers.errors import InputError
+
+
+class FunctionNoise(UsersFunction):
+    role, positional = "noise", 3
+
+    def perturb(self, topic: Topic, level: float, seed: int) -> NoisyTopic:
+        from sumcurve.noise.alignment import aligned
+        from sumcurve.noise.detokenizing import detokenized
+        from summarizers.text.sentences import split_sentences
+
+        draw = digest(topic.id, self.spec.name, level, seed)
+        answer = self.call(documents=detokenized(topic).documents, level=level, seed=draw)
+        documents = [
+            split_sentences(d, topic.language) if isinstance(d, str) else d for d in answer
+        ]
+        noisy = aligned(topic, documents)
+        if not noisy.sentences:
+            raise InputError(f"The noise {self.spec.name} left no text.")
+        return noisy

@@ -1,0 +1,54 @@
+"""The trained models in the user's folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sumcurve.home import Home
+from summarizers.errors import InputError, unknown
+from summarizers.model_files import Manifest, read_manifest
+
+BACKGROUND, EXTRACTOR = "cpsum", "keyphrases"
+# A name is both a folder and a value in a spec.
+MODEL_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    kind: str
+    facts: dict[str, Any]
+    megabytes: float
+    problem: str = ""
+
+    @property
+    def description(self) -> str:
+        sizes = [f"{self.facts[n]:,} {n}" for n in ("pairs", "documents") if n in self.facts]
+        language = self.facts.get("language", "")
+        return self.problem or ", ".join([*sizes, language, f"{self.megabytes:,.1f} MB"])
+
+
+def model_names(home: Home) -> list[str]:
+    return sorted(path.name for path in home.models.glob("*/") if MODEL_NAME.fullmatch(path.name))
+
+
+def list_models(home: Home) -> list[Model]:
+    return [_describe(home.models / name) for name in model_names(home)]
+
+
+def require_model(home: Home, name: str, kind: str) -> Manifest:
+    if name not in model_names(home):
+        fitting = [model.name for model in list_models(home) if model.kind == kind]
+        error = unknown(f"{kind} model", name, fitting)
+        raise InputError(f"{error} `sumcurve train {kind}` makes one.")
+    return read_manifest(home.models / name, kind)
+
+
+def _describe(folder: Path) -> Model:
+    megabytes = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
+    try:
+        manifest = read_manifest(folder)
+    except InputError as error:
+        return Model(folder.name, "", {}, megabytes, str(error))
+    return Model(folder.name, manifest.kind, manifest.facts, megabytes)
