@@ -39,6 +39,10 @@ def compare(
         list[str] | None,
         typer.Option(metavar="KIND=L,L", help="Only these levels; none is the original."),
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=VALUE", help="Only these topics, such as length=long."),
+    ] = None,
     format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TEXT,
     path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
     fail_on_regression: Annotated[
@@ -57,6 +61,7 @@ def compare(
     from sumcurve.analysis.comparison.gate import Gate
     from sumcurve.library.rows import reading
     from sumcurve.library.runs import find_run, progress_label
+    from sumcurve.library.slices import sliced
     from sumcurve.library.study import Study
     from sumcurve.reports.comparison.gate import WRITERS, gate_verdict
 
@@ -66,7 +71,8 @@ def compare(
         warn(f"Run {n} is not finished. {progress_label(each)}." for n, each in unfinished.items())
         with reading(db):
             ours, theirs = (Study.load(db, each) for each in runs)
-            a, b = find_side(ours, system), find_side(theirs, against)
+            a = find_side(sliced(db, ours, where or ()), system)
+            b = find_side(theirs, against)
             levels = find_levels(theirs, noise) if noise else None
             comparison = Comparison.of(db, a, b, metric or (), field and field.lower(), levels)
     gate = Gate.of(comparison, margin)

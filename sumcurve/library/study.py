@@ -10,7 +10,8 @@ import pandas as pd
 from store import tallies
 from store.connection import Database
 from store.corpora import topic_facts, topic_names
-from store.records import Run, TopicFacts
+from store.records import Place, Run, TopicFacts
+from store.results import get_values
 from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, PlannedSystem
 from sumcurve.library.rows import Remark, remarks_of
@@ -31,6 +32,8 @@ class Study:
 
     run: Run
     topics: list[str]
+    where: str = ""
+    """In words, what these topics were picked by, if they are not all."""
 
     @classmethod
     def load(cls, db: Database, run: Run) -> "Study":
@@ -79,6 +82,16 @@ class Study:
     def answered(self, db: Database, metric: str) -> pd.DataFrame:
         """For how many seeds the metric has a value, or says that it does not apply."""
         return self._frames(db, tallies.answered_query(self.plan.scorer_of(metric).spec))[0]
+
+    def answered_seeds(
+        self, db: Database, metric: str, system: str, level: tuple[str, float], position: int
+    ) -> set[int]:
+        """Which seeds those are, for one topic."""
+        scorer, seeds = self.plan.scorer_of(metric).spec, range(self.plan.seeds_of(level[0]))
+        found = (
+            get_values(db, self.run.id, Place(position, system, *level, n), scorer) for n in seeds
+        )
+        return {seed for seed, values in enumerate(found) if values and values.error is None}
 
     def cell_figures(self, db: Database, *names: str) -> dict[str, pd.DataFrame]:
         """A frame for each of these `CELL_COLUMNS`. A trait that the run lacks has no rows."""

@@ -21,6 +21,7 @@ from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.reports import curve_charts as curves
 from sumcurve.reports import markup, run_facts
+from sumcurve.reports.comparison.overview_sections import opening_pin, slices_pin
 from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.paper_tables import beside_published
@@ -158,8 +159,10 @@ def overview_pin(pin: Pin) -> Iterator[Block]:
     overview = Overview.of(pin.db, study, table)
     named = pin.systems("lines") if "lines" in pin.view else overview.first_lines
     lines = Lines(named, pin.is_on("alone"), pin.is_on("retained"), pin.is_on("published"))
+    yield from opening_pin(pin)
     yield from overview.blocks(lines, sweep_levels)
     yield overview.table_html()
+    yield from slices_pin(pin)
 
 
 def _axis_title(table: ResultsTable) -> str:

@@ -8,11 +8,13 @@ import pandas as pd
 
 from store.connection import Database
 from sumcurve.library.runs import list_runs
+from sumcurve.library.slices import sliced
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html
+from summarizers.errors import InputError
 
 Block = Html | ChartSpec
 """A part of a view, which a page and the minutes both can draw."""
@@ -47,7 +49,10 @@ class Pin:
     def study(self) -> Study:
         if not (studies := self.studies("run")):
             raise Gone("A run")
-        return studies[0]
+        try:
+            return sliced(self.db, studies[0], self.several("where"))
+        except InputError as error:
+            raise Gone("A slice") from error
 
     @cached_property
     def metric(self) -> Metric:

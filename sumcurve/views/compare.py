@@ -13,7 +13,7 @@ from sumcurve.library.study import Study
 from sumcurve.reports.comparison.compare_view import CompareView, gate_html
 from sumcurve.reports.comparison.gate import gate_json, gate_markdown
 from sumcurve.reports.comparison.sentences import names
-from sumcurve.views.comparing import choose_shared_level
+from sumcurve.views.comparing import choose_shared_level, choose_slice, titled
 from sumcurve.views.frame import Page, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key, run_label
@@ -23,7 +23,8 @@ from sumcurve.views.takeaways import chart, download, pin_and_export
 def draw(page: Page) -> None:
     if not (picked := choose_run(page)):
         return
-    chosen, bar = picked
+    whole, bar = picked
+    chosen = choose_slice(whole, bar)
     with (choices := st.container(horizontal=True)):
         a, b = _choose_sides(chosen)
     key = a.system, b.system, b.study.run
@@ -40,9 +41,10 @@ def draw(page: Page) -> None:
     is_one_run = a.study.run.id == b.study.run.id
     if not is_one_run:
         _two_runs(chosen, view, level[0])
+    show(view.by_slice(level))
     if view.comparison or not is_one_run:
         first, second = names(a, b)
-        pin_and_export(chosen, bar, f"{first.label} against {second.label}, {chosen.title}")
+        pin_and_export(chosen, bar, f"{first.label} against {second.label}, {titled(chosen)}")
 
 
 def _choose_sides(chosen: Chosen) -> tuple[Side, Side]:

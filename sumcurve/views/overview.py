@@ -8,6 +8,7 @@ from sumcurve.analysis.table import ALL_NOISES, table_noises
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.overview import Lines, Overview
 from sumcurve.reports.tables import table_csv, table_latex
+from sumcurve.views.comparing import baseline_section, choose_slice, slices_section, titled
 from sumcurve.views.frame import Page, heading, notify, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
@@ -21,7 +22,8 @@ _HINT = "Point at a line to bring it forward; click to hold it. Click a marker f
 def draw(page: Page) -> None:
     if not (picked := choose_run(page)):
         return
-    chosen, bar = picked
+    whole, bar = picked
+    chosen = choose_slice(whole, bar)
     study = chosen.study
     if chosen.scores.empty:
         show(run_facts.no_scores(study, chosen.metric))
@@ -30,17 +32,19 @@ def draw(page: Page) -> None:
             table = chosen.table(_choose_noise(chosen))
         make = partial(Overview.of, page.db, study, table, chosen.scores_of)
         overview = chosen.cached(("overview", table.noise), make)
+        baseline_section(chosen)
         show(overview.verdict_html())
         _length_warning(overview)
         _curves(chosen, overview)
         sweep_section(chosen)
         _table(chosen, overview)
+        slices_section(chosen, table)
     if study.run.failed:
         heading("Failures")
         remarks = study.remarks(page.db)
         show(run_facts.remarks_table(study, remarks[remarks["kind"] == "error"]))
     show(run_facts.signature(study))
-    pin_and_export(chosen, bar, f"Overview of {study.run.name}, {chosen.title}")
+    pin_and_export(chosen, bar, f"Overview of {study.run.name}, {titled(chosen)}")
 
 
 def _choose_noise(chosen: Chosen) -> str:

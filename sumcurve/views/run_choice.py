@@ -70,7 +70,14 @@ class Chosen:
 
     def cached(self, what: object, make: Callable[[], T], of_scores: bool = True) -> T:
         run = self.study.run
-        state = (self.page.home.folder, run.id, run.created, run.revision, run.imported)
+        state = (
+            self.page.home.folder,
+            run.id,
+            run.created,
+            run.revision,
+            run.imported,
+            self.study.where,
+        )
         return _cached(repr((state, of_scores and self.title, what)), make)
 
 

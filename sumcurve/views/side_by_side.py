@@ -69,11 +69,12 @@ def _choose_runs(chosen: Chosen) -> tuple[list[Run], int | None]:
     in_order = sorted([*others, chosen.study.run], key=lambda run: (run.created, run.id))
     place = in_order.index(chosen.study.run)
     neighbour = in_order[place - 1 if place else 1]
-    base = view.one(
-        st.selectbox, "Tested against", "other", numbers, str(neighbour.id), follows=True,
+    base = next((run for run in others if run.is_baseline), neighbour)
+    number = view.one(
+        st.selectbox, "Tested against", "other", numbers, str(base.id), follows=True,
         width=260, **style,
     )  # fmt: skip
-    return others, int(base)
+    return others, int(number)
 
 
 def _alike(chosen: Chosen, runs: list[Run]) -> list[str]:
@@ -81,7 +82,7 @@ def _alike(chosen: Chosen, runs: list[Run]) -> list[str]:
     alike = []
     for run in runs:
         study = Study.load(chosen.page.db, run)
-        pairing = Pairing.of(chosen.study, study)
+        pairing = Pairing.of(chosen.page.db, chosen.study, study)
         if not obstacle(pairing) and chosen.metric.name not in unlike_metrics(chosen.study, study):
             alike.append((run.id, len(pairing)))
     # One small trial run would cut the shared topics down to its own few.

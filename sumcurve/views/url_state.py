@@ -19,6 +19,7 @@ _NOUNS = {
     "system": ("system", "lines", "a", "b"),
     "level": ("at", "level", "sweep"),
     "metric": ("metric", "measure"),
+    "slice": ("where",),
     **{noun: (noun,) for noun in ("topic", "noise", "seed", "corpus")},
 }
 

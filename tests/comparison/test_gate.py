@@ -9,6 +9,14 @@ from tests.comparison.made_up import add_corpus, import_copy, shortened, topic
 from tests.support import run_now
 
 GATE = "--fail-on-regression"
+METRICS = """
+def cost(summary):
+    return len(summary.split()) - 100
+cost.higher_is_better = False
+
+def fussy(summary):
+    return 1 / (len(summary.split()) - 8)
+"""
 
 
 @pytest.fixture
@@ -51,6 +59,33 @@ def test_one_missing_seed_of_one_topic_fails_the_gate(compare, sumcurve, tmp_pat
     assert failed.code == 3 and json.loads(failed.out)["regression"] is True
     assert "patchy lacks 1 cell that Lead has, at Shuffling 100%" in failed.err
     assert sumcurve("compare", 1, "--system", "lead", "--against", "patchy", GATE).code == 0
+
+
+def test_another_seed_does_not_make_up_for_a_missing_one(compare, sumcurve, tmp_path):
+    for seed in (0, 1):
+        place = {"topic": "t3", "noise": "shuffle", "seed": seed}.items()
+        import_copy(
+            sumcurve, tmp_path, 1, "lead", f"no-{seed}",
+            lambda row, place=place: None if place <= row.items() else row,
+        )  # fmt: skip
+    failed = sumcurve("compare", 1, "--system", "no-0", "--against", "no-1", GATE)
+    assert failed.code == 3 and "lacks 1 cell" in failed.err
+
+
+def test_a_metric_of_ones_own_counts_in_its_direction_and_a_failed_value_never_passes(
+    compare, sumcurve, plugin, tmp_path
+):
+    plugin(METRICS)
+    import_copy(sumcurve, tmp_path, 1, "lead", "terse", shortened)
+    sumcurve("score", 1, "--metric", "mine:cost", "--metric", "mine:fussy")
+    rows = json.loads(compare("terse", "--format", "json").out)["rows"]
+    cost = next(row for row in rows if row["metric"] == "mine:cost")
+    assert (cost["field"], cost["a"]) == ("value", 8 - 100) and cost["difference"] < 0
+    assert compare("terse", "--metric", "mine:cost", GATE).code == 0
+    options = "--system", "lead", "--against", "terse", "--metric", "mine:cost", GATE
+    assert sumcurve("compare", 1, *options).code == 3
+    failed = compare("terse", "--margin", 1000, GATE)
+    assert failed.code == 3 and "terse lacks mine:fussy in 36 cells" in failed.err
 
 
 def test_a_system_that_crashed_everywhere_never_passes(compare, plugin):

@@ -52,7 +52,7 @@ def find_fields(
     study: Study, asked: Sequence[str], field: str | None, unlike: dict[str, str]
 ) -> list[tuple[Metric, str]]:
     """By default all metrics but the `unlike` ones. A metric without `field` takes its main one."""
-    known = {name: each for name, each in study.plan.metrics.items() if not each.is_diagnostic}
+    known = study.plan.metrics
     folded = {name.lower(): name for name in [*unlike, *known]}
     names = [name if name in known else folded.get(name.strip().lower(), name) for name in asked]
     for name in names:

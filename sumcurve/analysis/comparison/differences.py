@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.figures import counted
 from sumcurve.library.study import Study
-from summarizers.registry import OTHER_TOPICS
+from sumcurve.topic import digest
 
 
 class Difference(NamedTuple):
@@ -27,10 +27,12 @@ def differences(studies: Sequence[Study]) -> list[Difference]:
         ]
         found.append(Difference(f"{name} that not all have", [", ".join(keys) for keys in own]))
     found = [row for row in found if len(set(row.values)) > 1]
-    identities = [{s.spec: s.identity[:8] for s in study.plan.systems} for study in studies]
+    identities = [
+        {s.spec: s.identity[:8] for s in study.plan.systems if s.identity} for study in studies
+    ]
     for title, of_runs in (
         ("Code or model of", identities),
-        ("Version of the noise", [_noises(study) for study in studies]),
+        ("Code or text of", [_noises(study) for study in studies]),
         ("Settings of", [_metrics(study) for study in studies]),
     ):
         for key in dict.fromkeys(key for run in of_runs for key in run):
@@ -72,6 +74,8 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
         )
     if drawn and len({plan.seeds for plan in plans}) > 1:
         yield "The number of seeds differs, so under noise an unchanged system differs by chance."
+    if len({plan.original for plan in plans}) > 1:
+        yield "The runs are from versions of sumcurve that may prepare the same text differently."
     has_other_topics = len({plan.corpus_hash for plan in plans}) > 1
     remade, borrowing = [], []
     for noise in drawn:
@@ -89,7 +93,7 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
         study.labels[system.spec]: None
         for study in pairing.studies
         for system in study.plan.systems
-        if system.spec in systems and OTHER_TOPICS in system.models.values()
+        if system.spec in systems and system.learns_from_corpus
     }
     if has_other_topics and learners:
         yield f"{', '.join(learners)} learnt from the corpus's other topics, and those differ."
@@ -101,11 +105,11 @@ def caveats(pairing: Pairing, noises: Collection[str], systems: Collection[str])
 
 
 def _metrics(study: Study) -> dict[str, str]:
-    return {name: m.signature for name, m in study.plan.metrics.items() if not m.is_diagnostic}
+    return {name: m.signature for name, m in study.plan.metrics.items()}
 
 
 def _noises(study: Study) -> dict[str, str]:
-    return {noise.name: str(noise.identity) for noise in study.plan.noises}
+    return {noise.name: digest(noise.identity)[:8] for noise in study.plan.noises}
 
 
 def _settings(study: Study) -> dict[str, str]:

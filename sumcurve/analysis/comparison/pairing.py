@@ -7,9 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from store.connection import Database
 from sumcurve.library.study import Study
 
 Level = tuple[str, float]
+_Key = tuple[str, str]
+"""A topic's content and its id."""
 
 
 @dataclass(frozen=True)
@@ -17,11 +20,22 @@ class Pairing:
     studies: Sequence[Study]
     positions: np.ndarray
     """Runs by shared topics: where each run has the topic, in the first run's order."""
+    repeated: int
+    """Shared topics that have the text of an earlier one."""
 
     @classmethod
-    def of(cls, *studies: Study) -> "Pairing":
-        partners = np.array([_partners(studies[0], study) for study in studies], dtype=int)
-        return cls(studies, partners[:, (partners >= 0).all(axis=0)])
+    def of(cls, db: Database, *studies: Study) -> "Pairing":
+        keys = [
+            [
+                (topic.documents_hash + topic.references_hash, topic.name)
+                for topic in study.facts(db)
+            ]
+            for study in studies
+        ]
+        partners = np.array([_partners(keys[0], theirs) for theirs in keys], dtype=int)
+        positions = partners[:, (partners >= 0).all(axis=0)]
+        texts = {keys[0][position][0] for position in positions[0].tolist()}
+        return cls(studies, positions, positions.shape[1] - len(texts))
 
     def __len__(self) -> int:
         return self.positions.shape[1]
@@ -38,21 +52,14 @@ class Pairing:
         return sum(len(set(names)) > 1 for names in zip(*self.names, strict=True))
 
     @property
-    def repeated(self) -> int:
-        """Shared topics that have the text of an earlier one."""
-        contents = _contents(self.studies[0])
-        return len(self) - len({contents[position] for position in self.positions[0].tolist()})
-
-    @property
     def levels(self) -> list[Level]:
         first, *others = self.studies
         return [level for level in first.levels if all(level in s.levels for s in others)]
 
 
-def _partners(ours: Study, theirs: Study) -> list[int]:
+def _partners(keys: list[_Key], theirs: list[_Key]) -> list[int]:
     """For each of our topics, the position of theirs with the same text, or -1. One to one."""
-    keys = list(zip(_contents(ours), ours.topics, strict=True))
-    unclaimed = {key: n for n, key in enumerate(zip(_contents(theirs), theirs.topics, strict=True))}
+    unclaimed = {key: position for position, key in enumerate(theirs)}
     # Among topics with one text, those with the same id also had the same noise.
     found = [unclaimed.pop(key, -1) for key in keys]
     spare: dict[str, deque[int]] = defaultdict(deque)
@@ -62,7 +69,3 @@ def _partners(ours: Study, theirs: Study) -> list[int]:
         spare[content].popleft() if position < 0 and spare.get(content) else position
         for (content, _), position in zip(keys, found, strict=True)
     ]
-
-
-def _contents(study: Study) -> list[str]:
-    return [f"{study.plan.corpus_hash}/{name}" for name in study.topics]

@@ -31,7 +31,7 @@ class SeveralRuns:
         cls, db: Database, studies: Sequence[Study], metric: Metric, field: str
     ) -> "SeveralRuns":
         scores = {study.run.id: study.scores(db, metric.name, field) for study in studies}
-        return cls(Pairing.of(*studies), metric, field, scores)
+        return cls(Pairing.of(db, *studies), metric, field, scores)
 
     @property
     def studies(self) -> Sequence[Study]:

@@ -73,7 +73,7 @@ class Comparison:
         """By default on the main field of every metric that both have, at every level."""
         if (a.study.run.id, a.system) == (b.study.run.id, b.system):
             raise InputError("A and B are the same. Choose another system, or another run, for B.")
-        pairing = Pairing.of(a.study, b.study)
+        pairing = Pairing.of(db, a.study, b.study)
         if reason := obstacle(pairing):
             raise InputError(f"These runs are not tested against each other. {reason}")
         unlike = unlike_metrics(a.study, b.study)
@@ -90,13 +90,8 @@ class Comparison:
             )
             places = figures.places_for(metric, scores[0])
             readings.append(Reading(metric, name, first, second, places))
-            ours, wanted = (
-                np.nan_to_num(level_values(_counts(db, side, metric), side.system, theirs, at))
-                for side, at in sides
-            )
-            counts = (wanted - ours).clip(min=0).sum(axis=1).astype(int).tolist()
-            if any(counts):
-                lacking[metric.name] = {k: n for k, n in zip(theirs, counts, strict=True) if n}
+            if lacks := _lacking(db, a, b, pairing, metric.name, theirs):
+                lacking[metric.name] = lacks
         left_out = [] if metrics else list(unlike.values())
         return cls(a, b, pairing, shared, readings, lacking, left_out)
 
@@ -150,5 +145,21 @@ class Comparison:
         )
 
 
-def _counts(db: Database, side: Side, metric: Metric) -> pd.DataFrame:
-    return side.study.cell_figures(db, "scored")["scored"]
+def _lacking(
+    db: Database, a: Side, b: Side, pairing: Pairing, metric: str, levels: list[Level]
+) -> dict[Level, int]:
+    sides = list(zip((a, b), pairing.positions, strict=True))
+    ours, theirs = (
+        np.nan_to_num(level_values(side.study.answered(db, metric), side.system, levels, positions))
+        for side, positions in sides
+    )
+    counts = (theirs - ours).clip(min=0)
+    planned = [a.study.plan.seeds_of(at[0]) if at in a.study.levels else 0 for at in levels]
+    # Where A has only some of its seeds, their number does not say whether they are B's.
+    for row, topic in np.argwhere((ours > 0) & (ours < np.reshape(planned, (-1, 1)))).tolist():
+        own, wanted = (
+            side.study.answered_seeds(db, metric, side.system, levels[row], int(positions[topic]))
+            for side, positions in sides
+        )
+        counts[row, topic] = len(wanted - own)
+    return {level: int(n) for level, n in zip(levels, counts.sum(axis=1), strict=True) if n}

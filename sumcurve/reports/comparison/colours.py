@@ -9,7 +9,6 @@ _SPARE = (
     colours.BLUE, colours.VERMILION, colours.GREEN, colours.PINK, colours.GOLD,
     colours.VIOLET, colours.TEAL, colours.BROWN, colours.OLIVE, colours.ROSE,
 )  # fmt: skip
-_COOL = (colours.BLUE, colours.GREEN, colours.VIOLET, colours.TEAL)
 
 
 def pair_colours(a: Side, b: Side) -> tuple[str, str]:
@@ -20,6 +19,7 @@ def pair_colours(a: Side, b: Side) -> tuple[str, str]:
 
 def other_colours(own: str, count: int) -> list[str]:
     """The first is warm beside a cool colour, and cool beside a warm one."""
-    first = colours.VERMILION if own in _COOL else colours.BLUE
+    red, _, blue = bytes.fromhex(own[1:])
+    first = colours.VERMILION if blue > red else colours.BLUE
     spare = [first, *(colour for colour in _SPARE if colour not in (own, first))]
     return [spare[number % len(spare)] for number in range(count)]

@@ -8,6 +8,7 @@ from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.library.slices import Slice, slices_of
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
@@ -16,6 +17,7 @@ from sumcurve.reports.comparison.charts import difference_chart, topic_scatter
 from sumcurve.reports.comparison.gate import gate_passages, lack_passages
 from sumcurve.reports.comparison.passages import Heading, Remark, as_html
 from sumcurve.reports.comparison.run_charts import line_looks, run_curves
+from sumcurve.reports.comparison.slice_tables import gap_table, slice_notice
 from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html
 from sumcurve.reports.pin import Block, Gone, Pin
@@ -31,6 +33,7 @@ class CompareView:
     """Why there is no comparison."""
     runs: SeveralRuns | None
     """If there are two, and both have the metric."""
+    slices: Sequence[Slice] = ()
 
     @classmethod
     def of(cls, db: Database, a: Side, b: Side, metric: Metric, field: str) -> "CompareView":
@@ -42,7 +45,7 @@ class CompareView:
             return cls(a, b, None, str(error), runs)
         if comparison.rows.empty:
             return cls(a, b, None, "These two have no scored topic in common yet.", runs)
-        return cls(a, b, comparison, "", runs)
+        return cls(a, b, comparison, "", runs, slices_of(db, a.study))
 
     @property
     def levels(self) -> list[Level]:
@@ -70,6 +73,9 @@ class CompareView:
 
     def tables(self) -> Html:
         return as_html(sentences.tables(self.comparison) if self.comparison else [])
+
+    def by_slice(self, level: Level) -> Html:
+        return as_html(gap_table(self.comparison, self.slices, level) if self.comparison else [])
 
     def two_runs(self) -> Html:
         table = sentences.differences_table([self.a.study, self.b.study])
@@ -106,6 +112,7 @@ def compare_pin(pin: Pin) -> Iterator[Block]:
     view, level = CompareView.of(pin.db, a, b, pin.metric, pin.field), pin.level("level")
     if view.comparison and level not in view.levels:
         raise Gone("A level")
+    yield as_html(slice_notice(a.study))
     yield view.answer(level)
     yield from view.charts(level).values()
     yield view.tables()
@@ -115,6 +122,7 @@ def compare_pin(pin: Pin) -> Iterator[Block]:
         yield view.two_runs()
         systems = pin.systems("lines", [*a.study.labels, *b.study.labels])
         yield from view.curves(systems, level[0]).values()
+    yield view.by_slice(level)
 
 
 def _line(side: Side) -> tuple[int, str]:

@@ -18,6 +18,7 @@ from sumcurve.reports.comparison.passages import (
     as_markdown,
     as_text,
 )
+from sumcurve.reports.comparison.slice_tables import slice_notice
 
 _REGRESSIONS_NAMED = 5
 
@@ -44,6 +45,7 @@ def document(gate: Gate) -> Iterator[Passage]:
     comparison = gate.comparison
     a, b = sentences.names(comparison.a, comparison.b)
     yield Heading(f"{a.label} against {b.label}")
+    yield from slice_notice(comparison.a.study)
     yield from gate_passages(gate)
     outcomes = list(gate.rows["outcome"])
     words = {BETTER: "ahead", WORSE: "behind", SAME: "the same", UNSURE: "too close to tell"}
@@ -72,7 +74,11 @@ def gate_json(gate: Gate) -> str:
         for row in comparison.frame().to_dict("records")
     ]
     keys = [{name: row[name] for name in ("noise", "level", "metric", "field")} for row in rows]
-    remarks = [*sentences.facts(comparison), *map(Remark, comparison.left_out)]
+    remarks = [
+        *slice_notice(comparison.a.study),
+        *sentences.facts(comparison),
+        *map(Remark, comparison.left_out),
+    ]
     answer = {
         "regression": gate.fails,
         "rows": rows,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import nan
 
+import numpy as np
 import pandas as pd
 
 from store.connection import Database
@@ -21,6 +21,7 @@ from sumcurve.reports.comparison.progress import progress
 from sumcurve.reports.comparison.run_charts import history_chart, line_looks, run_curves
 from sumcurve.reports.comparison.sentences import differences_table
 from sumcurve.reports.line_chart import ChartSpec
+from sumcurve.reports.line_marks import BANDED, STRONG
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.pin import Block, Gone, Pin
 
@@ -73,7 +74,7 @@ class SideBySideView:
 
         def interest(system: str) -> tuple[object, ...]:
             plans = (study.plan for study in self.runs.studies)
-            forms = {s.identity for plan in plans for s in plan.systems if s.spec == system}
+            forms = {s.identity for plan in plans for s in plan.systems if s.spec == system} - {""}
             is_own = system in self.main.labels and system not in self.main.oracles
             return is_own, len(forms) > 1, len(self.runs.sides(system))
 
@@ -98,8 +99,9 @@ class SideBySideView:
         lines = [(side.study.run.id, side.system) for group in groups for side in group]
         looks = line_looks(lines, self.main.run.id)
         points = runs.points(groups, levels)
-        # More bands than two runs' would hide each other. The table has every interval.
-        points.loc[~points["run"].isin([self.main.run.id, self.base.run.id]), ["low", "high"]] = nan
+        # More bands than these would hide each other. The table has every interval.
+        is_banded = points["run"].isin([self.main.run.id, self.base.run.id]) & (len(systems) == 1)
+        points = points.assign(weight=np.where(is_banded, BANDED, STRONG))
         charts = run_curves(runs, points, looks, [level[0]])
         history = history_chart(runs, system, list(dict.fromkeys([(ORIGINAL, 0.0), level])))
         return {f"runs-{name}": spec for name, spec in charts.items()} | (

@@ -1,0 +1,93 @@
+"""The weekly review as a team does it: real commands, real workers and a real browser."""
+
+import os
+import re
+import shlex
+import subprocess
+
+from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
+from tests.comparison.made_up import topic, write_lines
+from tests.support import ROOT, SUMCURVE, finish, spawn
+
+GOOD = "def summarize(documents, budget):\n    return range(4)\n"
+WORSE = "def summarize(documents, budget):\n    return documents[0][-1].split()[0]\n"
+CONFIG = """
+corpus = "news"
+systems = ["ours=my_system:summarize", "lead"]
+noises = ["word-errors=0.2"]
+words = 16
+jobs = 1
+"""
+
+
+def documented(language):
+    page = (ROOT / "docs" / "weekly.md").read_text(encoding="utf-8")
+    return re.search(f"(?s)```{language}\n(.*?)```", page)[1]
+
+
+def test_the_guides_commands_and_its_ci_job_run(tmp_path, program):
+    (project := tmp_path / "project").mkdir()
+    (project / "review.toml").write_text(documented("toml") + "jobs = 1\n")
+    (project / "my_system.py").write_text(GOOD)
+    bash, _ = program("bash"), program("git")
+
+    def shell(script):
+        line = [bash, "-ec", f'sumcurve() {{ {shlex.join(SUMCURVE)} "$@"; }}\n{script}']
+        paths = {"PYTHONPATH": str(ROOT)}
+        return subprocess.run(
+            line, cwd=project, env=os.environ | paths, capture_output=True, text=True
+        )
+
+    weekly = shell(documented("sh"))
+    assert weekly.returncode == 0 and "No regression found" in weekly.stdout, weekly.stderr
+    commit = "git -c user.name=test -c user.email=test@example.invalid commit -qm main"
+    shell(f"git init -q; git add *.*; {commit}; git update-ref refs/remotes/origin/main HEAD")
+    (project / "my_system.py").write_text(WORSE)
+    job = shell(documented("bash"))
+    assert job.returncode == 3, job.stderr
+    assert "**Regression: ours (run 4) is worse" in (project / "comment.md").read_text("utf-8")
+
+
+def test_two_weeks(tmp_path, monkeypatch, program):
+    from playwright.sync_api import expect
+
+    def sumcurve(*arguments, code=0):
+        result = finish(spawn(*arguments))
+        assert result.code == code, result.err
+        return result
+
+    def week(number, topics, system):
+        rows = [topic(n, source="blog" if n % 2 else "wire") for n in topics]
+        sumcurve("corpus", "add", f"news-{number}", write_lines(tmp_path / "news.jsonl", rows))
+        (tmp_path / "review.toml").write_text(CONFIG.replace("news", f"news-{number}"))
+        (tmp_path / "my_system.py").write_text(system)
+        sumcurve("run", "--config", tmp_path / "review.toml", "--name", f"week-{number}")
+
+    week(1, range(20), GOOD)
+    sumcurve("baseline", "week-1")
+    week(2, range(29, -1, -1), WORSE)
+    gate = "--against-run", "week-1", "--fail-on-regression"
+    sumcurve("compare", "week-2", "--system", "lead", "--against", "lead", *gate)
+    caught = sumcurve("compare", "week-2", "--system", "ours", "--against", "ours", *gate, code=3)
+    assert "On the 20 topics with the same documents and references" in caught.out
+
+    with chromium(program(*BROWSERS)) as browser:
+        with dashboard() as address:
+            tab = new_tab(browser, address)
+            baseline = tab.locator(".sc-baseline")
+            expect(baseline).to_contain_text("Against the baseline, run 1 · week-1")
+            expect(baseline).to_contain_text("Worse: ours at 2 of 2 levels")
+            expect(baseline).to_contain_text("The same on every topic: Lead")
+            settle(tab)
+            go_to(tab, "Side by side")
+            expect(
+                tab.get_by_label(re.compile(r"^ours \(run 1\), Original")).first
+            ).to_be_attached()
+            expect(tab.get_by_text("Code or model of ours")).to_be_visible()
+            settle(tab)
+            button(tab, "Pin").click()
+            tab.get_by_role("textbox", name="Note").fill("Ours writes one word.")
+            button(tab, "Save the note").click()
+            expect(tab.get_by_text("Pinned.")).to_be_visible()
+        report = sumcurve("export", "week-2", "--format", "html").out
+        assert "Ours writes one word." in report and "History of ours" in report
