@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from sumcurve.cli import changes, compare, corpora, files, models, runs, server, texts
+from sumcurve.cli import agreement, changes, compare, corpora, files, models, runs, server, texts
 from sumcurve.errors import MENDABLE, explain
 
 __all__ = ["main"]
@@ -27,6 +27,7 @@ app.add_typer(models.model_app, name="model")
 app.add_typer(runs.app)
 app.add_typer(changes.app)
 app.add_typer(compare.app)
+app.add_typer(agreement.app)
 app.add_typer(files.app)
 app.add_typer(texts.app)
 

@@ -9,7 +9,17 @@ import streamlit as st
 
 from sumcurve.views.url_state import written
 
-PAGES = ("overview", "compare", "side_by_side", "topic", "diagnostics", "runs", "data", "notes")
+PAGES = (
+    "overview",
+    "compare",
+    "side_by_side",
+    "topic",
+    "diagnostics",
+    "agreement",
+    "runs",
+    "data",
+    "notes",
+)
 _FOLDER = Path(__file__).parent
 _HISTORY = (_FOLDER / "history.js").read_text(encoding="utf-8")
 
