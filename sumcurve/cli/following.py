@@ -8,6 +8,7 @@ import typer
 
 from sumcurve.cli.files import Format, write_export
 from sumcurve.cli.terminal import print_table, progress_bar, say, warn
+from sumcurve.errors import Halt
 from sumcurve.home import Home
 
 if TYPE_CHECKING:
@@ -30,11 +31,15 @@ def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> 
         say(str(charge))
     # A batch system's polite stop is treated like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with progress_bar() as progress:
-        outcome = execute(
-            home, run_id, pool, lambda r: progress(r.message or "Cells", r.done, r.total),
-            summarize=summarize,
-        )  # fmt: skip
+    try:
+        with progress_bar() as progress:
+            outcome = execute(
+                home, run_id, pool, lambda r: progress(r.message or "Cells", r.done, r.total),
+                summarize=summarize,
+            )  # fmt: skip
+    except Halt as halt:
+        advice = f"Once that is mended, `sumcurve resume {run_id}` goes on from there."
+        raise Halt(f"{halt}\n{advice}") from None
     warn(outcome.warnings)
     say(f"{progress_label(outcome.run)}.")
     if summarize:
