@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 
 import psutil
 import pytest
@@ -23,6 +23,7 @@ from tests.support import (
     TOWNS,
     Result,
     finish,
+    is_gone,
     spawn,
     wait_until,
     without_privilege,
@@ -46,12 +47,6 @@ def count(db, table):
 def is_sound(db):
     intact = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     return intact and not db.execute("PRAGMA foreign_key_check").fetchall()
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import re
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -14,7 +15,7 @@ from sumcurve.home import Home
 from sumcurve.library.runs import plan_of
 from sumcurve.views.navigation import PAGES
 from tests.pages import open_page, text
-from tests.support import ROOT, run_now
+from tests.support import ROOT, SUMCURVE, run_now, without_privilege
 
 RELEASED = sorted((ROOT / "tests" / "data" / "stores").iterdir())
 
@@ -54,6 +55,40 @@ def test_released_models_still_work(released):
     systems = ["cpsum:background=news", "kp-centrality:extractor=phrases"]
     run, _ = run_now(systems=systems, noises=["shuffle=1"])
     assert (run.done, run.failed) == (12, 0)
+
+
+def test_a_released_run_gains_metrics_imports_and_systems(released, sumcurve, tmp_path):
+    before = sumcurve("export", 1).rows
+    (tmp_path / "x.csv").write_text("topic,summary\nflood,The river rose.\n")
+    assert sumcurve("import", 1, tmp_path / "x.csv", "--system", "x").code == 0
+    assert sumcurve("score", 1, "--rouge", "-n 1 -m", "--metric", "unsupported").code == 0
+    assert sumcurve("extend", 1, "--system", "luhn").code == 0
+    after = sumcurve("export", 1).rows
+    assert all(row in after for row in before)
+    assert {row["system"] for row in after if row["metric"] == "ROUGE-L"} >= {"x", "luhn"}
+
+
+def test_an_interrupted_run_of_schema_1_says_why_it_cannot_go_on(sumcurve, home, tmp_path):
+    shutil.copytree(RELEASED[0] / "home", home)
+    with closing(sqlite3.connect(Home(home).database)) as connection, connection:
+        connection.execute("DELETE FROM run_cells WHERE topic = 2")
+        connection.execute("UPDATE runs SET status = 'running', done = 18, revision = revision + 1")
+    result = sumcurve("resume", 1)
+    assert result.code == 1 and "earlier sumcurve" in result.err and "--format config" in result.err
+    assert "Interrupted, 18 of 27 cells" in sumcurve("runs").out
+    assert {row["topic"] for row in sumcurve("export", 1).rows} == {"flood", "library"}
+    sumcurve("export", 1, "-o", tmp_path / "run.toml")
+    assert "Finished, 27 of 27 cells." in sumcurve("run", "--config", tmp_path / "run.toml").err
+
+
+def test_a_released_store_is_read_in_a_folder_that_cannot_be_written(released, home):
+    subprocess.run(["chmod", "-R", "a-w", home], check=True)
+    try:
+        command = [*without_privilege(), *SUMCURVE, "export", "1"]
+        printed = subprocess.run(command, capture_output=True, text=True).stdout
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", home], check=True)
+    assert printed == (released / "run-1-scores.txt").read_text(encoding="utf-8")
 
 
 def later_release(monkeypatch, change):
