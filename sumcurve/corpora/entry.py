@@ -25,6 +25,10 @@ class Entry:
     fields: dict[str, str] = field(default_factory=dict)
 
 
+def as_text(document: Document) -> str:
+    return document if isinstance(document, str) else "\n".join(document)
+
+
 def size_of(documents: list[Document]) -> int:
     return sum(len(text) if isinstance(text, str) else sum(map(len, text)) for text in documents)
 

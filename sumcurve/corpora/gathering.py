@@ -6,7 +6,7 @@ from dataclasses import replace
 from sumcurve.corpora import limits
 from sumcurve.corpora.characters import visible
 from sumcurve.corpora.disk.nodes import Import
-from sumcurve.corpora.entry import Document, Entry, size_of
+from sumcurve.corpora.entry import Document, Entry, as_text, size_of
 from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.columns import is_like_an_id
@@ -122,7 +122,7 @@ def _gap(entry: Entry, options: ReadOptions) -> str:
         return "the id is empty"
     if not _has_text(entry.documents):
         return f"topic '{entry.id}' is empty: it has no document with text"
-    references = (visible("".join(reference)) for reference in entry.references)
+    references = (visible(as_text(reference)) for reference in entry.references)
     if not options.no_references and not any(map(marked_lines, references)):
         return f"topic '{entry.id}' has no references"
     return ""
@@ -131,7 +131,7 @@ def _gap(entry: Entry, options: ReadOptions) -> str:
 def _note_repeated_documents(entries: list[Entry], source: Import) -> None:
     seen: set[int] = set()
     for entry in entries if source.account.columns else []:
-        key = hash(tuple("".join(document) for document in entry.documents))
+        key = hash(tuple(as_text(document) for document in entry.documents))
         if key in seen and entry.references:
             source.notices.add(
                 entry.where,
@@ -153,8 +153,8 @@ def _with_short_fields(entries: list[Entry], source: Import) -> list[Entry]:
 
 
 def _has_text(documents: list[Document]) -> bool:
-    return any(visible("".join(document)).strip() for document in documents)
+    return any(visible(as_text(document)).strip() for document in documents)
 
 
 def _words(entry: Entry) -> list[list[str]]:
-    return [" ".join([text] if isinstance(text, str) else text).split() for text in entry.documents]
+    return [as_text(text).split() for text in entry.documents]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import, Node
-from sumcurve.corpora.entry import Document, Entry, size_of
+from sumcurve.corpora.entry import Entry, as_text, size_of
 from sumcurve.corpora.gathering import gather
 from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.finding import find_layout
@@ -108,19 +108,15 @@ def _texts(
                 f"{entry.where}: the language is '{entry.language}', but training needs one "
                 f"language, and began with '{language}'."
             )
-        joined = "\n\n".join(map(_as_text, entry.documents))
+        joined = "\n\n".join(map(as_text, entry.documents))
         for reference in entry.references or [""]:
-            text = MARK.sub("\n", _as_text(reference))
+            text = MARK.sub("\n", as_text(reference))
             account.counts["pairs"] += 1
             account.first = account.first or {
                 "documents": joined.splitlines()[:1],
                 "references": text.splitlines()[:1],
             }
             yield joined, text
-
-
-def _as_text(document: Document) -> str:
-    return document if isinstance(document, str) else "\n".join(document)
 
 
 def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:

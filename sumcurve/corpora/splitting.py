@@ -4,7 +4,7 @@ import re
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.characters import visible
-from sumcurve.corpora.entry import Document, size_of
+from sumcurve.corpora.entry import Document, as_text, size_of
 from sumcurve.corpora.languages import wrong_language_warning
 from sumcurve.corpora.notices import Notices
 from summarizers.text.sentences import LONGEST_SENTENCE, clean, split_sentences
@@ -44,7 +44,7 @@ def split_documents(
 def split_reference(reference: Document, language: str, sentence_per_line: bool) -> str:
     """A sentence a line. Only a reference that is all on one line is split like a document."""
     is_given = isinstance(reference, list) or sentence_per_line
-    lines = marked_lines(visible(reference if isinstance(reference, str) else "\n".join(reference)))
+    lines = marked_lines(visible(as_text(reference)))
     if len(lines) == 1 and not is_given:
         lines = split_sentences(lines[0], language)
     return "\n".join(lines)

@@ -26,7 +26,7 @@ _MAY_END = {
     "en": "bros dept univ assn assoc govt ave blvd rd hwy eq fig figs est mfg intl natl ibid id op "
     "cit ed eds esq jan feb mar apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri "
     "calif fla ariz colo conn ga kan ky md mich minn neb nev okla tenn va vt wis wyo "
-    "lb lbs oz sq hr hrs yr yrs fed civ crim supp cir app ct stat reg regs const ann evid",
+    "mon wed lb lbs oz sq hr hrs yr yrs fed civ crim supp cir app ct stat reg regs const ann evid",
     "de": "abb abt anm aufl bd bhf bsp ebd ff jh jhd kap mio mrd nr pkt rn std str tab tsd ziff zt "
     "chr mo di mi do sa jan feb febr apr aug sept okt nov dez ges verf vors fa fam proz",
     "es": "uu ud uds vd cía dpto ene feb abr ago sept oct nov dic",

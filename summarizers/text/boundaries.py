@@ -14,7 +14,7 @@ _RAISED_NUMBER = r"(?<=[a-z]{3}\.)\d{1,3}(?:[,–-]\d{1,3})*(?= [A-Z])"
 _END = re.compile(
     r"(?P<stop>[.!?…](?:[.!?…]| \.(?!\w))*+)"
     r"""(?P<closers>(?:["'”“’‘»«)\]}*_]| +(?:''|[”’»)\]])+(?= |$))*+)"""
-    rf"(?:(?: ?{_FOOTNOTE}|[¹²³⁰-⁹†‡])+|{_RAISED_NUMBER})?+(?P<space> *)"
+    rf"(?:(?: ?{_FOOTNOTE}|[¹²³⁰-⁹†‡]|\^\d+|\(\d\d?\)(?= [A-Z]))+|{_RAISED_NUMBER})?+(?P<space> *)"
 )
 # Scripts whose sentences end with marks of their own. Japanese quotes with 「…。」と.
 _OTHER_END = re.compile(
@@ -129,6 +129,9 @@ def _ends_sentence(before: str, stop: str, closers: str, after: str, language: s
         return is_starter or bool(counts and is_capital and not _GERMAN_MONTH.match(word))
     if language == "de" and key.endswith("str"):
         return is_starter
+    if _is_unlisted(last) and earlier[-1:].isdigit() and key not in known.may_end:
+        # A unit, as in "3 kg."
+        return is_capital or not goes_on
     if key in known.may_end or _DOTTED.fullmatch(last) or _is_unlisted(last):
         return is_starter
     if word.islower() and _NUMBER.fullmatch(last):
@@ -139,4 +142,4 @@ def _ends_sentence(before: str, stop: str, closers: str, after: str, language: s
 
 def _is_unlisted(word: str) -> bool:
     """True for the likes of mfg, which can only be abbreviations."""
-    return bool(_NO_VOWEL.fullmatch(word)) and word.lower() not in ("hmm", "mm", "mhm", "pm", "km")
+    return bool(_NO_VOWEL.fullmatch(word)) and word.lower() not in ("hmm", "mm", "mhm", "pm")

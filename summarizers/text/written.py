@@ -7,7 +7,7 @@ from summarizers.text.sentences import clean, split_sentences
 
 REASONING_NOTICE = "A model's reasoning, such as a <think> block, was left out of the summary."
 
-_THOUGHT = "think|thinking|thought|reasoning|scratchpad"
+_THOUGHT = "think|thinking|thought|reasoning|analysis|scratchpad"
 _OPENS = rf"<(?:{_THOUGHT})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
 _CLOSES = (
     rf"</(?:{_THOUGHT})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
@@ -19,7 +19,8 @@ _REASONING = re.compile(
 )
 # What Pegasus, PreSumm, ProphetNet and others write between sentences, and tokens that end a text.
 MARK = re.compile(
-    r"<(?:n|q|/?t|/?s|/?p|sep|br ?/?|pad|[be]os|end_of_turn|/?summary|/?answer|[|｜][\w▁]+[|｜])>"
+    r"<(?:n|q|/?t|/?s|/?p|sep|nl|/?sent|br ?/?|pad|[be]os|end_of_turn"
+    r"|/?summary|/?answer|[|｜][\w▁]+[|｜])>"
     r"|\[(?:X_SEP|SEP|CLS|PAD|unused\d)\]|NEWLINE_CHAR|(?<=[.!?\"”])(?: ?\\n)+",
     re.IGNORECASE,
 )

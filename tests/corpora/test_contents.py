@@ -25,7 +25,16 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "source", ["https://a.org/b?c=d", "www.a.org", "Daily News", "data/a b.pdf", 7, "新华社"]
+    "source",
+    [
+        "https://a.org/b?c=d",
+        "www.a.org",
+        "The Daily News of the North Coast",
+        "a9f3c2e1",
+        "data/a b.pdf",
+        7,
+        "新华社",
+    ],
 )
 @pytest.mark.parametrize("column", ["text", "report"])
 def test_a_column_without_running_text_is_not_the_documents(read, source, column):
@@ -78,6 +87,7 @@ def test_rows_of_one_topic_need_not_be_neighbours(read):
         str([np.array(SENTENCES)]),
         str(list(np.array(SENTENCES))),
         str(np.array([SENTENCES])),
+        str(tuple(SENTENCES)),
         "[list(['Rain fell all day.', 'Roads shut.'])]",
         "['Rain fell all day.','Roads shut.',]",
         'c("Rain fell all day.", "Roads shut.")',
@@ -121,6 +131,7 @@ def test_how_a_list_was_read_can_be_corrected(read):
         ("dialogue", TURNS, ".parquet"),
         ("dialogue", str(TURNS), ".csv"),
         ("dialogue", json.dumps(TURNS), ".xlsx"),
+        ("dialogue", str([tuple(turn.values()) for turn in TURNS]), ".csv"),
         ("documents", [TURNS], ".jsonl"),
         ("meeting_transcripts", TURNS, ".json"),
         ("messages", [{"role": t["speaker"], "content": t["text"]} for t in TURNS], ".jsonl"),

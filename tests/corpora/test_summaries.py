@@ -79,7 +79,9 @@ def test_the_reference_is_not_taken_for_the_systems_summary(tmp_path, columns):
     assert imported(tmp_path, {"id": "a"} | columns).summaries[0].summary == MINE
 
 
-@pytest.mark.parametrize("other", [{"bart_summary": MINE}, {"output": MINE}, {"prediction": ""}])
+@pytest.mark.parametrize(
+    "other", [{"bart_summary": "Roads shut"}, {"output": MINE}, {"prediction": ""}]
+)
 def test_two_columns_that_could_be_meant_are_named(tmp_path, other):
     record, (name,) = {"id": "a", "summary": GOLD} | other, other
     with pytest.raises(UnclearColumns, match=f"'summary' or '{name}'. Choose with --summary-col"):

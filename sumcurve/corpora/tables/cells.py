@@ -8,17 +8,21 @@ from sumcurve.corpora.entry import Document
 from sumcurve.corpora.tables.row import Row, column_key
 from summarizers.text.segmenter import UNSPACED_LETTER
 
+CONVERSATIONS = ("dialogue", "dialog", "chat", "conversation")
+_NAME = re.compile(r"[\w#.'-]+(?: [\w#'-]+){0,2}(?<!\.)")
 _SENTENCE_LISTS = (
     "sentences", "sents", "lines", "utterances", "turns", "highlights", "tokens", "words",
     "messages", "segments", "transcripts", "conversations",
 )  # fmt: skip
 _SPEAKER_KEYS = (
     "speaker", "speakername", "speakerid", "speakerlabel", "spk", "role", "from", "sender",
-    "participant", "who", "user", "username", "name", "author", "agent",
+    "participant", "who", "user", "username", "name", "author", "agent", "person",
+    "character", "actor", "interlocutor",
 )  # fmt: skip
 _TEXT_KEYS = (
     "text", "content", "utterance", "utt", "value", "message", "msg", "sentence", "sentences",
     "body", "line", "transcript", "tokens", "words", "summary", "article", "document",
+    "said", "speech", "dialogue",
 )  # fmt: skip
 # What scripts write where a value is missing.
 _MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None"}
@@ -70,6 +74,14 @@ def _are_turns(value: list[Any]) -> bool:
     return bool(value) and all(isinstance(item, _Turn) for item in value)
 
 
+def _are_pairs(value: list[Any] | tuple[Any, ...]) -> bool:
+    """True for turns written as [speaker, text]."""
+    return all(
+        isinstance(item, list | tuple) and len(item) == 2 and _NAME.fullmatch(str(item[0]))
+        for item in value
+    )
+
+
 def _has_turns(value: object) -> bool:
     return any(map(_has_turns, value)) if isinstance(value, list) else isinstance(value, _Turn)
 
@@ -82,7 +94,9 @@ def _text(row: Row, column: str, item: object) -> Document:
 
 def _without_objects(row: Row, column: str, value: object) -> Any:
     """An object stands for its text, or for a turn if it names a speaker."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
+        if _are_pairs(value) and column_key(column) in (*CONVERSATIONS, "transcript", "turns"):
+            value = [{"speaker": speaker, "text": said} for speaker, said in value]
         items = [_without_objects(row, column, item) for item in value]
         if any(isinstance(item, _Turn) for item in items):
             return [_Turn(item) if isinstance(item, str) else item for item in items]

@@ -23,7 +23,7 @@ REFERENCE_KEYS = (
 )  # fmt: skip
 _LIKE_AN_ID = re.compile(r"(?i:(?:.*[\W_])?(?:g?u{0,2}id|key|f(?:ile)?[ _]?name))|.*[a-z]I[dD]")
 _INDEX = re.compile(r"column\d+|unnamed\d+|indexlevel\d+|index|")
-_LONGER_TO_DOUBT = 2
+_FAR_LONGER = 2
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,9 @@ def _documents(
         if kind != Content.LABELS or not (long_enough or is_known(name, ("source", "sources")))
     }
     found = _usual(row, possible, DOCUMENT_KEYS, "documents", "--document-column")
-    if not found and len(long_enough) == 1 and (references or options.no_references):
-        found = long_enough
+    longest = [n for n in long_enough if _FAR_LONGER * lengths[n] > max(lengths.values())]
+    if not found and len(longest) == 1 and (references or options.no_references):
+        found = longest
     if not found and free:
         named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
         problem = f"found no documents. {''.join(named)}Name their column with --document-column."
@@ -109,7 +110,7 @@ def _documents(
         raise row.unclear(problem)
     length = sum(length_of(name, sample) for name in found)
     for name in long_enough:
-        if lengths[name] > _LONGER_TO_DOUBT * length:
+        if lengths[name] > _FAR_LONGER * length:
             notices.add(
                 row.where,
                 f"The documents were read from '{found[0]}', though '{name}' holds more text. "

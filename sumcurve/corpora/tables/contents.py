@@ -13,10 +13,12 @@ _SAMPLE_TEXTS = 200
 _ADDRESS = re.compile(
     r"(?:\w+://|www\.|doi:|10\.\d{4,}/)[^\s]+|[!-~]*[/\\][!-~]*\w|[\w.-]+@[\w.-]+"
     r"|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,4}|.{1,120}\w\.(?:txt|pdf|html?|docx?|xml|json|md|wav|mp[34])"
+    r"|(?=.*\d)[A-Za-z\d_-]{6,}"
 )
 _NUMBER = re.compile(r"[-+−]?[\d.,:/ %TZ+-]*\d[%Z]?|[Tt]rue|[Ff]alse")
 _ENDS_A_SENTENCE = re.compile(r"""\w[.!?。！？]["'”’)]*$""")
-_LONGEST_LABEL_WORDS = 4
+_HAS_A_SENTENCE = re.compile(r"[.!?。！？]$|[a-z]{3}[.!?] ")
+_MOST_SMALL_WORDS = 3
 _LONGEST_LABEL_CHARACTERS = 64
 _LONGEST_UNSPACED_LABEL = 8
 _LONGEST_MEAN_WORD = 12
@@ -27,7 +29,7 @@ _MOST_ANSWERS = 5
 class Content(StrEnum):
     TEXT = "running text"
     LABELS = "short labels"
-    ADDRESSES = "links or file names"
+    ADDRESSES = "links, file names or codes"
     NUMBERS = "numbers"
     NOTHING = "nothing"
 
@@ -52,6 +54,7 @@ def holds_words(column: str, sample: Sequence[Row]) -> bool:
     ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
     # A few one-word answers are no tokenizer's work, but a lone full stop is.
     is_cut = any(text in ".,!?。，" for text in texts) or max(map(len, cells)) > _MOST_ANSWERS
+    is_cut = is_cut or (not column.lower().endswith("s") and any(map(str.islower, texts)))
     return is_cut and spaced <= len(texts) / 20 and ended < len(texts) / 2
 
 
@@ -70,15 +73,17 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def _content(texts: list[str]) -> Content:
-    if all(len(text) < 2000 and _ADDRESS.fullmatch(text) for text in texts):
-        return Content.ADDRESSES
     if all(len(text) < 40 and _NUMBER.fullmatch(text) for text in texts):
         return Content.NUMBERS
+    if all(len(text) < 2000 and _ADDRESS.fullmatch(text) for text in texts):
+        return Content.ADDRESSES
     text = " ".join(texts)
+    # The capitals of a name, such as a newspaper's, do not count against it.
+    words = [word for word in text[:200].split() if not word[0].isupper()]
     is_label = (
         len(text) <= _LONGEST_LABEL_CHARACTERS
-        and len(text.split()) <= _LONGEST_LABEL_WORDS
+        and len(words) <= _MOST_SMALL_WORDS
         and len(UNSPACED_LETTER.findall(text)) <= _LONGEST_UNSPACED_LABEL
-        and not text.endswith(tuple(".!?。！？"))
+        and not _HAS_A_SENTENCE.search(text)
     )
     return Content.LABELS if is_label else Content.TEXT

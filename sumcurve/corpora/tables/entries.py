@@ -9,10 +9,10 @@ from itertools import chain, islice
 
 from sumcurve.corpora.characters import visible
 from sumcurve.corpora.disk.nodes import Import, Node
-from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_documents
+from sumcurve.corpora.entry import Document, Entry, as_text, mark_paragraphs, separate_documents
 from sumcurve.corpora.layouts.subtitles import is_subtitles, spoken_text
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
-from sumcurve.corpora.tables.cells import read_cell
+from sumcurve.corpora.tables.cells import CONVERSATIONS, read_cell
 from sumcurve.corpora.tables.columns import (
     DOCUMENT_KEYS,
     REFERENCE_KEYS,
@@ -25,7 +25,6 @@ from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
 from summarizers.text.sentences import clean
 
-_CONVERSATIONS = ("dialogue", "dialog", "chat", "conversation")
 _TURN_BREAK = re.compile(r"\r\n?|\n|__eou__|</s>")
 _Scalar = str | int | float | Decimal | datetime.date
 
@@ -108,7 +107,7 @@ class _RowReader:
                 documents.append(item)
                 continue
             texts = separate_documents(spoken_text(item, row.where) if is_subtitles(item) else item)
-            if column_key(column) in _CONVERSATIONS:
+            if column_key(column) in CONVERSATIONS:
                 texts = [_TURN_BREAK.sub("\n\n", text) for text in texts]
             # In our own format, a single line break is a space by definition.
             elif not self._owner.streaming and column_key(column) != "documents":
@@ -127,7 +126,7 @@ class _RowReader:
                 f"The list in '{column}' was read as the sentences of one reference. "
                 "If it holds several references, say so with --list-as references.",
             )
-        return texts if len(texts) > 1 else [text for text in texts if "".join(text).strip()]
+        return texts if len(texts) > 1 else [text for text in texts if as_text(text).strip()]
 
     def _texts(self, row: Row, column: str, noun: str, told: str | None) -> list[Document]:
         several = {f"{noun}s": True, "sentences": False}.get(told or "")

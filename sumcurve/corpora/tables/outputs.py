@@ -35,7 +35,12 @@ def output_column(sample: Sequence[Row], notices: Notices) -> str:
         name
         for name, kind in named.items()
         if kind not in (Content.NUMBERS, Content.ADDRESSES)
-        and (kind == Content.TEXT or _PREDICTED.fullmatch(keys[name]) or keys[name] in OUTPUT_KEYS)
+        and (
+            _has_spaces(name, sample)
+            or kind == Content.TEXT
+            or _PREDICTED.fullmatch(keys[name])
+            or keys[name] in OUTPUT_KEYS
+        )
     ] or [name for name in named if keys[name] in OUTPUT_KEYS]
     if not found:
         raise row.unclear("no 'summary' field. Name the column with --summary-column.")
@@ -53,3 +58,7 @@ def output_column(sample: Sequence[Row], notices: Notices) -> str:
         return predicted[0]
     either = " or ".join(f"'{name}'" for name in found)
     raise row.unclear(f"the system's summaries could be in {either}. Choose with --summary-column.")
+
+
+def _has_spaces(column: str, sample: Sequence[Row]) -> bool:
+    return any(" " in str(row.fields.get(column)).strip() for row in sample)

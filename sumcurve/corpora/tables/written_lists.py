@@ -8,12 +8,14 @@ from typing import Any
 
 _WRAPPER = r"(?:array|list|np\.str_)\("
 _LOOKS_LIKE_ONE = re.compile(
-    rf"""\[\s*\]|(?:c\(|(?:\[\s*|{_WRAPPER})+\{{?)["'].*(?:["'}}\]),]|\.\.\.|object)\s*[\])]""",
+    rf"""\[\s*\]|(?:c\(|(?:\[\s*|{_WRAPPER})+[{{(]?)["'].*(?:["'}}\]),]|\.\.\.|object)\s*[\])]""",
     re.DOTALL,
 )
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_TUPLE = re.compile(rf"\((?:(?:{_STRING}), ?)+(?:{_STRING})?\)", re.DOTALL)
 _TOKEN = re.compile(
-    rf"""(?P<value>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|-?\d[\d.e+-]*|None|True|False|nan)"""
-    rf"""|(?P<open>[\[{{]|{_WRAPPER})|(?P<close>[\]}})])|(?P<colon>:)"""
+    rf"""(?P<value>{_STRING}|-?\d[\d.e+-]*|None|True|False|nan)"""
+    rf"""|(?P<open>[\[{{(]|{_WRAPPER})|(?P<close>[\]}})])|(?P<colon>:)"""
     r"""|dtype=(?:object|'[^']*')|[\s,]+|(?P<other>.)""",
     re.DOTALL,
 )
@@ -21,6 +23,8 @@ _LONGEST = 5_000_000
 
 
 def looks_like_list(text: str) -> bool:
+    if text.startswith("("):
+        return bool(_TUPLE.fullmatch(text))
     return bool(_LOOKS_LIKE_ONE.fullmatch(text)) and (text[0] != "[" or text[-1] == "]")
 
 
@@ -32,7 +36,7 @@ def written_list(text: str) -> list[Any] | None:
         return None
     # NumPy writes no commas, and Python would join ['a' 'b'] into one text.
     source = []
-    for token in _TOKEN.finditer(f"[{text[2:-1]}]" if text.startswith("c(") else text):
+    for token in _TOKEN.finditer(re.sub(r"(?s)^c?\((.*)\)$", r"[\1]", text)):
         match token.lastgroup:
             case "other":
                 return None
