@@ -75,6 +75,15 @@ def test_every_system_keeps_to_a_budget_of_real_words(system, language):
     assert sum(lengths) - max(lengths) < 10
 
 
+def test_a_run_cuts_and_scores_real_words(tmp_path, sumcurve):
+    topic = {"documents": [["学生居民学校道路"]], "references": ["学校居民"], "language": "zh"}
+    sumcurve("corpus", "add", "news", write_table(tmp_path / "a.jsonl", [topic]), "--words", 2)
+    run = sumcurve("run", "news", "--system", "lead", "--noise", "oversample=2").last_line
+    first = sumcurve("export", run).rows[0]
+    # Of four words the cut leaves 学生 and 居民, and the reference has only the second.
+    assert (first["noise"], first["words"], first["recall"]) == ("none", "4", "0.50000")
+
+
 def test_the_cut_counts_real_words_but_unicode_tokens_stay_characters():
     def recall(tokens):
         scorer = RougeScorer(["学校道路"], parse_flags("-n 1 -l 2", tokens), "zh")
