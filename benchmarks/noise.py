@@ -1,4 +1,4 @@
-"""The memory of the noises that copy, and simulated speech beside a real recogniser."""
+"""The memory of the noises that compare every two sentences."""
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from sumcurve.topic import Topic

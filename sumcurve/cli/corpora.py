@@ -125,6 +125,7 @@ def download(
         raise unknown("download", name, DOWNLOADS)
     chosen = DOWNLOADS[name]
     say(f"{chosen.description}; {chosen.size}.\n{chosen.terms}\nCredit: {chosen.credit}.")
+    warn([chosen.caution] if chosen.caution else [])
     confirm("Download it?", yes or not sys.stdin.isatty())
     with progress_bar() as progress:
         outcome = install_download(Home.current(), chosen, progress)

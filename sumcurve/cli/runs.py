@@ -67,7 +67,9 @@ def run(
         str | None,
         typer.Option(help="ROUGE's tokens: perl, unicode or words. [default: by language]"),
     ] = None,
-    preset: Annotated[str | None, typer.Option(help="zopf, ribeiro, hard or everything.")] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="zopf, ribeiro, ribeiro-clean, hard or everything.")
+    ] = None,
     background: Annotated[str | None, typer.Option(help="For all systems that take one.")] = None,
     dedupe: Annotated[Flag, typer.Option(help="Also run each system without exact copies.")] = None,
     denoise: Annotated[Flag, typer.Option(help="Also run each system behind the denoiser.")] = None,

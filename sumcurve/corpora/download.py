@@ -33,6 +33,7 @@ class Download:
     description: str
     size: str
     files: tuple[str, ...]
+    caution: str = ""
     terms: str = _TERMS
     credit: str = _CREDIT
     repository: str = _REPOSITORY
@@ -48,6 +49,7 @@ DOWNLOADS = {
             "CNN/DailyMail 3.0.0, training split: 287,113 news articles with their highlights",
             "about 770 MB",
             tuple(f"3.0.0/train-{shard:05}-of-00003.parquet" for shard in range(3)),
+            caution="Learning from all of it needs about 6 GB of memory.",
         ),
         Download(
             "cnn-dailymail-test",

@@ -101,7 +101,7 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
             grown = scorers.with_defaults(grown, around, NO_METRIC in more.metrics)
     check_plan(grown)
     added = [noise for noise in grown.noises if noise not in plan.noises]
-    warnings = noise_warnings(db, added, corpus, topics)
+    warnings = noise_warnings(db, added, corpus, topics, plan.scoring)
     if run.imported and grown.inputs > plan.inputs:
         warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
     return grown, warnings

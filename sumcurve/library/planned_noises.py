@@ -7,7 +7,7 @@ from store.corpora import topic_names
 from store.records import Corpus
 from sumcurve.backends.component import Surroundings
 from sumcurve.engine.components import alignment_identity, noise_identity, plan_function_noise
-from sumcurve.engine.plan import PlannedNoise
+from sumcurve.engine.plan import PlannedNoise, Scoring
 from sumcurve.library.corpora import require_corpus
 from sumcurve.noise.registry import NOISES, ORIGINAL, find_noise, parse_noise
 from sumcurve.topic import digest
@@ -45,14 +45,20 @@ def plan_variant(db: Database, typed: str, corpus: Corpus) -> PlannedNoise:
 
 
 def noise_warnings(
-    db: Database, noises: Sequence[PlannedNoise], corpus: Corpus, topics: int
+    db: Database, noises: Sequence[PlannedNoise], corpus: Corpus, topics: int, scoring: Scoring
 ) -> list[str]:
     warnings: list[str] = []
     for noise in noises:
         if noise.variant:
             warnings += _unpaired_topics(db, noise, corpus, topics)
         else:
-            warnings += filter(None, map(find_noise(noise.name).language_warning, corpus.languages))
+            entry = find_noise(noise.name)
+            warnings += filter(None, map(entry.language_warning, corpus.languages))
+            if scoring.sentences and entry.moves_boundaries:
+                warnings.append(
+                    f"{noise.name} merges sentences, so under a budget in sentences summaries grow "
+                    "and recall rises. Use a budget in words, or the reference's length."
+                )
     return warnings
 
 

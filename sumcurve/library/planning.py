@@ -168,5 +168,5 @@ def _warnings(db: Database, request: Request, corpus: Corpus, plan: Plan) -> lis
     else:
         warnings.append(f"{corpus.name} has no references, so there is no ROUGE and no oracle.")
     warnings += map(missing_segmenter_warning, corpus.languages)
-    warnings += noise_warnings(db, plan.noises, corpus, plan.topics)
+    warnings += noise_warnings(db, plan.noises, corpus, plan.topics, plan.scoring)
     return list(filter(None, warnings))

@@ -7,7 +7,7 @@ from typing import Any
 from sumcurve.home import Home
 from sumcurve.library.models import BACKGROUND, require_model
 from sumcurve.library.request import Request
-from sumcurve.noise.registry import NOISES
+from sumcurve.noise.registry import NOISES, ORIGINAL
 from summarizers.errors import unknown
 from summarizers.filters import DEDUPE, DENOISE
 from summarizers.registry import SYSTEMS
@@ -18,6 +18,7 @@ _LEARNERS = ["cpsum"]
 """Without a background they learn from the corpus's references."""
 _KINDS = ("kp", "okp", "ckp")
 _PHRASES = "phrases=5,10,20,40,60"
+_RIBEIRO_SYSTEMS = ("centrality", "lexrank", *(f"{k}-centrality:{_PHRASES}" for k in _KINDS))
 _CURVE_PAIRS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 
 FIRST_RUN = Request(systems=_ZOPF_SYSTEMS, topics=100, name="First look")
@@ -30,11 +31,12 @@ class Preset:
     systems: Sequence[str]
     noises: Sequence[str]
     sentences: int | None = None
+    reference_length: bool = False
     learning_curve: bool = False
 
     @property
     def budget(self) -> dict[str, Any]:
-        return {"sentences": self.sentences}
+        return {"sentences": self.sentences, "reference_length": self.reference_length}
 
 
 PRESETS = {
@@ -47,9 +49,16 @@ PRESETS = {
     ),
     "ribeiro": Preset(
         "Ribeiro et al. 2013",
-        "Figures 1 and 2: the number of key phrases, on clean text and on speech.",
-        ["centrality", "lexrank", *(f"{kind}-centrality:{_PHRASES}" for kind in _KINDS)],
+        "Figure 1: the number of key phrases, on speech, with summaries as long as the reference.",
+        _RIBEIRO_SYSTEMS,
         ["speech=1"],
+        reference_length=True,
+    ),
+    "ribeiro-clean": Preset(
+        "Ribeiro et al. 2013, clean text",
+        "Figure 2: the number of key phrases, on clean text, with summaries of three sentences.",
+        _RIBEIRO_SYSTEMS,
+        [ORIGINAL],
         sentences=3,
     ),
     "hard": Preset(

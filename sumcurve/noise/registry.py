@@ -29,6 +29,8 @@ class Noise:
     default_levels: tuple[float, ...]
     lowest: float
     highest: float
+    about: str = ""
+    """What it does, and what a level means."""
     version: int = 2
     """Raise it when results change, so that stored cells are not reused."""
     libraries: tuple[str, ...] = ()
@@ -40,6 +42,7 @@ class Noise:
     shuffles: bool = False
     """It changes the order within each document."""
     moves_boundaries: bool = False
+    """It merges and splits sentences."""
     injects: bool = False
     """It adds text that is not the topic's."""
     needs_donors: bool = False
@@ -62,14 +65,6 @@ class Noise:
             f"so it adds {LANGUAGE_NAMES[used]} ones."
         )
 
-    def sentence_budget_warning(self) -> str | None:
-        if not self.moves_boundaries:
-            return None
-        return (
-            f"{self.name} merges sentences, so a budget in sentences lets summaries grow and "
-            "recall rise. Use a budget in words, or the reference's length."
-        )
-
     def check(self, level: float) -> None:
         if not self.lowest <= level <= self.highest or level == 0:
             lowest = f"from {self.lowest:g}" if self.lowest else "above 0 and up"
@@ -90,25 +85,36 @@ _SIMILARITY = ("PyStemmer", "bm25s", "wordfreq")
 _SOUNDS = ("jellyfish", "rapidfuzz", "wordfreq")
 _ENTRIES = [
     Noise("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100,
+          "Untypical sentences are copied, and all are shuffled; 5× is five times the sentences.",
           cost=0.1, libraries=_SIMILARITY, only_rearranges=True, shuffles=True),
     Noise("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+          "Altered copies are added, and all is shuffled; 5× is five times the sentences.",
           cost=0.15, libraries=_SIMILARITY, shuffles=True),
     Noise("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          cost=0.03, shuffles=True, needs_donors=True),
+          "Other topics' sentences are shuffled in; 5× is five times the sentences.",
+          cost=0.03, shuffles=True, injects=True, needs_donors=True),
     Noise("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+          "Whole documents about other events are added; 5× is five times the sentences.",
           cost=0.03, injects=True, needs_donors=True),
     Noise("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
+          "Menus, cookie notices and the like are added; 5× is five times the sentences.",
           cost=0.03, injects=True, languages=("en", "pt")),
-    Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9),
+    Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9,
+          "Passages or a document's end are lost; the level is the share of words."),
     Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1,
+          "Sentences trade places in their document; the level is the share that move.",
           only_rearranges=True, shuffles=True),
     Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
+          "Words are misheard, dropped or added; the level is errors for each word.",
           cost=0.3, libraries=_SOUNDS),
     Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,
+          "Sentences are merged and split; the level is errors for each true boundary.",
           cost=0.05, moves_boundaries=True),
     Noise("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4,
+          "A recogniser's transcript: at 1×, 16.5% of words and most boundaries are wrong.",
           cost=0.3, libraries=_SOUNDS, moves_boundaries=True),
     Noise("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1,
+          "A scanner misreads letters; the level is errors for each character.",
           cost=0.15),
 ]  # fmt: skip
 NOISES = {noise.name: noise for noise in _ENTRIES}

@@ -52,9 +52,9 @@ def download_form(page: Page) -> None:
     busy = {chore.name for chore in chores.list_chores(page.home) if chore.state == chores.WORKING}
     for name, download in DOWNLOADS.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            about = f" · {download.description}; {download.size}. It becomes a {download.role}."
+            about = f" · {download.description}; {download.size}. It becomes a {download.role}. "
             terms = markup.caption(download.terms, f" Credit: {download.credit}.")
-            show(tag("p.sc-text", tag("b", name), about), terms)
+            show(tag("p.sc-text", tag("b", name), about, tag("b", download.caution)), terms)
             if st.button("Download", key=f"download-{name}", disabled=name in busy):
                 folder = str(chores.new_chore_folder(page.home))
                 chores.start_chore(page.home, chores.Chore(folder, chores.DOWNLOAD, name, "", {}))

@@ -90,7 +90,8 @@ def _details(key: str, preset: Preset, corpus: Corpus) -> Request:
     with st.container(horizontal=True):
         topics = st.number_input("Topics", 1, corpus.topics, corpus.topics)
         seeds = st.number_input("Seeds", 1, MAX_SEEDS, 1)
-        unit = st.selectbox("Budget", [_WORDS, _SENTENCES, _REFERENCE], int(bool(preset.sentences)))
+        usual_unit = 2 if preset.reference_length else int(bool(preset.sentences))
+        unit = st.selectbox("Budget", [_WORDS, _SENTENCES, _REFERENCE], usual_unit)
         usual_size = corpus.words if unit == _WORDS else preset.sentences or 3
         size = st.number_input("How many", 1, MAX_BUDGET, usual_size, disabled=unit == _REFERENCE)
     with st.container(horizontal=True):

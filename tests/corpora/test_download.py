@@ -129,3 +129,8 @@ def test_an_unreadable_download_does_not_block_the_next(home, download, done):
             install()
         hub.files = files_of(download)
         assert done in install()
+
+
+def test_the_memory_for_a_background_is_named_before_its_download(sumcurve):
+    with stand_in_hub({}):
+        assert "6 GB of memory" in sumcurve("corpus", "download", TRAIN.name, "--yes").err

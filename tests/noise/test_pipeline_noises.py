@@ -76,3 +76,13 @@ def test_missing_text_loses_the_share_of_words_asked(share):
         for whole, left in zip(topic.documents, noisy.texts, strict=True)
     ]
     assert set(only_ends) == {True, False}
+
+
+@pytest.mark.parametrize("name", NOISES)
+def test_a_noises_entry_says_what_it_does(name):
+    entry = NOISES[name]
+    noisy = perturb(STORIES[0], name, entry.default_levels[-1], 0, STORIES)
+    own = [s.source for s in noisy.sentences if s.origin == KEPT]
+    assert entry.injects == any(s.origin == INJECTED for s in noisy.sentences)
+    assert entry.shuffles == (own != sorted(own))
+    assert entry.only_rearranges == (set(noisy.flat_texts) == set(STORIES[0].sentences))
