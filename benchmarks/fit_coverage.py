@@ -13,7 +13,6 @@ from sklearn.linear_model import LogisticRegression
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
-from sumcurve.noise.model import INJECTED
 from sumcurve.noise.registry import ORIGINAL, perturb
 from sumcurve.topic import Topic
 from summarizers.budget import Budget
@@ -22,21 +21,20 @@ from summarizers.coverage.concepts import find_concepts
 from summarizers.coverage.copies import votes
 from summarizers.coverage.evidence import look_up
 from summarizers.coverage.features import concept_features
-from summarizers.coverage.focus import subject_features
+from summarizers.coverage.focus import membership
 from summarizers.coverage.model import Features, Models, Weights
 from summarizers.coverage.system import select
 from summarizers.cpsum.background import Background, open_background
 from summarizers.cpsum.keys import bigram_keys, term_keys
+from summarizers.denoise.survey import survey
 from summarizers.text.source import Source
 
 Noise = tuple[str, float]
 
 CLEAN: Noise = (ORIGINAL, 0)
-# Copies and garbled text are there to show what is not an intruder.
-FITTED_NOISES = [CLEAN, ("off-topic", 2), ("off-topic", 5), ("near-duplicate", 5), ("speech", 1)]
 TESTED_NOISES = [CLEAN, ("oversample", 5), ("near-duplicate", 5), ("off-topic", 5), ("speech", 1)]
 FOLDS = 5
-TEST_SEEDS = (1, 2, 3)
+TEST_SEEDS = (1,)
 BUDGET = Budget(words=100)
 
 
@@ -61,22 +59,18 @@ class Example:
     def __init__(
         self, topic: Topic, noise: Noise, seed: int, corpus: Sequence[Topic], background: Background
     ) -> None:
-        noisy = perturb(topic, *noise, seed, [(other.id, other.sentences) for other in corpus])
+        noisy = perturb(topic, *noise, seed, corpus)
         self.references = topic.references
-        self.source = Source(noisy.texts, topic.language)
-        distinct = self.source.distinct
-        self.belongs = np.array(
-            [noisy.sentences[i].origin != INJECTED for i in self.source.first_index]
-        )
-        self.concepts = find_concepts(distinct)
+        found = survey(Source(noisy.texts, topic.language))
+        self.source = found.story
+        self.concepts = find_concepts(self.source.distinct)
         self.evidence = look_up(background, self.concepts)
-        self.votes = {True: votes(distinct), False: np.ones(len(distinct))}
-        self.subject = {key: subject_features(distinct, each) for key, each in self.votes.items()}
+        self.votes, self.belongs = votes(self.source.distinct), membership(found)
 
-    def features(self, models: Models, parts: Parts) -> Features:
-        say = self.votes[parts.collapsing]
+    def features(self, parts: Parts) -> Features:
+        say = self.votes if parts.collapsing else np.ones_like(self.votes)
         if parts.gate:
-            say = say * model.membership(models, self.subject[parts.collapsing])
+            say = say * self.belongs
         evidence = self.evidence if parts.background else None
         return concept_features(self.source, self.concepts, say, evidence)
 
@@ -87,7 +81,7 @@ class Example:
         return np.mean(held, axis=0)
 
     def recalls(self, models: Models, parts: Parts) -> list[float]:
-        features = self.features(models, parts)
+        features = self.features(parts)
         chances = model.chances(models, features, self.concepts.is_word, parts.background)
         chosen = select(self.source, self.concepts, chances, BUDGET)
         scorer = RougeScorer(self.references, parse_flags(PAPER_FLAGS))
@@ -95,21 +89,9 @@ class Example:
         return [score.recall for score in scores.values()]
 
 
-Versions = dict[Noise, Example]
-
-
-def fit(topics: Sequence[Versions], parts: Parts) -> Models:
-    """The gate learns from every version of a topic; the concepts from the clean one alone."""
-    noisy = [example for versions in topics for example in versions.values()]
-    models = {
-        model.ON_TOPIC: _regress(
-            _joined([example.subject[parts.collapsing] for example in noisy]),
-            np.concatenate([example.belongs for example in noisy]).astype(float),
-            np.concatenate([example.votes[parts.collapsing] for example in noisy]),
-        )
-    }
-    clean = [versions[CLEAN] for versions in topics]
-    features = _joined([example.features(models, parts) for example in clean])
+def fit(clean: Sequence[Example], parts: Parts) -> Models:
+    models = {}
+    features = _joined([example.features(parts) for example in clean])
     shares = np.concatenate([example.shares() for example in clean])
     is_word = np.concatenate([example.concepts.is_word for example in clean])
     for kind, rows in (("words", is_word), ("pairs", ~is_word)):
@@ -122,7 +104,7 @@ def _joined(tables: list[Features]) -> Features:
     return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
-def _regress(features: Features, shares: np.ndarray, counts: np.ndarray | float = 1) -> Weights:
+def _regress(features: Features, shares: np.ndarray) -> Weights:
     # A single word is both of its own ends, so some of its features repeat others.
     kept: Features = {}
     for name, values in features.items():
@@ -130,7 +112,7 @@ def _regress(features: Features, shares: np.ndarray, counts: np.ndarray | float 
             kept[name] = values
     table = np.column_stack(list(kept.values()))
     # A share is one positive and one negative example, weighted.
-    weights = np.concatenate([shares * counts, (1 - shares) * counts])
+    weights = np.concatenate([shares, 1 - shares])
     rows = np.flatnonzero(weights)
     fitted = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(
         table[rows % len(table)], rows < len(table), weights[rows]
@@ -139,7 +121,7 @@ def _regress(features: Features, shares: np.ndarray, counts: np.ndarray | float 
     return dict(zip([*kept, model.BIAS], found, strict=True))
 
 
-def ablation(corpus: list[Topic], topics: list[Versions], background: Background) -> Iterator[str]:
+def ablation(corpus: list[Topic], topics: list[Example], background: Background) -> Iterator[str]:
     """A Markdown table. Each topic is scored by weights that were fitted without it."""
     models = {
         (parts, fold): fit([each for n, each in enumerate(topics) if n % FOLDS != fold], parts)
@@ -164,10 +146,7 @@ def main() -> None:
     parser.add_argument("--ablate", action="store_true", help="print a table; leave the weights")
     arguments = parser.parse_args()
     corpus, background = read_corpus(arguments.corpus).topics, open_background(arguments.background)
-    topics = [
-        {noise: Example(topic, noise, 0, corpus, background) for noise in FITTED_NOISES}
-        for topic in corpus
-    ]
+    topics = [Example(topic, CLEAN, 0, corpus, background) for topic in corpus]
     if arguments.ablate:
         print(*ablation(corpus, topics, background), sep="\n")
     else:

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Any
 from summarizers.budget import Budget
 from summarizers.errors import InputError
 from summarizers.extract import Extract
-from summarizers.filters import DEDUPE, DENOISE, FILTERS, filtered
+from summarizers.filters import FILTERS, filtered
 from summarizers.model_words import as_models_read_it
 from summarizers.parameters import Parameter
 
 if TYPE_CHECKING:
     from summarizers.text.source import Source
-
-__all__ = ["DEDUPE", "DENOISE", "FILTERS", "BuiltIn"]
 
 
 @dataclass(frozen=True)

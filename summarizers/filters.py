@@ -15,7 +15,7 @@ DEDUPE = Parameter("dedupe", False, "Drop exact copies first.")
 DENOISE = Parameter("denoise", False, "Drop other stories, boilerplate and near-copies first.")
 FILTERS = {DEDUPE.name: DEDUPE, DENOISE.name: DENOISE}
 """Every system takes these."""
-DENOISE_VERSION = 1
+DENOISE_VERSION = 2
 """Raise it when what `denoise` drops changes, so that stored summaries are not reused."""
 
 

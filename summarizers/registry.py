@@ -1,6 +1,7 @@
 """Every built-in system. A new one is a module and an entry here."""
 
 from summarizers.built_in import BuiltIn
+from summarizers.filters import DENOISE_VERSION
 from summarizers.parameters import Parameter
 
 OTHER_TOPICS = "other-topics"
@@ -106,7 +107,12 @@ _ENTRIES = [
     ),
     BuiltIn(
         "learned-coverage", "Learned coverage", "sumcurve", "coverage.system:summarize",
-        (Parameter("background", "none", "A trained background.", model_kind="cpsum"),),
+        (
+            Parameter("background", "none", "A trained background.", model_kind="cpsum"),
+            Parameter("readable", False, "Whole sentences within the budget, in reading order."),
+        ),
+        # It uses the denoiser's steps, so its results change with them.
+        version=1 + DENOISE_VERSION,
         shipped_data="coverage/weights", ignores_position=True, max_sentences=20_000,
     ),
 ]  # fmt: skip

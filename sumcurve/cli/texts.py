@@ -66,7 +66,7 @@ def rouge(
 @app.command()
 def summarize(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One document each.")],
-    system: Annotated[str, typer.Option(metavar="SPEC")] = "learned-coverage",
+    system: Annotated[str, typer.Option(metavar="SPEC")] = "learned-coverage:readable=true",
     words: Annotated[int | None, typer.Option(help="The budget. [default: 100]")] = None,
     sentences: Annotated[int | None, typer.Option(help="A budget in sentences.")] = None,
     language: Language = None,

@@ -13,16 +13,10 @@ Models = dict[str, Weights]
 
 WEIGHTS = Path(__file__).parent / "weights" / "weights.json"
 BIAS = "bias"
-ON_TOPIC = "on topic"
 
 
 def model_name(kind: str, has_background: bool) -> str:
     return f"{kind} {'with' if has_background else 'without'} background"
-
-
-def membership(models: Models, features: Features) -> np.ndarray:
-    """How far each sentence belongs to the topic: in full, if that is more likely than not."""
-    return (2 * _predict(models[ON_TOPIC], features)).clip(max=1)
 
 
 def chances(

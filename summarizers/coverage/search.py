@@ -25,6 +25,11 @@ class Worth(NamedTuple):
     value: np.ndarray
     decay: np.ndarray
 
+    def after(self, mentions: np.ndarray) -> "Worth":
+        value = self.value.copy()
+        np.multiply.at(value, mentions, self.decay[mentions])
+        return Worth(value, self.decay)
+
 
 class _Pool(NamedTuple):
     """The beam's candidates, by the concepts that any of them has."""
@@ -38,32 +43,42 @@ class _Pool(NamedTuple):
     """The share of a concept's worth that is left once the candidate is chosen."""
 
 
-def choose(distinct: Analysis, concepts: Concepts, worth: Worth, budget: Budget) -> list[int]:
+def choose(
+    distinct: Analysis,
+    concepts: Concepts,
+    worth: Worth,
+    budget: Budget,
+    whole: np.ndarray | None = None,
+) -> list[int]:
     """Rows that reach the budget, or all that have a term if those fall short of it.
 
-    Of the last row, only the part within a budget of words counts.
+    Of the last row, only the part within a budget of words counts. If `whole` marks the rows
+    to choose from, they stay within the budget instead.
     """
     costs = distinct.lengths if budget.words else np.ones(len(distinct), dtype=np.int64)
     left = budget.words or budget.sentences or 0
     is_free = np.diff(concepts.starts) > 0
-    value = worth.value.copy()
+    if whole is not None:
+        is_free &= whole & (costs <= left)
 
     def densities() -> np.ndarray:
-        return np.where(is_free, (value @ concepts.holders) / (costs + _OVERHEAD), -np.inf)
+        return np.where(is_free, (worth.value @ concepts.holders) / (costs + _OVERHEAD), -np.inf)
 
     head = []
     while left > (_BEAM_WORDS if budget.words else _BEAM_SENTENCES) and is_free.any():
         head.append(row := best(densities()))
-        np.multiply.at(value, concepts.of_row(row), worth.decay[concepts.of_row(row)])
+        worth = worth.after(concepts.of_row(row))
         is_free[row] = False
         left -= int(costs[row])
+        if whole is not None:
+            is_free &= costs <= left
     if left <= 0 or not is_free.any():
         return head
     order = np.argsort(-settle(densities()), kind="stable")[: is_free.sum()]
     rows = order[: np.searchsorted(costs[order].cumsum(), left) + _CANDIDATES]
-    pool = _pool(rows, distinct, concepts, Worth(value, worth.decay), budget)
-    *whole, last = _beam(pool, min(left, int(pool.costs.sum())))
-    return head + rows[[*sorted(whole), last]].tolist()
+    pool = _pool(rows, distinct, concepts, worth, budget)
+    *others, last = _beam(pool, min(left, int(pool.costs.sum())), may_cut=whole is None)
+    return head + rows[[*sorted(others), last]].tolist()
 
 
 def _pool(
@@ -92,7 +107,7 @@ def _earlier(keys: np.ndarray) -> np.ndarray:
     return counts
 
 
-def _beam(pool: _Pool, limit: int) -> tuple[int, ...]:
+def _beam(pool: _Pool, limit: int, may_cut: bool) -> tuple[int, ...]:
     """Summaries compete with those of the same length, and grow shortest first."""
     size = len(pool.costs)
     stacks: dict[int, list[tuple[int, ...]]] = {}
@@ -109,8 +124,8 @@ def _beam(pool: _Pool, limit: int) -> tuple[int, ...]:
             gains = in_reach @ pool.fading[list(chosen)].prod(axis=0)
             gains[list(chosen)] = -np.inf
             totals[spent, rank] = (total + gains).round(_DECIMALS)
-    is_full = np.arange(limit)[:, None, None] + pool.costs >= limit
-    winner = np.where(is_full, totals, -np.inf).argmax()
+    lengths = np.arange(limit)[:, None, None] + pool.costs
+    winner = np.where(lengths >= limit if may_cut else lengths <= limit, totals, -np.inf).argmax()
     spent, rank, last = map(int, np.unravel_index(winner, totals.shape))
     return (*stacks[spent][rank], last)
 

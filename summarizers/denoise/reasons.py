@@ -7,6 +7,7 @@ NEAR_COPY = "nearly a copy of a kept sentence"
 OTHER_STORY = "its document is about another story"
 BOILERPLATE = "a repeated line that is not about the story"
 STRAY = "not about the story"
+FRAGMENT = "a fragment that adds no new word"
 
 NO_LEADING_STORY = "No story clearly leads, so denoise kept everything."
 

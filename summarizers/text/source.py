@@ -73,9 +73,3 @@ class Source:
     def unsegmented(self) -> "Source":
         """The same, with each character of Chinese or Japanese as a term."""
         return Source(self.documents, self.language, self.seed, segmented=False)
-
-    @cached_property
-    def without_copies(self) -> tuple["Source", list[int]]:
-        """A source of first occurrences, and the index that each of its sentences has here."""
-        kept = sorted(self.first_index.tolist())
-        return self.only(kept), kept

@@ -14,7 +14,6 @@ from benchmarks import fit_coverage
 from summarizers import Budget
 from summarizers.coverage import copies, model, search
 from summarizers.coverage.concepts import find_concepts
-from summarizers.coverage.focus import subject_features
 from summarizers.coverage.system import OTHER_LANGUAGE
 from summarizers.cpsum.training import learn_background
 from summarizers.text.source import Source
@@ -145,19 +144,6 @@ def test_intruders_stay_out(multiple):
     assert set(chosen([mixed[n::5] for n in range(5)], Budget(words=100))) <= set(own)
 
 
-def test_the_gate_closes_on_a_crowd_of_intruders_but_not_on_clean_text():
-    def membership(sentences):
-        distinct = Source([sentences]).distinct
-        features = subject_features(distinct, copies.votes(distinct))
-        return dict(zip(distinct.texts, model.membership(model.shipped(), features), strict=True))
-
-    own, mixed = with_intruders(10)
-    assert min(membership(own).values()) == 1
-    belongs = membership(mixed)
-    assert np.mean([belongs.pop(text) for text in own]) > 0.9
-    assert np.mean(list(belongs.values())) < 0.5
-
-
 def test_a_single_document_is_summarized_by_its_subject():
     summary = " ".join(chosen([FLOOD_SENTENCES]))
     assert "river Alder" in summary
@@ -219,6 +205,5 @@ def test_refitting_writes_weights_that_the_system_can_use(tmp_path, monkeypatch)
     fit_coverage.main()
     fitted = json.loads(model.WEIGHTS.read_text())
     assert fitted.keys() == shipped.keys()
-    assert fitted[model.ON_TOPIC]["core"] > 0
     monkeypatch.setattr(model, "shipped", lambda: fitted)
     assert "river" in " ".join(chosen(FLOOD))
