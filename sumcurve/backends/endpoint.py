@@ -36,6 +36,7 @@ _BYTES_A_TOKEN = 4
 _SPARE_TOKENS, _REASONING_TOKENS = 1000, 8000
 # No server's context is smaller, so a lower count is not that of a cut prompt.
 _SMALLEST_CONTEXT = 256
+_FIRST_USE = threading.Lock()
 
 
 class Endpoint:
@@ -96,7 +97,7 @@ class Endpoint:
         with self._turns:
             if self._halt:
                 raise Halt(self._halt)
-            outcome = self._call(self._client, prompt, words, context)
+            outcome = self._call(self._connect(), prompt, words, context)
             if isinstance(outcome, Answer):
                 return outcome
             if outcome.is_too_long:
@@ -109,7 +110,7 @@ class Endpoint:
 
     def _answers_at_all(self) -> bool:
         """One tiny call tells a broken endpoint from an input that it cannot take."""
-        outcome = self._call(self._client.with_options(max_retries=1), "Say OK.", 1, 128)
+        outcome = self._call(self._connect().with_options(max_retries=1), "Say OK.", 1, 128)
         if isinstance(outcome, Answer):
             self._answers.put(uuid.uuid4().hex, outcome)
         return isinstance(outcome, Answer)
@@ -165,6 +166,12 @@ class Endpoint:
     @cached_property
     def _address(self) -> Address:
         return Address.read(self.name)
+
+    def _connect(self) -> "OpenAI":
+        # The library imports its parts on first use, and threads that race to do so can deadlock.
+        with _FIRST_USE:
+            _ = self._client.chat.completions
+            return self._client
 
     @cached_property
     def _client(self) -> "OpenAI":
