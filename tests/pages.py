@@ -22,8 +22,11 @@ def checked(app):
 
 
 def text(app):
-    bodies = (element.proto.body for element in app.get("html"))
-    return unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", "\n".join(bodies)))
+    return plain("\n".join(element.proto.body for element in app.get("html")))
+
+
+def plain(html):
+    return unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", html))
 
 
 def control_named(controls, label):

@@ -51,6 +51,13 @@ def percent(value: float) -> str:
     return MISSING if math.isnan(value) else f"{value:z.0%}".replace("-", "−")
 
 
+def part(share: float) -> str:
+    """A percentage that says none or all only when it is so."""
+    return (
+        "< 1%" if 0 < share <= 0.005 else "> 99%" if 0.995 <= share < 1 - 1e-9 else percent(share)
+    )
+
+
 def p_value(value: float) -> str:
     # Rounded up to .050, a p that passed would look as if it had not.
     if ALPHA - 0.0005 <= value < ALPHA:

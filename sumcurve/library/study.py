@@ -16,12 +16,10 @@ from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, PlannedSystem
 from sumcurve.library.rows import Remark, remarks_of
 from sumcurve.metrics.metric import RESTORED
-from sumcurve.metrics.traits import TRAITS
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.filters import FILTERS
 from summarizers.registry import OTHER_TOPICS
 
-CELL_COLUMNS = (*tallies.CELLS.columns, *TRAITS)
 _TRAITS = "traits"
 _KEYS = ["system", "noise", "level"]
 
@@ -94,7 +92,7 @@ class Study:
         return {seed for seed, values in enumerate(found) if values and values.error is None}
 
     def cell_figures(self, db: Database, *names: str) -> dict[str, pd.DataFrame]:
-        """A frame for each of these `CELL_COLUMNS`. A trait that the run lacks has no rows."""
+        """A frame for each column of `tallies.CELLS`, or trait. One that is lacking has no rows."""
         traits = metric_query(self.plan, _TRAITS)
         found = dict.fromkeys(names, self._no_rows)
         for query in (tallies.CELLS, traits):

@@ -24,6 +24,8 @@ class Entry(NamedTuple):
 SCORERS = {
     ROUGE: Entry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
     "traits": Entry("sumcurve.metrics.traits:Traits", ALWAYS, is_listed=False),
+    "changes": Entry("sumcurve.metrics.diagnostics.changes:Changes", UNDER_NOISE, is_listed=False),
+    "filtering": Entry("sumcurve.metrics.diagnostics.filtering:Filtering", ALWAYS, is_listed=False),
 }
 
 

@@ -36,6 +36,9 @@ class Pin:
     def several(self, name: str) -> list[str]:
         return list(filter(None, self.view.get(name, [])))
 
+    def number(self, name: str, default: int) -> int:
+        return int(self.one(name)) if self.one(name).isdecimal() else default
+
     def is_on(self, name: str) -> bool:
         return self.one(name) == str(True)
 

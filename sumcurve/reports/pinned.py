@@ -1,34 +1,26 @@
 """A note with its pinned view, drawn again from the view's parameters."""
 
-from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from store.connection import Database
-from store.records import Condition, Note
+from store.records import Note
 from sumcurve.library import notes
-from sumcurve.library.case import Case
 from sumcurve.reports import markup
 from sumcurve.reports.comparison.compare_view import compare_pin
 from sumcurve.reports.comparison.side_by_side_view import side_by_side_pin
+from sumcurve.reports.diagnostics.page import diagnostics_pin
 from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin
-from sumcurve.reports.topic_cards import topic_cards
-
-
-def _topic(pin: Pin) -> Iterator[Block]:
-    if pin.one("topic"):
-        condition = Condition(*pin.level("at"), int(pin.one("seed", "0")))
-        case = Case(pin.db, pin.study, pin.one("topic"), condition)
-        yield topic_cards(case, pin.systems("system"), pin.metric.name, pin.field)
-
+from sumcurve.reports.topic.pinned import topic_pin
 
 DRAWERS: dict[str, Drawer] = {
     "overview": overview_pin,
     "compare": compare_pin,
     "side_by_side": side_by_side_pin,
-    "topic": _topic,
+    "topic": topic_pin,
+    "diagnostics": diagnostics_pin,
 }
 """By page. A page with a Pin button has a line here."""
 _CHANGED = "The run has changed since this was pinned. The view is drawn from what it holds now."

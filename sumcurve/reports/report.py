@@ -10,9 +10,9 @@ from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup, run_facts
+from sumcurve.reports.diagnostics.page import Diagnostics
 from sumcurve.reports.markup import Html, join, tag
 from sumcurve.reports.overview import Lines, Overview
-from sumcurve.reports.paper_tables import achieved_tables
 from sumcurve.reports.pinned import block_html, note_html
 from sumcurve.reports.tables import noise_phrase, table_html, table_latex
 
@@ -21,7 +21,6 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str) -> str:
     notes = [note for note in list_notes(db) if note.run_id == study.run.id]
-    achieved, remarks = achieved_tables(study, study.achieved(db)), study.remarks(db)
     credit = get_corpus(db, study.run.corpus_id).credit
     return _document(
         study.run.name,
@@ -30,9 +29,7 @@ def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str)
             for each in _readings(study, metrics, measure)
             for part in _metric_section(db, study, *each)
         ),
-        *([tag("h2", "What the noise did"), *achieved.values()] if achieved else []),
-        *([tag("h2", "Failures and warnings")] if len(remarks) else []),
-        *([run_facts.remarks_table(study, remarks)] if len(remarks) else []),
+        *_diagnostics(Diagnostics.of(db, study)),
         *([tag("h2", "Notes"), *(note_html(db, note) for note in notes)] if notes else []),
         run_facts.signature(study),
         markup.caption(credit),
@@ -72,6 +69,16 @@ def _metric_section(db: Database, study: Study, metric: Metric, field: str) -> I
     yield from map(block_html, overview.blocks(lines, ends))
     for noise, table in tables.items():
         yield join([tag("h3", table.title, noise_phrase(study, noise)), table_html(study, table)])
+
+
+def _diagnostics(found: Diagnostics) -> Iterator[Html]:
+    """Each noise at its last level."""
+    study = found.study
+    yield tag("h2", "Diagnostics")
+    for level in [(n.name, n.levels[-1]) for n in study.plan.noises] or study.levels:
+        yield from (found.answer(level), found.causes(level), found.hits(level))
+        yield from (found.noise(level[0]), found.systems(level))
+    yield found.failures()
 
 
 def _document(title: str, *body: Html) -> str:

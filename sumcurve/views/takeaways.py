@@ -87,10 +87,15 @@ def _run_files(chosen: Chosen) -> None:
     files: list[tuple[str, Callable[[Database], str], str, str]] = [
         ("Report (HTML)", partial(current, report.run_report), "report.html", "text/html"),
         ("Tables (LaTeX)", partial(current, report.run_latex), "tables.tex", "text/plain"),
-        ("Scores (CSV)", partial(written, "scores"), "scores.csv", "text/csv"),
+        ("Every metric's values (CSV)", partial(written, "values"), "values.csv", "text/csv"),
         ("Summaries (JSON Lines)", partial(written, "summaries"), "summaries.jsonl", "text/plain"),
         ("Noisy inputs (JSON Lines)", partial(written, "inputs"), "inputs.jsonl", "text/plain"),
     ]
+    if study.plan.has_references:
+        files.insert(3, ("Scores (CSV)", partial(written, "scores"), "scores.csv", "text/csv"))
+    # A config names files on the server.
+    if not is_read_only():
+        files.append(("Config (TOML)", partial(written, "config"), "config.toml", "text/plain"))
     for label, make, name, mime in files:
         file_name = f"run-{study.run.id}-{name}"
         download(label, from_store(chosen.page.home, make), file_name, mime, width="stretch")

@@ -1,27 +1,25 @@
 """From a point on a curve to its topics, and from a topic to its sentences."""
 
-import math
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from store.records import Condition
-from sumcurve.analysis import figures
-from sumcurve.analysis.curves import topic_losses
-from sumcurve.library.case import Case
+from sumcurve.library.case import Case, Condition, topic_titles
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
-from sumcurve.reports.markup import tag
-from sumcurve.reports.palette import GREY, look
-from sumcurve.reports.reasons import chips, importance_figure
-from sumcurve.reports.topic_cards import topic_cards
+from sumcurve.reports.topic.listing import BY_LOSS, BY_SCORE, Listing
+from sumcurve.reports.topic.reasons import Reasons
+from sumcurve.reports.topic.sheet import Sheet
 from sumcurve.views.frame import Page, heading, notify, serve, show
 from sumcurve.views.run_choice import Chosen, choose_level, choose_run
 from sumcurve.views.takeaways import pin_and_export
-from sumcurve.views.url_state import change
+from sumcurve.views.url_state import View, change
 
-_ROWS = 10
+_HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
+_ORDERS = {BY_LOSS: "By loss", BY_SCORE: "By score"}
+_CLICKS = Path(__file__).with_name("sentence_choice.js")
 
 
 def draw(page: Page) -> None:
@@ -29,104 +27,98 @@ def draw(page: Page) -> None:
         return
     chosen, bar = picked
     study, view = chosen.study, page.view
-    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-    with st.container(horizontal=True):
+    titles = chosen.cached("titles", partial(topic_titles, page.db, study), of_scores=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
         ranking = chosen.table(chosen.main_noise).original.standing.ranking or list(study.labels)
         systems = view.several(
-            "Systems",
-            "system",
-            list(study.labels),
-            ranking[:1],
-            follows=False,
-            format_func=study.labels.get,
-            **hidden,
-        )
-        noise, level = choose_level(chosen, study.levels, width=250, **hidden)
-        topic, seed = view.optional("topic", study.topics), 0
-        if topic and study.plan.seeds > 1 and noise != ORIGINAL:
+            "Systems", "system", list(study.labels), ranking[:1], follows=False,
+            format_func=study.labels.get, **_HIDDEN,
+        )  # fmt: skip
+        level = choose_level(chosen, study.levels, width=250, **_HIDDEN)
+        topic, seed, order = view.optional("topic", study.topics), 0, BY_LOSS
+        if level[0] != ORIGINAL:
+            order = view.one(
+                st.segmented_control, "Order", "order", list(_ORDERS), follows=True,
+                format_func=_ORDERS.get, required=True, **_HIDDEN,
+            )  # fmt: skip
+        if topic and study.plan.seeds > 1 and level[0] != ORIGINAL:
             seeds, label = range(study.plan.seeds), "Seed {}".format
             seed = view.one(
-                st.selectbox, "Seed", "seed", seeds, format_func=label, width=130, **hidden
+                st.selectbox, "Seed", "seed", seeds, format_func=label, width=130, **_HIDDEN
             )
         st.selectbox(
             "Topic", study.topics, placeholder="Go to a topic", index=None, width=280,
-            **view.bound("topic", topic), **hidden,
+            format_func=lambda name: " · ".join(filter(None, (name, titles.get(name)))),
+            **view.bound("topic", topic), **_HIDDEN,
         )  # fmt: skip
     if not systems:
         notify("Choose a system.")
         return
-    losses = topic_losses(chosen.scores, systems[0], noise, level)
-    place = study.plan.condition_label(noise, level)
-    names = ", ".join(study.labels[system] for system in systems)
-    if topic is None:
-        _list(chosen, losses, systems[0], place, is_noisy=noise != ORIGINAL)
-    else:
-        _steps(topic, list(losses["topic"]))
-        case = Case(page.db, study, topic, Condition(noise, level, seed))
-        show(topic_cards(case, systems, chosen.metric.name, chosen.field))
-        _explanations(chosen, case, systems)
-    pin_and_export(
-        chosen, bar, f"{f'Topic {topic}' if topic else 'Topics by loss'}: {names}, {place}"
+    listing = Listing(
+        study, titles, chosen.scores, chosen.metric, chosen.field, systems[0], level, order
     )
+    if topic is None:
+        _list(view, listing)
+    else:
+        _steps(topic, listing)
+        _case(chosen, Case(page.db, study, topic, Condition(*level, seed)), systems)
+    what = f"Topic {topic}" if topic else "Topics, worst first"
+    names, place = map(study.labels.__getitem__, systems), study.plan.condition_label(*level)
+    pin_and_export(chosen, bar, f"{what}: {', '.join(names)}, {place}, {chosen.title}")
 
 
-def _list(chosen: Chosen, losses: pd.DataFrame, system: str, place: str, is_noisy: bool) -> None:
-    name = markup.system_name(system, chosen.study.labels[system])
-    seeds = chosen.study.plan.seeds
-    averaged = f", as the mean of {seeds} seeds" if is_noisy and seeds > 1 else ""
-    heading(name, f", {place}: the worst {'loss' if is_noisy else 'score'} first{averaged}")
-    pages = range(1, math.ceil(len(losses) / _ROWS) + 1)
-    number = chosen.page.view.value("page", pages)
-    sizes = losses["loss" if is_noisy else "original"]
-    widest = sizes.abs().max() or 1
+def _list(view: View, listing: Listing) -> None:
+    heading(listing.heading)
+    number = view.value("page", listing.pages)
     with st.container(key="losses"):
-        for row in losses[(number - 1) * _ROWS : number * _ROWS].itertuples():
-            size = 0 if math.isnan(sizes[row.Index]) else sizes[row.Index]
-            colour = look(system).colour if size > 0 else GREY
-            bar = tag("div.sc-bar", style=f"width:{abs(size) / widest:.1%};background:{colour}")
-            scores = figures.score(row.original) + f" → {figures.score(row.noisy)}" * is_noisy
-            change_of_score = figures.signed(-row.loss) if is_noisy else ""
-            cells = tag("span", row.topic), tag("span", scores), tag("b", change_of_score)
+        for place, (topic, row) in enumerate(listing.rows(number).items()):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.button(
-                    "Open", key=f"open-{row.Index}", on_click=change, args=("topic", row.topic)
-                )
-                show(tag("div.sc-loss", *cells, bar if size else tag("span")))
+                st.button("Open", key=f"open-{place}", on_click=change, args=("topic", topic))
+                show(row)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, target in (("Previous", number - 1), ("Next", number + 1)):
-            st.button(label, disabled=target not in pages, on_click=change, args=("page", target))
-        show(markup.caption(f"Page {number:,} of {len(pages):,}"))
+            is_end = target not in listing.pages
+            st.button(label, disabled=is_end, on_click=change, args=("page", target))
+        show(markup.caption(f"Page {number:,} of {len(listing.pages):,}"))
+    show(listing.key)
 
 
-def _steps(topic: str, ranked: list[str]) -> None:
+def _steps(topic: str, listing: Listing) -> None:
+    def back_to_list() -> None:
+        change("topic", None)
+        change("page", listing.page_of(topic))
+
+    ranked = listing.topics
     rank = ranked.index(topic)
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading(
-            topic, " ", tag("span.sc-evidence", f"{rank + 1:,} of {len(ranked):,}, worst first")
-        )
+        heading(listing.topic_heading(topic))
         for label, target in (("Previous", rank - 1), ("Next", rank + 1)):
             neighbour = ranked[target] if 0 <= target < len(ranked) else None
             st.button(label, disabled=neighbour is None, on_click=change, args=("topic", neighbour))
-        st.button("All topics", on_click=change, args=("topic", None))
+        st.button("All topics", on_click=back_to_list)
 
 
-def _explanations(chosen: Chosen, case: Case, systems: list[str]) -> None:
-    place = chosen.study.plan.condition_label(*case.condition[:2])
+def _case(chosen: Chosen, case: Case, systems: list[str]) -> None:
+    view, sheet = chosen.page.view, Sheet(case, systems, chosen.metric, chosen.field, chosen.places)
+    show(sheet.html(view.optional("sentence", list(sheet.sentences)), scrolls=True))
+    clicks = st.components.v2.component("sentence_choice", js=_CLICKS.read_text(encoding="utf-8"))
+    clicks(key="clicks", on_chosen_change=_choose_sentence)
     for number, system in enumerate(systems):
-        detail = case.noisy(system).detail
-        name = markup.system_name(system, chosen.study.labels[system])
-        if phrases := detail.get("phrases"):
-            heading(name, f", {place}: key phrases and their confidence")
-            show(chips(phrases, len(phrases)))
-        if sentences := detail.get("importance"):
-            steps = range(1, len(sentences) + 1)
+        reasons = Reasons(case, system, number)
+        show(reasons.phrases)
+        if reasons.steps:
             with st.container(horizontal=True, vertical_alignment="center"):
-                heading(name, f", {place}: the importance of each word")
-                step = chosen.page.view.one(
-                    st.segmented_control, "Step", f"step{number or ''}", steps,
-                    format_func="Step {}".format, required=True, label_visibility="collapsed",
+                heading(reasons.importance_heading)
+                step = view.one(
+                    st.segmented_control, "Step", reasons.step_name, reasons.steps,
+                    format_func="Step {}".format, required=True, **_HIDDEN,
                 )  # fmt: skip
-            show(importance_figure(sentences, step, look(system).colour))
+            show(reasons.importance(step))
+
+
+def _choose_sentence() -> None:
+    if click := st.session_state["clicks"].get("chosen"):
+        change("sentence", click["sentence"])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ import streamlit as st
 T = TypeVar("T")
 # These follow the user from page to page.
 _STICKY = ("run", "metric", "measure", "noise")
-_PAGE_NUMBER = "page"
+# These belong to one list or one topic, and any other click ends them.
+_FLEETING = ("page", "sentence")
 _NOTHING = ""
 _CHANGES = "changes"
 _NOUNS = {
@@ -20,7 +21,7 @@ _NOUNS = {
     "level": ("at", "level", "sweep"),
     "metric": ("metric", "measure"),
     "slice": ("where",),
-    **{noun: (noun,) for noun in ("topic", "noise", "seed", "corpus")},
+    **{noun: (noun,) for noun in ("topic", "noise", "seed", "sentence", "corpus")},
 }
 
 
@@ -38,7 +39,7 @@ class View:
         # Choices made for one run would hide most of another.
         linked = {} if "run" in changes else url_parameters()
         if changes:
-            linked.pop(_PAGE_NUMBER, None)
+            linked = {name: values for name, values in linked.items() if name not in _FLEETING}
         self._asked = {name: values for name, values in (linked | changes).items() if values}
         self._is_link = not changes
 

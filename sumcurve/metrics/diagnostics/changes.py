@@ -1,0 +1,91 @@
+"""What the noise cost a summary: the words that the clean summary lacks, by where they are from."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from sumcurve.attribution import ATTRIBUTION_VERSION, attribute
+from sumcurve.backends.component import text_versions
+from sumcurve.metrics.diagnostics.tracing import Attributed, fates
+from sumcurve.metrics.metric import Metric
+from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from sumcurve.noise.model import COPY, INJECTED, KEPT, Sentence
+from summarizers.selection import MEAD_MIN_WORDS
+from summarizers.text.words import word_count
+
+CHANGED = "changed"
+PARTS = ("shuffled", "repeated", "injected", "other")
+"""They add up to `CHANGED`."""
+
+
+class Changes(Scorer):
+    reads = frozenset({Reads.INPUT, Reads.SOURCE, Reads.CLEAN_SUMMARY})
+
+    @property
+    def metrics(self) -> list[Metric]:
+        about = "The share of a summary's words that the same system's clean summary lacks."
+        fields = (CHANGED, *PARTS)
+        return [Metric(self.spec.key, about, "", fields, CHANGED, False, is_diagnostic=True)]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]
+
+    def score(self, subject: Subject) -> Values:
+        if subject.clean_summary is None:
+            return Values({})
+        parts = dict.fromkeys(PARTS, 0.0)
+        if subject.summary.sentences != subject.clean_summary.sentences:
+            parts |= _parts(subject)
+        return Values({self.spec.key: {CHANGED: sum(parts.values()), **parts}})
+
+
+def _parts(subject: Subject) -> dict[str, float]:
+    assert subject.clean_summary
+    language, passages = subject.language, subject.input.sentences
+    texts = tuple(text for document in subject.source for text in document)
+    supports = attribute(subject.clean_summary, texts, language)
+    clean = Attributed(subject.clean_summary.sentences, supports, _untouched(texts))
+    noisy = Attributed(subject.summary.sentences, subject.supports, passages)
+    lengths = [word_count(text, language) for text in noisy.sentences]
+    parts = dict.fromkeys(PARTS, 0.0)
+    for number, fate in enumerate(fates(clean, noisy, language)[1]):
+        size = lengths[number] / max(sum(lengths), 1)
+        if fate.repeats >= max(fate.repeats_there, 1):
+            parts["repeated"] += size
+        elif lacking := 1 - fate.shared / fate.words:
+            own = noisy.supports[number]
+            injected = min(lacking, sum(s for p, s in own if passages[p].origin == INJECTED))
+            is_shuffled = own and _is_shuffled_to_the_front(subject, own[0].place)
+            parts["injected"] += size * injected
+            parts["shuffled" if is_shuffled else "other"] += size * (lacking - injected)
+    return parts
+
+
+def _is_shuffled_to_the_front(subject: Subject, place: int) -> bool:
+    """The summary uses all that stands before it in its document, and the order there is new."""
+    passages = subject.input.sentences
+    bounds = list(accumulate(map(len, subject.input.documents), initial=0))
+    start, end = bounds[bisect_right(bounds, place) - 1 :][:2]
+    used = {passages[support.place].text for each in subject.supports for support in each}
+    dropped = {row[0] for row in subject.summary.detail.get("dropped", ())}
+    # Lead passes over short sentences.
+    is_in_front = all(
+        passages[at].text in used
+        or at in dropped
+        or word_count(passages[at].text, subject.language) < MEAD_MIN_WORDS
+        for at in range(start, place)
+    )
+    return is_in_front and _is_out_of_order(passages[place], passages[place + 1 : end])
+
+
+def _is_out_of_order(passage: Sentence, following: Sequence[Sentence]) -> bool:
+    """A copy has no place of its own: only a shuffle brings it to the front."""
+    own = [each.source for each in following if each.origin != COPY and each.source is not None]
+    return passage.origin == COPY or any(source < (passage.source or 0) for source in own)
+
+
+@lru_cache(maxsize=1)
+def _untouched(texts: tuple[str, ...]) -> list[Sentence]:
+    return [Sentence(text, KEPT, place) for place, text in enumerate(texts)]

@@ -1,0 +1,1 @@
+"""The Diagnostics page and its pins: why the summaries changed."""

@@ -1,0 +1,116 @@
+"""Diagnostics against the exports, and pins against their pages."""
+
+import json
+import re
+from collections import Counter
+from statistics import fmean
+
+import pytest
+from streamlit import config
+
+from sumcurve.analysis.figures import part, signed
+from sumcurve.library import notes
+from sumcurve.reports.report import minutes
+from sumcurve.views import takeaways
+from tests.pages import checked, control_named, open_page, plain, text
+from tests.support import TOWNS, run_now
+
+
+@pytest.fixture(autouse=True)
+def on_loopback():
+    config.set_option("server.address", "127.0.0.1")
+
+
+def table(app, heading):
+    """By system's spec, and then by column."""
+    html = next(each.proto.body for each in app.get("html") if f">{heading}" in each.proto.body)
+    header, *rows = re.findall("<tr>(.*?)</tr>", html)
+    titles = list(map(plain, re.findall("<th>(.*?)</th>", header)))
+    cells = (map(plain, re.findall("<td>(.*?)</td>", row)) for row in rows)
+    specs = (re.search('title="(.*?)"', row)[1] for row in rows)
+    return {s: dict(zip(titles, row, strict=True)) for s, row in zip(specs, cells, strict=True)}
+
+
+def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
+    systems = ["lead", "lead:dedupe=true", "cpsum", "random"]
+    run_now(systems=systems, noises=["oversample=1,9", "speech=1"], sentences=4)
+    rows = map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines())
+    lines = {(r["system"], r["noise"], r["level"], r["topic"]): r["summary"] for r in rows}
+    app = open_page("diagnostics", noise="oversample")
+    causes, flags = table(app, "Where the new words"), table(app, "Lengths, time")
+    for system in systems:
+        shares, repeats = [], []
+        for (*place, topic), summary in lines.items():
+            if place == [system, "oversample", 9]:
+                noisy = Counter(summary.split("\n"))
+                lacking = noisy - Counter(lines[system, "none", 0, topic].split("\n"))
+                shares.append(len(" ".join(lacking.elements()).split()) / len(summary.split()))
+                repeats.append(max(noisy.values()) > 1)
+        assert causes[system]["Changed"] == part(fmean(shares))
+        assert flags[system]["Repeats"] == part(fmean(repeats))
+    assert causes["cpsum"]["Changed"] == "0%"
+    deduped = causes["lead:dedupe=true"]
+    assert deduped["Shuffled to the front"] == deduped["Changed"] != "0%"
+    under_speech = table(open_page("diagnostics", noise="speech"), "Lengths, time")
+    assert {row["Repeats"] for row in under_speech.values()} == {"0%"}
+
+    scores = [
+        r for r in sumcurve("export", 1).rows if (r["system"], r["metric"]) == ("lead", "ROUGE-1")
+    ]
+    clean, shuffled, noisy = (
+        fmean(float(r["recall"]) for r in scores if (r["noise"], r["level"]) == level)
+        for level in [("none", "0"), ("oversample", "1"), ("oversample", "9")]
+    )
+    split = table(app, "The shuffle, or")["lead"]
+    assert split["9×shuffle"] == signed(shuffled - clean)
+    assert split["9×added text"] == signed(noisy - shuffled)
+
+
+def test_denoise_finds_every_exact_copy_and_has_nothing_to_find_on_the_original(towns):
+    run_now(systems=["lead"], noises=["oversample=3"], denoise=True)
+    (hits,) = table(open_page("diagnostics"), "What was dropped").values()
+    assert (hits["Added by the noise"], hits["Recall"]) == ("20.0", "100%")
+    (hits,) = table(open_page("diagnostics", level="none"), "What was dropped").values()
+    assert (hits["Added by the noise"], hits["Recall"]) == ("0.0", "–")
+
+
+def test_without_references_topics_have_titles_and_sort_by_a_lower_is_better_metric(
+    sumcurve, plugin, tmp_path
+):
+    topics = [json.loads(line) for line in TOWNS.read_text().splitlines()]
+    rows = [{"id": t["id"], "documents": t["documents"], "Title": f"On {t['id']}"} for t in topics]
+    (tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert sumcurve("corpus", "add", "bare", tmp_path / "c.jsonl", "--no-references").code == 0
+    plugin(
+        "def write(documents, budget):\n"
+        "    return 'It cost 4711 euros.' if 'flooded' in str(documents) else 'It was fine.'"
+    )
+    run_now("bare", ["mine:write"], metrics=["unsupported"])
+    shown = text(open_page("topic", metric="unsupported", order="score"))
+    assert re.findall(r"On (\w+?)\1", shown)[0] == "flood" and "Lower is better" in shown
+    app = open_page("topic", metric="unsupported", topic="flood")
+    assert re.search('sc-doubted"[^>]*>4711', "".join(e.proto.body for e in app.get("html")))
+    assert "Reference" not in text(app) and "3 of 3" in text(open_page("diagnostics"))
+
+
+@pytest.mark.parametrize(
+    ("page", "link"),
+    [
+        ("topic", {"system": "lead", "order": "score", "measure": "f1"}),
+        ("topic", {"system": "cpsum", "topic": "flood", "step": "2", "sentence": "1-clean-1"}),
+        ("diagnostics", {"noise": "speech", "level": "speech=1", "metric": "ROUGE-2"}),
+        ("diagnostics", {"noise": "oversample"}),
+    ],
+)
+def test_the_minutes_have_all_that_a_pinned_page_said(towns, db, monkeypatch, page, link):
+    run_now(systems=["lead", "cpsum"], noises=["oversample=1,2", "speech=1,2"], denoise=True)
+    pins = []
+    monkeypatch.setattr(takeaways, "_pin", lambda *pinned: pins.append(pinned))
+    app = open_page(page, **link)
+    checked(control_named(app.button, "Pin").click().run())
+    notes.pin(db, *pins[0], "Seen.")
+    html = minutes(db)
+    # The minutes fold the source, and have no pages to turn.
+    said = re.sub(r"(?s)Source · .*?Reference|Page 1 of 1", "\n", text(app)).split("\n")
+    assert len(said) > 4 and [line for line in said if line not in plain(html)] == []
+    assert html.count("<svg") == len(app.get("vega_lite_chart"))
