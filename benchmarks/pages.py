@@ -15,14 +15,14 @@ from statistics import median
 from typing import Any
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
-from store import cells, results, runs, tallies
-from store.connection import writing
-from store.records import Place
+from store import filling, results, runs
+from store.connection import Database
+from store.records import FINISHED, Place, Results, StoredValues
 from sumcurve.corpora.builtin import aclsum_topics
-from sumcurve.engine.plan import Plan
-from sumcurve.engine.status import FINISHED
+from sumcurve.engine.execution import keep_tallies
 from sumcurve.home import Home
-from sumcurve.library.planning import Request, create_run
+from sumcurve.library.planning import create_run, propose
+from sumcurve.library.request import Request
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 
 _TOPICS = 2500
@@ -86,33 +86,45 @@ def _visit(browser: Any) -> dict[str, float]:
         return times
 
 
+def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request) -> int:
+    """Stores a run whose every topic has the real run's first one's cells, with random values.
+
+    Returns the number of rows in its `scores` export.
+    """
+    run_id = create_run(db, proposal := propose(home, db, request))
+    plan, chance = proposal.plan, random.Random(run_id)
+    places = [Place(0, s.spec, *c) for s, c in product(plan.systems, plan.conditions)]
+    inputs = {c: results.get_input(db, real_run, 0, c) for c in plan.conditions}
+    summaries = {place: results.get_summary(db, real_run, place) for place in places}
+    values = {
+        (place, scorer): found
+        for place, scorer in product(places, (scorer.spec for scorer in plan.scorers))
+        if (found := results.get_values(db, real_run, place, scorer))
+    }
+    varying = {plan.scorer_of(name).spec for name in plan.metrics}
+
+    def varied(scorer: str, real: StoredValues) -> StoredValues:
+        if scorer not in varying:
+            return real
+        factor = chance.uniform(0.5, 1)
+        return StoredValues(None, [n and round(factor * n, 5) for n in real.numbers])
+
+    for position in range(plan.topics):
+        copy = Results(
+            {(position, condition): item for condition, item in inputs.items()},
+            {place._replace(topic=position): each for place, each in summaries.items()},
+            {(p._replace(topic=position), s): varied(s, v) for (p, s), v in values.items()},
+        )
+        filling.save_results(db, run_id, copy)
+    runs.set_status(db, run_id, FINISHED)
+    keep_tallies(db, runs.get_run(db, run_id))
+    return plan.cells * len(plan.scoring.rouge.metrics)
+
+
 def _fill(home: Home) -> int:
-    topic, chance = aclsum_topics()[0], random.Random(0)
+    topic = aclsum_topics()[0]
     add_corpus(home, "two", aclsum_topics()[:2])
     add_corpus(home, "many", [replace(topic, id=f"topic-{n}") for n in range(_TOPICS)])
     command(home, "run", "two", *(part for noise in _NOISES for part in ("--noise", noise)))
     with home.open() as db:
-        run_id, _ = create_run(home, db, Request("many", noises=_NOISES))
-        plan = Plan.from_settings(runs.get_run(db, run_id).settings)
-        places = [Place(0, s.spec, *c) for s, c in product(plan.systems, plan.conditions)]
-        real = {place: results.get_cell(db, 1, place) for place in places}
-        inputs = {c: results.get_input(db, 1, 0, c) for c in plan.conditions}
-
-        def varied(scores: dict) -> dict:
-            factor = chance.uniform(0.5, 1.5)
-            return {name: [round(factor * n, 5) for n in score] for name, score in scores.items()}
-
-        for position in range(_TOPICS):
-            copies = [
-                (
-                    place._replace(topic=position),
-                    replace(cell, key=None, scores=varied(cell.scores)),
-                )
-                for place, cell in real.items()
-            ]
-            with writing(db):
-                cells.save_inputs(db, run_id, position, inputs)
-                cells.save_cells(db, run_id, copies)
-        tallies.keep_tallies(db, run_id, plan.metrics, plan.topics)
-        runs.set_status(db, run_id, FINISHED)
-        return db["scores"].count
+        return repeat_first_topic(home, db, 1, Request("many", noises=_NOISES))

@@ -7,7 +7,13 @@ from store.records import Note
 
 
 def add_note(
-    db: Database, run_id: int | None, page: str, view: dict[str, list[str]], title: str, text: str
+    db: Database,
+    run_id: int | None,
+    page: str,
+    view: dict[str, list[str]],
+    title: str,
+    text: str,
+    created: str | None = None,
 ) -> None:
     """A run that was deleted meanwhile leaves the note without one."""
     sql = """
@@ -15,7 +21,7 @@ def add_note(
         VALUES ((SELECT id FROM runs WHERE id = ?), ?, ?, ?, ?, ?)
     """
     with writing(db):
-        db.execute(sql, [run_id, page, json.dumps(view), title, text, now()])
+        db.execute(sql, [run_id, page, json.dumps(view), title, text, created or now()])
 
 
 def list_notes(db: Database) -> list[Note]:

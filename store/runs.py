@@ -68,6 +68,13 @@ def set_imported(db: Database, run_id: int, systems: Sequence[str]) -> None:
         db.execute("UPDATE runs SET imported = ? WHERE id = ?", [json.dumps(systems), run_id])
 
 
+def set_origin(db: Database, run_id: int, bundle: str, created: str) -> None:
+    with writing(db):
+        db.execute(
+            "UPDATE runs SET bundle = ?, created = ? WHERE id = ?", [bundle, created, run_id]
+        )
+
+
 def set_baseline(db: Database, run_id: int, is_baseline: bool) -> None:
     with writing(db):
         db.execute("UPDATE runs SET is_baseline = ? WHERE id = ?", [is_baseline, run_id])

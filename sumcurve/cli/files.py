@@ -1,4 +1,4 @@
-"""Commands that read or write a user's files: export and backup."""
+"""Commands that read or write a user's files: export, load and backup."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sumcurve.cli.terminal import output, warn
+from sumcurve.cli.terminal import output, say, warn
 from sumcurve.home import Home
 from summarizers.errors import InputError, unknown
 
@@ -27,6 +27,7 @@ class Format(StrEnum):
     SUMMARIES = "summaries"
     INPUTS = "inputs"
     CONFIG = "config"
+    BUNDLE = "bundle"
     LATEX = "latex"
     HTML = "html"
 
@@ -36,6 +37,8 @@ _SUFFIXES = {
     ".tex": Format.LATEX,
     ".jsonl": Format.SUMMARIES,
     ".toml": Format.CONFIG,
+    ".sumcurve": Format.BUNDLE,
+    ".bundle": Format.BUNDLE,
 }
 _DRAWN = (Format.LATEX, Format.HTML)
 
@@ -56,7 +59,7 @@ def export(
         typer.Option("--field", "--measure", help="For latex and html. [default: the main one]"),
     ] = None,
 ) -> None:
-    """Write a run's values, summaries, noisy inputs, config, tables or report."""
+    """Write a run's values, summaries, noisy inputs, config, bundle, tables or report."""
     from sumcurve.library.rows import scores
     from sumcurve.library.runs import find_run, plan_of, progress_label
 
@@ -93,8 +96,13 @@ def write_export(
     field = _among("field", field, fields) if field else ""
     with output(path) as file, reading(db):
         if format in WRITERS:
-            WRITERS[format](file, db, run)
-            return
+            return WRITERS[format](file, db, run)
+        if format == Format.BUNDLE:
+            from sumcurve.library.bundles import write_bundle
+
+            if file.isatty():
+                raise InputError("A bundle is no text to print. Name a file with --output.")
+            return write_bundle(file.buffer, db, run)
         from sumcurve.library.study import Study
         from sumcurve.reports.report import run_latex, run_report
 
@@ -107,6 +115,18 @@ def _among(what: str, typed: str, names: Collection[str]) -> str:
         if name in names:
             return name
     raise unknown(what, typed, names)
+
+
+@app.command()
+def load(bundle: Path) -> None:
+    """Add a run from a bundle. The last line printed is its id here."""
+    from sumcurve.library.bundles import load_bundle
+
+    with Home.current().open() as db:
+        run, is_new, notes = load_bundle(db, bundle)
+    state = "Loaded" if is_new else "This home already has"
+    say(f"{state} '{run.name}' as run {run.id}. Notes added: {notes}.")
+    print(run.id)
 
 
 @app.command()

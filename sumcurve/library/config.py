@@ -73,7 +73,7 @@ def request_of(db: Database, run: Run) -> Request:
         metrics=[scorer.typed for scorer in metrics],
         variants=[f"{n.name}={n.variant_name}" for n in plan.noises if n.variant],
         seeds=plan.seeds,
-        topics=plan.topics if plan.topics < corpus.topics else None,
+        topics=plan.topics if plan.topics < corpus.topics or run.bundle else None,
         words=scoring.words,
         sentences=scoring.sentences,
         reference_length=not scoring.words and not scoring.sentences,

@@ -30,7 +30,11 @@ def check_new_name(db: Database, name: str) -> str:
 
 
 def save_corpus(
-    db: Database, name: str, topics: Sequence[Topic], words: int = DEFAULT_WORDS, credit: str = ""
+    db: Database,
+    name: str | None,
+    topics: Sequence[Topic],
+    words: int = DEFAULT_WORDS,
+    credit: str = "",
 ) -> Corpus:
     rows = [
         StoredTopic(

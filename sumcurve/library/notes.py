@@ -9,6 +9,8 @@ from store.records import Note, Run
 
 __all__ = ["Note", "delete_note", "edit", "has_changed", "link", "list_notes", "pin"]
 
+RUN_PARAMETERS = ("run", "other", "runs", "baseline")
+"""The URL parameters whose values are runs' ids."""
 # Kept among a view's parameters, though no part of its link.
 _CELLS = "cells-then"
 
