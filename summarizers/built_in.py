@@ -15,6 +15,8 @@ from summarizers.parameters import Parameter
 if TYPE_CHECKING:
     from summarizers.text.source import Source
 
+USUAL_COST = 0.03
+
 
 @dataclass(frozen=True)
 class BuiltIn:
@@ -24,13 +26,17 @@ class BuiltIn:
     function: str
     """`module:function` within this package; imported on first use, to keep start-up light.
 
-    It is called as `function(source, budget, **parameters)` and returns a `Extract`.
+    It is called as `function(source, budget, **parameters)` and returns an `Extract`.
     """
     own_parameters: tuple[Parameter, ...] = ()
     version: int = 1
     """Raise it when results change, so that stored cells are not reused."""
     shipped_data: str = ""
     """A folder within this package whose files also decide the results."""
+    libraries: tuple[str, ...] = ()
+    """The distributions whose versions decide its results, beyond those of the text analysis."""
+    cost: float = USUAL_COST
+    """About the CPU seconds that it takes for 1,000 distinct sentences of news."""
     ignores_position: bool = False
     """Moving sentences within their documents changes nothing."""
     content_only: bool = False

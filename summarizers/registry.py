@@ -42,7 +42,7 @@ _ENTRIES = [
             Parameter("context", True, "Let chosen sentences change the preferences."),
             Parameter("divisor", "observed", "What divides a sentence.", ("observed", "length")),
         ),
-        ignores_position=True, content_only=True,
+        ignores_position=True, content_only=True, cost=0.25,
     ),
     BuiltIn(
         "centrality", "Centrality", _RIBEIRO, "centrality:plain",
@@ -51,14 +51,17 @@ _ENTRIES = [
     BuiltIn(
         "kp-centrality", "KP-Centrality", _RIBEIRO, "centrality:with_phrases_as_passages",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
+        libraries=("textblob",), cost=0.12,
     ),
     BuiltIn(
         "okp-centrality", "OKP-Centrality", _RIBEIRO, "centrality:with_phrase_holders_only",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
+        libraries=("textblob",), cost=0.12,
     ),
     BuiltIn(
         "ckp-centrality", "CKP-Centrality", _RIBEIRO, "centrality:with_confidence_weights",
         _KEY_PHRASES, shipped_data="keyphrases/models", max_sentences=_SUPPORT_LIMIT,
+        libraries=("textblob",), cost=0.12,
     ),
     BuiltIn(
         "textrank", "TextRank", "Mihalcea and Tarau 2004", "textrank:summarize",
@@ -67,7 +70,7 @@ _ENTRIES = [
     BuiltIn(
         "lsa", "LSA", "Steinberger and Ježek 2004", "lsa:summarize",
         (Parameter("cutoff", 0.7, "Least singular value, as a share of the largest.", maximum=1),),
-        ignores_position=True,
+        ignores_position=True, cost=0.15,
     ),
     BuiltIn(
         "mmr", "MMR", "Carbonell and Goldstein 1998", "mmr:summarize",
@@ -94,6 +97,7 @@ _ENTRIES = [
     BuiltIn(
         "icsi", "ICSI", "Gillick et al. 2009", "icsi:summarize",
         (Parameter("nodes", 200, "The solver's node limit.", minimum=1, maximum=1_000_000),),
+        libraries=("scipy",), cost=0.8,
     ),
     BuiltIn(
         "submodular", "Submodular", "Lin and Bilmes 2011", "submodular:summarize",
@@ -103,7 +107,7 @@ _ENTRIES = [
             Parameter("clusters", 0.2, "Clusters for each sentence.", maximum=1),
             Parameter("exponent", 0.3, "Gains are divided by length to this power.", maximum=2),
         ),
-        ignores_position=True, max_sentences=20_000,
+        ignores_position=True, max_sentences=20_000, cost=0.2,
     ),
     BuiltIn(
         "learned-coverage", "Learned coverage", "sumcurve", "coverage.system:summarize",
@@ -113,7 +117,7 @@ _ENTRIES = [
         ),
         # It uses the denoiser's steps, so its results change with them.
         version=1 + DENOISE_VERSION,
-        shipped_data="coverage/weights", ignores_position=True, max_sentences=20_000,
+        shipped_data="coverage/weights", ignores_position=True, max_sentences=20_000, cost=0.4,
     ),
 ]  # fmt: skip
 

@@ -5,6 +5,7 @@ import os
 from store.records import Corpus
 from sumcurve.library.request import Request
 from sumcurve.noise.registry import find_noise, parse_noise
+from summarizers.built_in import USUAL_COST
 from summarizers.registry import SYSTEMS
 from summarizers.spec import expand_spec
 
@@ -20,9 +21,9 @@ def estimate(request: Request, corpus: Corpus) -> tuple[int, float]:
     levels = [
         (find_noise(name), n) for name, found in map(parse_noise, request.noises) for n in found
     ]
-    fresh = _ANALYSIS + sum(0.1 for entry in entries)
+    fresh = _ANALYSIS + sum(entry.cost if entry else USUAL_COST for entry in entries)
     # Copies and order share the analysis, and the result of systems that ignore them.
-    again = fresh - _ANALYSIS - sum(0.1 for entry in entries if entry and entry.content_only)
+    again = fresh - _ANALYSIS - sum(entry.cost for entry in entries if entry and entry.content_only)
     noisy = sum(
         noise.cost + (again if noise.only_rearranges else fresh * noise.growth(level))
         for noise, level in levels

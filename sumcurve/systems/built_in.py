@@ -60,7 +60,7 @@ class BuiltInSystem(System):
 
     def versions(self) -> list[Any]:
         entry = self.spec.built_in
-        own = [entry.version, library_versions("textblob"), _shipped(entry.shipped_data)]
+        own = [entry.version, library_versions(*entry.libraries), _shipped(entry.shipped_data)]
         return [*super().versions(), text_versions(), own]
 
     def summarize(self, assignment: Assignment) -> Summary:

@@ -119,7 +119,7 @@ def _contents(path: Path) -> _Contents:
     header = _header(lines := _lines(path))
     fingerprint = hashlib.blake2b(first := next(lines), digest_size=16)
     run = records.RunRecord.model_validate(json.loads(first))
-    plan = TypeAdapter(Plan).validate_python(Plan.from_settings(run.plan).to_settings())
+    plan = records.checked(Plan.from_settings(run.plan))
     _require(0 < plan.seeds <= MAX_SEEDS and "traits" in plan.all_metrics, "its plan is not valid")
     check_plan(plan)
     topics, found = [], []

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from sumcurve.engine.plan import Plan
+
 APPLICATION: Final = "sumcurve bundle"
 FORMAT = 1
 MAX_BYTES, MAX_LINE_BYTES = 4 * 10**9, 200 * 10**6
@@ -86,3 +88,8 @@ class NoteRecord(Record):
 THIS_RUN, ANOTHER_RUN = "this", "0"
 AnyRecord = RunRecord | TopicRecord | ConditionRecord | NoteRecord
 RECORD: TypeAdapter[AnyRecord] = TypeAdapter(Annotated[AnyRecord, Field(discriminator="kind")])
+
+
+def checked(plan: Plan) -> Plan:
+    """With every value of its declared type, so that equal plans are written alike."""
+    return TypeAdapter(Plan).validate_python(plan.to_settings())

@@ -32,7 +32,7 @@ def _records(db: Database, run: Run) -> Iterator[records.Record]:
     plan = Plan.from_settings(run.settings)
     yield records.Header(application=records.APPLICATION, format=records.FORMAT, name=run.name)
     yield records.RunRecord(
-        plan=_portable(plan).to_settings(),
+        plan=records.checked(_portable(plan)).to_settings(),
         imported=run.imported,
         is_finished=run.is_finished,
         created=run.created,
