@@ -58,7 +58,7 @@ def check(command, folder):
             expect(tab.get_by_label("LexRank, Original").first).to_be_visible()
             print(f"First curves {time.monotonic() - started:.0f} seconds after the command.")
             expect(tab.get_by_role("progressbar")).to_have_count(0)
-            expect(tab.get_by_text("no failed cells")).to_be_visible()
+            expect(tab.get_by_text("no summary failed")).to_be_visible()
     runs = subprocess.check_output([command, "runs"], cwd=folder, text=True)
     assert "Finished, 3,000 of 3,000 cells " in runs, runs
     everything = ["run", "aclsum", "--preset", "everything", "--topics", "1", "--report", "r.html"]

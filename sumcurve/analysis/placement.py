@@ -39,7 +39,7 @@ def measured_rates(achieved: pd.DataFrame) -> dict[tuple[str, float], float]:
 
 
 def variant_rates(study: Study, rates: dict[tuple[str, float], float]) -> dict[str, float]:
-    variants = [noise.name for noise in study.plan.noises if getattr(noise, "is_variant", False)]
+    variants = [noise.name for noise in study.plan.noises if noise.is_variant]
     return {name: rate for (name, _), rate in rates.items() if name in variants}
 
 

@@ -4,6 +4,11 @@ from dataclasses import dataclass
 
 VALUE = "value"
 THREE_FIELDS = ("recall", "precision", "f1")
+_FIELDS_ABOUT = {
+    "recall": "Recall is how much of the references a summary covers.",
+    "precision": "Precision is how much of a summary the references cover.",
+    "f1": "F1 balances covering the references against saying more than they do.",
+}
 RESTORED = " restored"
 """Ends the name of a metric's twin, which scores chosen sentences without their word errors."""
 
@@ -35,6 +40,9 @@ class Metric:
 
     def field_label(self, field: str) -> str:
         return field.upper() if field == "f1" else field
+
+    def field_about(self, field: str) -> str:
+        return _FIELDS_ABOUT.get(field, "")
 
     def title(self, field: str) -> str:
         return self.name if len(self.fields) == 1 else f"{self.name} {self.field_label(field)}"

@@ -113,6 +113,20 @@ def note_failures(points: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
     return points.merge(notes, on=_KEYS, how="outer").fillna({"note": ""})
 
 
+def note_unscored(points: pd.DataFrame, made: pd.DataFrame) -> pd.DataFrame:
+    """Breaks a line at a level whose summaries all lack the metric."""
+    valued = points.dropna(subset="value")
+    known, systems = set(valued[_KEYS].itertuples(index=False)), set(valued["system"])
+    levels = made.index[(made.to_numpy() > 0).any(axis=1)]
+    gaps = pd.DataFrame(
+        [key for key in levels if key[0] in systems and key not in known], columns=_KEYS
+    )
+    if gaps.empty:
+        return points
+    joined = pd.concat([points, gaps.assign(note="no value")]).fillna({"note": ""})
+    return joined.drop_duplicates(_KEYS, keep="last")
+
+
 def sweep_charts(
     study: Study,
     sweep: Sweep,

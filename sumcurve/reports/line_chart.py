@@ -73,7 +73,7 @@ def line_chart(
         "bars": points[~points["series"].duplicated(keep=False) & (points["weight"] > FAINT)],
         "notes": marked[marked["note"] != ""],
         "rules": rules,
-        "remarks": pd.concat([_failures(gaps, domain[0]), rules.assign(value=domain[1])]),
+        "remarks": pd.concat([_gap_remarks(gaps, domain[0]), rules.assign(value=domain[1])]),
         "pins": pins,
         "markers": marked,
         "labels": labels[~is_left],
@@ -157,14 +157,16 @@ def _placed(ends: pd.DataFrame, domain: tuple[float, float], height: int) -> pd.
     return ends.assign(placed=placed)
 
 
-def _failures(gaps: pd.DataFrame, bottom: float) -> pd.DataFrame:
+def _gap_remarks(gaps: pd.DataFrame, bottom: float) -> pd.DataFrame:
     """One remark at the foot of each level where a line has no point."""
     rows = []
     for x, here in gaps.groupby("x"):
         is_one = len(here) == 1
         who = here["label"].iloc[0] if is_one else f"{len(here)} systems"
         colour = here["colour"].iloc[0] if is_one else GREY
-        note = f"✕ {who} failed"
+        note = (
+            f"✕ {who} failed" if here["note"].str.endswith("failed").all() else f"{who}: no value"
+        )
         rows.append({"x": x, "onward": 0, "value": bottom, "colour": colour, "note": note})
     return pd.DataFrame(rows)
 

@@ -46,6 +46,10 @@ def caption(*text: object) -> Html:
     return tag("p.sc-caption", *text)
 
 
+def term(text: str, meaning: str) -> Html:
+    return tag("abbr", text, title=meaning)
+
+
 def findings(sentences: Iterable[Finding]) -> Html:
     def sentence(finding: Finding) -> Html:
         claim = (

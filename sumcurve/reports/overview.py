@@ -19,6 +19,7 @@ from sumcurve.analysis.verdict.recovery import recoveries
 from sumcurve.analysis.verdict.simulation import predictions
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
+from sumcurve.noise.registry import NOISES
 from sumcurve.reports import curve_charts as curves
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.comparison.overview_sections import opening_pin, slices_pin
@@ -29,6 +30,10 @@ from sumcurve.reports.pin import Block, Gone, Pin
 from sumcurve.reports.tables import noise_phrase, table_html
 
 Scores = Callable[[Metric, str], pd.DataFrame]
+_EVIDENCE = (
+    "In brackets are a gap's 95% interval, and Holm p: how readily chance gives such a gap among "
+    "this many systems. Under .05, we call it."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,8 @@ class Overview:
     asides: list[Finding]
     """What other metrics, twins and variants add to the verdict."""
     placements: list[Placement]
-    failed: pd.DataFrame
+    cells: dict[str, pd.DataFrame]
+    """How many summaries were made, and how many failed."""
     length_warning: str | None
 
     @classmethod
@@ -66,17 +72,17 @@ class Overview:
         others = [
             results_table(study, scores(metric, metric.main_field), table.noise, metric)
             for metric in study.plan.metrics.values()
-            if metric != table.metric and not metric.is_diagnostic
+            if metric != table.metric
         ]
         asides = [
             *disagreements(study, table, others),
             *recoveries(study, table),
             *predictions(study, table, own, rates),
         ]
-        cells = study.cell_figures(db, "failed", "scored_words")
+        cells = study.cell_figures(db, "scored", "failed", "scored_words")
         lengths = run_facts.length_warning(study, table, cells["scored_words"])
         found, placed = verdict(study, table), placements(study, rates)
-        return cls(study, own, table, found, asides, placed, cells["failed"], lengths)
+        return cls(study, own, table, found, asides, placed, cells, lengths)
 
     @cached_property
     def points(self) -> pd.DataFrame:
@@ -93,13 +99,17 @@ class Overview:
 
     def verdict_html(self) -> Html:
         asides = tag("div.sc-asides", markup.findings(self.asides)) if self.asides else ""
-        return markup.join([markup.findings(self.findings), asides, run_facts.facts(self.study)])
+        is_tested = any(column.standing.tests for column in self.table.ends)
+        key = tag("div.sc-key", run_facts.facts(self.study), markup.caption(_EVIDENCE * is_tested))
+        return markup.join([markup.findings(self.findings), asides, key])
 
     def charts(self, lines: Lines, clickable: bool = False) -> dict[str, ChartSpec]:
         """By noise; the table's comes first."""
         table, theirs = self.table, self.published
         points = curve_points(self.scores, retained=True) if lines.retained else self.points
-        points = curves.note_failures(points, self.failed)
+        points = curves.note_failures(points, self.cells["failed"])
+        if self.study.run.is_finished and not lines.retained:
+            points = curves.note_unscored(points, self.cells["scored"])
         # The bands go to those that the last word on a leader compares.
         compared = [f.systems for f in self.findings[: len(table.ends)] if f.systems] or [[]]
         charts = curves.curve_charts(
@@ -117,7 +127,10 @@ class Overview:
         return dict(sorted(charts.items(), key=lambda pair: pair[0] != table.noise))
 
     def chart_key(self, lines: Lines) -> list[str]:
-        key = ["A band is the 95% interval of a line."]
+        noise = NOISES.get(self.table.noise)
+        key = [getattr(noise, "about", ""), "A band is the 95% interval of a line."]
+        if self.study.oracles & set(lines.named):
+            key.append("The oracle, Optimal, sees the references and shows a ceiling.")
         if lines.published:
             key.append(f"Hollow markers on thin dashes are as published by {SOURCE}.")
         if self.placements:
@@ -134,7 +147,9 @@ class Overview:
 
     def blocks(self, lines: Lines, sweep_levels: Sequence[tuple[str, float]]) -> Iterator[Block]:
         """From the verdict down to the sweeps, in the page's order."""
-        yield markup.join([run_facts.about(self.study, self.table.metric), self.verdict_html()])
+        yield markup.join(
+            [run_facts.about(self.study, self.table.metric, self.table.field), self.verdict_html()]
+        )
         if self.length_warning:
             yield markup.notice(self.length_warning, "warning")
         yield from self.charts(lines).values()

@@ -1,10 +1,9 @@
 """A system's colour depends on its name alone, so it is the same in every run and on every page.
 
 No set of so many colours is distinct for everyone, so lines also have shapes, and labels at their
-ends. Every colour has a contrast of 3:1 on white and on the dark theme.
+ends.
 """
 
-import colorsys
 import re
 import zlib
 from collections import defaultdict
@@ -23,10 +22,12 @@ _TWIN_STROKES = {DENOISE.name: CHAINED, DEDUPE.name: DOTTED}
 _FILTER = re.compile(f":({'|'.join(_TWIN_STROKES)})=true", re.IGNORECASE)
 _NUMBER_SETTING = re.compile(r":\w+=[\d.]+(?=:|$)")
 # No built-in system has one of these colours, or a star.
-_OWN_COLOURS = ("#A236BA", "#00A818", "#C61800", "#6090FC", "#CC66EA", "#5A4ED8")
+_OWN_COLOURS = ("#B43CC6", "#2AA800", "#FC48BA", "#6090FC", "#EA0C00")
 _STAR = "M0,-1.3L.35,-.45L1.25,-.4L.55,.2L.8,1.1L0,.6L-.8,1.1L-.55,.2L-1.25,-.4L-.35,-.45Z"
 _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", _STAR)
-_SHADE_RANGE = 0.3
+# Luminances that still show on the dark page and on the white one.
+_DARKEST, _LIGHTEST = 0.12, 0.38
+_GAMMA = 2.2
 _BUILT_IN = {
     "optimal": (colours.GREY, "triangle-up"),
     "random": (colours.GREY, "triangle-down"),
@@ -36,14 +37,14 @@ _BUILT_IN = {
     "cpsum": (colours.GREEN, "triangle-up"),
     "centrality": (colours.BROWN, "circle"),
     "kp-centrality": (colours.ROSE, "square"),
-    "okp-centrality": (colours.PETROL, "triangle-down"),
+    "okp-centrality": (colours.STEEL, "triangle-down"),
     "ckp-centrality": (colours.OLIVE, "diamond"),
-    "textrank": (colours.PLUM, "triangle-down"),
-    "lsa": (colours.BRONZE, "cross"),
+    "textrank": (colours.INDIGO, "triangle-down"),
+    "lsa": (colours.MOSS, "cross"),
     "mmr": (colours.RASPBERRY, "triangle-up"),
     "sumbasic": (colours.FOREST, "circle"),
-    "kl": (colours.SLATE, "cross"),
-    "luhn": (colours.BRICK, "triangle-down"),
+    "kl": (colours.PLUM, "cross"),
+    "luhn": (colours.LILAC, "triangle-down"),
     "icsi": (colours.VIOLET, "square"),
     "submodular": (colours.TEAL, "diamond"),
     "learned-coverage": (colours.GOLD, "cross"),
@@ -78,7 +79,7 @@ def run_looks(specs: Iterable[str]) -> dict[str, Look]:
     for spec, (colour, shape, stroke) in looks.items():
         if len(group := alike[colour, shape]) > 1:
             number = group[_FILTER.sub("", spec)]
-            shade = _lighter(colour, _SHADE_RANGE * (number / (len(group) - 1) - 0.4))
+            shade = _shade(colour, _DARKEST + (_LIGHTEST - _DARKEST) * number / (len(group) - 1))
             looks[spec] = Look(
                 shade, _SHAPES[(_SHAPES.index(shape) + number) % len(_SHAPES)], stroke
             )
@@ -92,7 +93,10 @@ def _own_colour(name: str) -> str:
     return _OWN_COLOURS[number % len(_OWN_COLOURS)]
 
 
-def _lighter(colour: str, by: float) -> str:
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(n / 255 for n in bytes.fromhex(colour[1:])))
-    parts = colorsys.hls_to_rgb(hue, lightness + by, saturation)
-    return "#" + bytes(round(255 * part) for part in parts).hex().upper()
+def _shade(colour: str, luminance: float) -> str:
+    """The colour, mixed with as much black or white as gives it this luminance."""
+    red, green, blue = light = [(part / 255) ** _GAMMA for part in bytes.fromhex(colour[1:])]
+    own = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    added = float(luminance > own)
+    mixed = (part + (added - part) * (luminance - own) / (added - own) for part in light)
+    return "#" + bytes(round(255 * part ** (1 / _GAMMA)) for part in mixed).hex().upper()

@@ -13,28 +13,41 @@ from sumcurve.reports.markup import Html
 from sumcurve.sharing import shareable
 
 _REMARKS_SHOWN = 30
+_NO_REFERENCES = "ROUGE and the oracle are absent: they need references, and this corpus has none."
+_TERMS = {
+    "topics": "A topic is one set of documents to summarize.",
+    "seeds": "A seed is one random draw of the noise.",
+    "budget": "The length that each summary is allowed.",
+}
 
 
 def facts(study: Study) -> Html:
     plan, run = study.plan, study.run
     parts = [
         plan.corpus,
-        figures.counted(plan.topics, "topic"),
-        figures.counted(plan.seeds, "seed"),
-        plan.scoring.budget_label,
-        figures.counted(run.failed, "failed cell") if run.failed else "no failed cells",
+        markup.term(figures.counted(plan.topics, "topic"), _TERMS["topics"]),
+        markup.term(figures.counted(plan.seeds, "seed"), _TERMS["seeds"]),
+        markup.term(plan.scoring.budget_label, _TERMS["budget"]),
+        f"{run.failed:,} of {run.total:,} summaries failed" if run.failed else "no summary failed",
     ]
     if not run.is_finished:
         parts.append(markup.tag("b", progress_label(run)))
     return markup.caption(markup.join(parts, " · "))
 
 
-def about(study: Study, metric: Metric) -> Html:
-    lower = " Lower is better." * (not metric.higher_is_better)
-    return markup.caption(markup.tag("b", metric.name), ": ", metric.about, lower)
+def about(study: Study, metric: Metric, field: str) -> Html:
+    sentences = [
+        metric.about,
+        metric.field_about(field),
+        "Lower is better." * (not metric.higher_is_better),
+        _NO_REFERENCES * (not study.plan.has_references),
+    ]
+    return markup.caption(markup.tag("b", metric.name), ": ", " ".join(filter(None, sentences)))
 
 
 def no_scores(study: Study, metric: Metric) -> Html:
+    if not study.plan.metrics:
+        return markup.notice("This run has summaries, but no metric. Add one to score them.")
     if study.run.is_active:
         return markup.notice("The first curves will appear here in a moment.")
     return markup.notice(f"No summary of this run has a value of {metric.name}.")
@@ -70,4 +83,4 @@ def remarks_table(study: Study, remarks: pd.DataFrame) -> Html:
     ]
     more = len(remarks) - len(rows)
     rest = markup.caption(f"And {figures.counted(more, 'other message')}.") if more else ""
-    return markup.join([markup.table(["System", "Cells", "Message"], rows, "sc-prose"), rest])
+    return markup.join([markup.table(["System", "How often", "Message"], rows, "sc-prose"), rest])

@@ -39,10 +39,10 @@ def draw(page: Page) -> None:
         sweep_section(chosen)
         _table(chosen, overview)
         slices_section(chosen, table)
-    if study.run.failed:
+    remarks = study.remarks(page.db)
+    if len(errors := remarks[remarks["kind"] == "error"]):
         heading("Failures")
-        remarks = study.remarks(page.db)
-        show(run_facts.remarks_table(study, remarks[remarks["kind"] == "error"]))
+        show(run_facts.remarks_table(study, errors))
     show(run_facts.signature(study))
     pin_and_export(chosen, bar, f"Overview of {study.run.name}, {titled(chosen)}")
 

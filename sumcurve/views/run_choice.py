@@ -24,6 +24,7 @@ from sumcurve.views.url_state import View
 
 T = TypeVar("T")
 _REFRESH_SECONDS = 2
+_NO_METRIC = Metric("No metric", "This run's summaries are not scored.")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
         study = Study.load(page.db, runs[run_id])
         metric, field = _choose_metric(view, study)
     with st.container():
-        show(about(study, metric))
+        show(about(study, metric, field))
         if study.run.is_active:
             view.is_provisional = True
             _follow(study.run)
@@ -118,7 +119,8 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
 
 
 def _choose_metric(view: View, study: Study) -> tuple[Metric, str]:
-    metrics = {name: each for name, each in study.plan.metrics.items() if not each.is_diagnostic}
+    if not (metrics := study.plan.metrics):
+        return _NO_METRIC, _NO_METRIC.main_field
     name = view.one(
         st.selectbox, "Metric", "metric", list(metrics), width=190, label_visibility="collapsed"
     )

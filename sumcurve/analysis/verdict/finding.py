@@ -38,7 +38,10 @@ def place(study: Study, table: ResultsTable, column: Column) -> str:
         return "On the original"
     if table.noise == ALL_NOISES:
         return "Over all noises"
-    return f"Under {within_sentence(study.plan.noise(table.noise).label)} at {column.title}"
+    noise = study.plan.noise(table.noise)
+    if noise.is_variant:
+        return f"On {noise.label}"
+    return f"Under {within_sentence(noise.label)} at {column.title}"
 
 
 def within_sentence(label: str) -> str:

@@ -65,7 +65,8 @@ def _for_the_top(standing: Standing, fewest: int) -> str:
 
 def _unranked(study: Study, column: Column) -> str:
     """A leader leads only those that were ranked."""
-    left_out = [study.labels[system] for system in column.unranked if system not in study.oracles]
+    known = {*study.oracles, *column.standing.means}
+    left_out = [label for system, label in study.labels.items() if system not in known]
     if not left_out:
         return ""
     who = f"{left_out[0]} has" if len(left_out) == 1 else f"{len(left_out)} systems have"

@@ -37,7 +37,11 @@ def _recovery(study: Study, table: ResultsTable, setting: str) -> Finding | None
     # A share of a loss that may be chance would mean nothing.
     losing = ((tests["p"] < ALPHA) & (tests["value"] > 0)).to_numpy()
     if not losing.any():
-        return Finding([f"{opening}, we see no sure loss for {remedy} to win back"])
+        row = paired(table.metric.direction * topic_means(gains)).iloc[0]
+        return Finding(
+            [f"{opening}, we see no sure loss for {remedy} to win back"],
+            f"it moves the score there by {figures.difference(row, table.places)}",
+        )
     losers = [system for system, loses in zip(pairs, losing, strict=True) if loses]
     loss, gain, cost = (
         topic_means(each[losing]) for each in (losses, gains, clean_twin - clean + gaps)
