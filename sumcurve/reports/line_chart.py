@@ -13,7 +13,7 @@ from sumcurve.reports.palette import GREY
 __all__ = ["FONT_SIZE", "SELECTION"]
 
 ChartSpec = dict[str, Any]
-MOST_BANDS = 3
+MOST_BANDS = 2
 _ALWAYS = ("lines", "handles", "markers")
 _LABEL_PIXELS = 20
 _AXES_PIXELS = 135

@@ -32,7 +32,7 @@ from sumcurve.reports.tables import noise_phrase, table_html
 Scores = Callable[[Metric, str], pd.DataFrame]
 _EVIDENCE = (
     "In brackets are a gap's 95% interval, and Holm p: how readily chance gives such a gap among "
-    "this many systems. Under .05, we call it."
+    "this many systems. Under .05, the gap counts."
 )
 
 

@@ -46,8 +46,6 @@ def about(study: Study, metric: Metric, field: str) -> Html:
 
 
 def no_scores(study: Study, metric: Metric) -> Html:
-    if not study.plan.metrics:
-        return markup.notice("This run has summaries, but no metric. Add one to score them.")
     if study.run.is_active:
         return markup.notice("The first curves will appear here in a moment.")
     return markup.notice(f"No summary of this run has a value of {metric.name}.")

@@ -24,7 +24,6 @@ from sumcurve.views.url_state import View
 
 T = TypeVar("T")
 _REFRESH_SECONDS = 2
-_NO_METRIC = Metric("No metric", "This run's summaries are not scored.")
 
 
 @dataclass(frozen=True)
@@ -119,8 +118,7 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
 
 
 def _choose_metric(view: View, study: Study) -> tuple[Metric, str]:
-    if not (metrics := study.plan.metrics):
-        return _NO_METRIC, _NO_METRIC.main_field
+    metrics = study.plan.metrics
     name = view.one(
         st.selectbox, "Metric", "metric", list(metrics), width=190, label_visibility="collapsed"
     )

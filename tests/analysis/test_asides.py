@@ -2,13 +2,15 @@
 
 import pytest
 
+from sumcurve.analysis.placement import measured_rates, placements
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict.disagreement import disagreements
 from sumcurve.analysis.verdict.recovery import recoveries
+from sumcurve.analysis.verdict.simulation import predictions
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from tests.analysis.made_up import METRIC, made_up
-from tests.support import run_now
+from tests.support import TOWNS, run_now
 
 INVENTED = Metric("invented", "", higher_is_better=False, counts="invented names")
 TWINS = ["lead", "lexrank", "lead:denoise=true", "lexrank:denoise=true"]
@@ -79,3 +81,43 @@ def test_a_loss_is_a_rise_where_lower_is_better(towns, db):
     means = [(0.1, 0.5), (0.1, 0.1), (0.1, 0.2), (0.1, 0.1)]
     assert "wins back 75% of what Lead loses" in recovery(db, means, INVENTED)
     assert "no sure loss for denoising to win back" in recovery(db, means)
+
+
+@pytest.fixture
+def heard(towns, db, sumcurve, tmp_path):
+    """A run with a variant that has a few wrong words, and the rates that were measured."""
+    (tmp_path / "heard.jsonl").write_text(TOWNS.read_text().replace(" the ", " thee "))
+    sumcurve("corpus", "add", "heard", tmp_path / "heard.jsonl")
+    run, _ = run_now(noises=["word-errors=0.02,0.4"], variants=["asr=heard"])
+    study = Study.load(db, run)
+    return study, measured_rates(study.achieved(db))
+
+
+def test_a_variant_is_placed_by_its_measured_rate(heard):
+    study, rates = heard
+    (found,) = placements(study, rates)
+    low, high = rates["word-errors", 0.02], rates["word-errors", 0.4]
+    assert (found.below, found.above) == (("word-errors", 0.02), ("word-errors", 0.4))
+    assert low < found.rate == rates["asr", 1] == pytest.approx(low + found.onward * (high - low))
+
+
+@pytest.mark.parametrize(
+    ("rate", "real", "expected"),
+    [
+        (
+            0.2,
+            0.2,
+            "they cost more than the simulation (word errors) predicts: −.200 against −.100",
+        ),
+        (0.2, 0.38, "they cost less than the simulation"),
+        (0.2, 0.3, "we cannot tell their effect from that of the simulation"),
+        (0.57, 0.3, "no simulated curve of this run reaches: add the noise word-errors=0.6"),
+    ],
+)
+def test_real_noise_is_set_against_the_line_between_two_levels(heard, rate, real, expected):
+    study, _ = heard
+    rates = {("word-errors", 0.02): 0.1, ("word-errors", 0.4): 0.5, ("asr", 1.0): rate}
+    scores = made_up(study, dict.fromkeys(study.labels, (0.4, 0.35, 0.15, real)))
+    for noise in ("asr", "word-errors"):
+        (said,) = predictions(study, results_table(study, scores, noise, METRIC), scores, rates)
+        assert str(said).startswith(f"asr has {rate:.1%} word errors") and expected in str(said)

@@ -1,5 +1,7 @@
 """Whether simulated noise predicts what real noise costs."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -19,14 +21,17 @@ def predictions(
 ) -> list[Finding]:
     """For each variant that the table is about, or that lies on the table's curve."""
     findings, placed = [], placements(study, rates)
+    garbling = {noise for noise, _ in rates if not study.plan.noise(noise).is_variant}
     for variant, rate in variant_rates(study, rates).items():
         own = [each for each in placed if each.variant == variant]
         is_shown = table.noise in (variant, ALL_NOISES)
         opening = f"{study.plan.noise(variant).label} has {rate:.1%} word errors"
         if shown := [each for each in own if is_shown or each.noise == table.noise]:
             findings.append(_prediction(study, table, scores, shown[0], opening))
-        elif is_shown and rate > 0:
-            findings.append(Finding([f"{opening}, which no simulated curve of this run reaches"]))
+        elif (is_shown or table.noise in garbling) and rate > 0 and not own:
+            advice = f"add the noise word-errors={math.ceil(10 * rate) / 10} to compare them"
+            claim = f"{opening}, which no simulated curve of this run reaches"
+            findings.append(Finding([claim], advice if rate <= 1 else ""))
     return [finding for finding in findings if finding]
 
 
