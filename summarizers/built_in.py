@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from summarizers.budget import Budget
@@ -44,6 +44,10 @@ class BuiltIn:
     is_oracle: bool = False
     max_sentences: int | None = None
     """The most distinct sentences that it accepts in a topic."""
+    colour: str = field(kw_only=True)
+    """Of its line: one of `colours` that no other system has."""
+    shape: str = field(kw_only=True)
+    """Of its markers, as Vega names it."""
 
     @property
     def parameters(self) -> dict[str, Parameter]:

@@ -19,7 +19,6 @@ from sumcurve.analysis.verdict.recovery import recoveries
 from sumcurve.analysis.verdict.simulation import predictions
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
-from sumcurve.noise.registry import NOISES
 from sumcurve.reports import curve_charts as curves
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.comparison.overview_sections import opening_pin, slices_pin
@@ -127,8 +126,7 @@ class Overview:
         return dict(sorted(charts.items(), key=lambda pair: pair[0] != table.noise))
 
     def chart_key(self, lines: Lines) -> list[str]:
-        noise = NOISES.get(self.table.noise)
-        key = [getattr(noise, "about", ""), "A band is the 95% interval of a line."]
+        key = ["A band is the 95% interval of a line."]
         if self.study.oracles & set(lines.named):
             key.append("The oracle, Optimal, sees the references and shows a ceiling.")
         if lines.published:
@@ -152,7 +150,8 @@ class Overview:
         )
         if self.length_warning:
             yield markup.notice(self.length_warning, "warning")
-        yield from self.charts(lines).values()
+        for noise, chart in self.charts(lines).items():
+            yield from (chart, run_facts.about_noise(self.study, noise))
         yield markup.caption(" ".join(self.chart_key(lines)))
         if lines.published:
             yield self.published_html()

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from summarizers import colours
 from summarizers.colours import GREY
 from summarizers.filters import DEDUPE, DENOISE
 from summarizers.registry import SYSTEMS
@@ -28,27 +27,6 @@ _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross
 # Luminances that still show on the dark page and on the white one.
 _DARKEST, _LIGHTEST = 0.12, 0.38
 _GAMMA = 2.2
-_BUILT_IN = {
-    "optimal": (colours.GREY, "triangle-up"),
-    "random": (colours.GREY, "triangle-down"),
-    "lead": (colours.VERMILION, "square"),
-    "centroid": (colours.PINK, "diamond"),
-    "lexrank": (colours.BLUE, "circle"),
-    "cpsum": (colours.GREEN, "triangle-up"),
-    "centrality": (colours.BROWN, "circle"),
-    "kp-centrality": (colours.ROSE, "square"),
-    "okp-centrality": (colours.STEEL, "triangle-down"),
-    "ckp-centrality": (colours.OLIVE, "diamond"),
-    "textrank": (colours.INDIGO, "triangle-down"),
-    "lsa": (colours.MOSS, "cross"),
-    "mmr": (colours.RASPBERRY, "triangle-up"),
-    "sumbasic": (colours.FOREST, "circle"),
-    "kl": (colours.PLUM, "cross"),
-    "luhn": (colours.LILAC, "triangle-down"),
-    "icsi": (colours.VIOLET, "square"),
-    "submodular": (colours.TEAL, "diamond"),
-    "learned-coverage": (colours.GOLD, "cross"),
-}
 
 
 class Look(NamedTuple):
@@ -62,7 +40,7 @@ def look(spec: str) -> Look:
     plain = _FILTER.sub("", spec)
     name, *settings = plain.split(":")
     if name in SYSTEMS and all("=" in setting for setting in settings):
-        colour, shape = _BUILT_IN[name]
+        colour, shape = SYSTEMS[name].colour, SYSTEMS[name].shape
     else:
         colour, shape = _own_colour(_NUMBER_SETTING.sub("", plain)), _STAR
     filters = [setting.lower() for setting in _FILTER.findall(spec)]

@@ -8,6 +8,7 @@ from sumcurve.analysis.table import ResultsTable
 from sumcurve.library.runs import progress_label
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
+from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html
 from sumcurve.sharing import shareable
@@ -43,6 +44,18 @@ def about(study: Study, metric: Metric, field: str) -> Html:
         _NO_REFERENCES * (not study.plan.has_references),
     ]
     return markup.caption(markup.tag("b", metric.name), ": ", " ".join(filter(None, sentences)))
+
+
+def about_noise(study: Study, name: str) -> Html:
+    if name in NOISES:
+        return markup.caption(NOISES[name].about)
+    if name == ORIGINAL or not (noise := study.plan.noise(name)).is_variant:
+        return Html()
+    lacks = study.plan.topics - study.plan.topics_at(name)
+    return markup.caption(
+        f"{noise.label} is the corpus {noise.variant_name}: another version of the same topics.",
+        f" It lacks {lacks:,} of them." * bool(lacks),
+    )
 
 
 def no_scores(study: Study, metric: Metric) -> Html:

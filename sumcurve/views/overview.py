@@ -80,7 +80,8 @@ def _curves(chosen: Chosen, overview: Overview) -> None:
     places = [plot, *(column for _ in range(len(charts) // 2) for column in others.columns(2))]
     for (name, spec), place in zip(charts.items(), places, strict=False):
         with place:
-            if point := chart(spec, name, clickable=True, is_main=place is plot):
+            about = run_facts.about_noise(chosen.study, name)
+            if point := chart(spec, name, clickable=True, is_main=place is plot, key=about):
                 at = level_key(point["noise"], point["level"])
                 go("topic", chosen.view | {"system": point["series"], "at": at})
     if lines.published:

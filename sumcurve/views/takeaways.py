@@ -33,12 +33,12 @@ def pin_and_export(chosen: Chosen, bar: Any, title: str) -> None:
 
 
 def chart(
-    spec: ChartSpec, name: str, clickable: bool = False, is_main: bool = False
+    spec: ChartSpec, name: str, clickable: bool = False, is_main: bool = False, key: str = ""
 ) -> dict[str, Any] | None:
-    """Draws it above its download buttons. Returns the data of a point that was just clicked."""
+    """Draws it above its `key` and downloads. Returns the data of a point just clicked."""
     # By this key, page.css lets the frame grow with the screen.
-    key = f"{'main' if is_main else 'side'}-plot-{name}"
-    event: Any = st.container(height=spec["height"], border=False, key=key).vega_lite_chart(
+    frame = f"{'main' if is_main else 'side'}-plot-{name}"
+    event: Any = st.container(height=spec["height"], border=False, key=frame).vega_lite_chart(
         spec=deepcopy(spec),
         key=f"chart-{name}",
         width="stretch",
@@ -46,7 +46,8 @@ def chart(
         selection_mode=SELECTION if clickable else None,
         on_select="rerun" if clickable else "ignore",
     )
-    with st.container(horizontal=True, horizontal_alignment="right"):
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        show(key)
         for kind, mime in IMAGE_TYPES.items():
             image = partial(chart_image, spec, kind)
             download(kind.upper(), image, f"{name}.{kind}", mime, type="tertiary")
