@@ -14,14 +14,14 @@ from sumcurve.topic import Topic
 from summarizers.text.sentences import split_sentences
 
 _SYSTEMS = ("optimal", "random", "lead", "centroid", "lexrank", "cpsum:background=cnn")
-_TABLE_2 = [part for system in _SYSTEMS for part in ("--system", system)]
+TABLE_2 = [part for system in _SYSTEMS for part in ("--system", system)]
 # sumy needs a minute or so for each.
 _OVERSAMPLED_TOPICS = 3
 
 
 def table_2(bench: Bench) -> str:
     add_corpus(home := bench.home_with_background(), "duc2004", bench.duc)
-    first, again = (command(home, "run", "duc2004", *_TABLE_2).seconds for _ in range(2))
+    first, again = (command(home, "run", "duc2004", *TABLE_2).seconds for _ in range(2))
     peer = sumy_summarizer("lexrank")
     peer(bench.duc[0])
     started = time.perf_counter()
@@ -59,7 +59,7 @@ def scaling(bench: Bench) -> str:
     costs = {}
     for size in (len(topics) // 10, len(topics)):
         add_corpus(home := bench.home_with_background(), "news", topics[:size])
-        costs[size] = command(home, "run", "news", *_TABLE_2)
+        costs[size] = command(home, "run", "news", *TABLE_2)
     least = min(costs.values())
     rows = [
         [

@@ -1,5 +1,9 @@
 """The share of a summary that rests on text that the noise added."""
 
+from typing import Any
+
+from sumcurve.attribution import ATTRIBUTION_VERSION
+from sumcurve.backends.component import text_versions
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.noise.model import INJECTED
@@ -15,12 +19,14 @@ class Injected(Scorer):
     """A copy of the topic's own sentence says nothing foreign, and so does not count."""
 
     reads = frozenset({Reads.INPUT})
-    libraries = ("PyStemmer", "bm25s")
 
     @property
     def metrics(self) -> list[Metric]:
         signature, counts = f"version {self.version}", "words from injected text"
         return [Metric(self.spec.key, _ABOUT, signature, higher_is_better=False, counts=counts)]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]
 
     def score(self, subject: Subject) -> Values:
         given = subject.input.sentences

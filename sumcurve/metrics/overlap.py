@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
+from typing import Any
 
+from sumcurve.backends.component import text_versions
 from sumcurve.metrics.clean_source import CleanSource, clean_source
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
@@ -16,11 +18,13 @@ _ABOUT = (
 
 class WordOverlap(Scorer):
     reads = frozenset({Reads.SOURCE})
-    libraries = ("PyStemmer", "bm25s")
 
     @property
     def metrics(self) -> list[Metric]:
         return [Metric(self.spec.key, _ABOUT, f"version {self.version}")]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
         share = overlap(subject.summary.sentences, clean_source(subject.source, subject.language))

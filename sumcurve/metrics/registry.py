@@ -23,6 +23,13 @@ class Entry(NamedTuple):
 
 SCORERS = {
     ROUGE: Entry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
+    "unsupported": Entry("sumcurve.metrics.unsupported.scorer:Unsupported", ALWAYS),
+    "stability": Entry("sumcurve.metrics.stability:Stability", UNDER_NOISE),
+    "injected": Entry("sumcurve.metrics.injected:Injected", UNDER_INJECTION),
+    "word-overlap": Entry("sumcurve.metrics.overlap:WordOverlap"),
+    "faithfulness": Entry("sumcurve.metrics.faithfulness.scorer:Faithfulness"),
+    "bertscore": Entry("sumcurve.metrics.bertscore.scorer:BertScore"),
+    "judge": Entry("sumcurve.metrics.judge:Judge"),
     "traits": Entry("sumcurve.metrics.traits:Traits", ALWAYS, is_listed=False),
     "changes": Entry("sumcurve.metrics.diagnostics.changes:Changes", UNDER_NOISE, is_listed=False),
     "filtering": Entry("sumcurve.metrics.diagnostics.filtering:Filtering", ALWAYS, is_listed=False),

@@ -3,7 +3,9 @@
 from collections import Counter
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
+from sumcurve.backends.component import text_versions
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.summary import Summary
@@ -17,11 +19,13 @@ _ABOUT = (
 
 class Stability(Scorer):
     reads = frozenset({Reads.CLEAN_SUMMARY})
-    libraries = ("PyStemmer", "bm25s")
 
     @property
     def metrics(self) -> list[Metric]:
         return [Metric(self.spec.key, _ABOUT, f"version {self.version}")]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
         if subject.clean_summary is None or not subject.clean_summary.sentences:

@@ -6,6 +6,7 @@ from store.connection import Database
 from store.records import Note
 from sumcurve.library import notes
 from sumcurve.reports import markup
+from sumcurve.reports.agreement import agreement_pin
 from sumcurve.reports.comparison.compare_view import compare_pin
 from sumcurve.reports.comparison.side_by_side_view import side_by_side_pin
 from sumcurve.reports.diagnostics.page import diagnostics_pin
@@ -18,6 +19,7 @@ from sumcurve.reports.topic.pinned import topic_pin
 DRAWERS: dict[str, Drawer] = {
     "overview": overview_pin,
     "compare": compare_pin,
+    "agreement": agreement_pin,
     "side_by_side": side_by_side_pin,
     "topic": topic_pin,
     "diagnostics": diagnostics_pin,

@@ -12,7 +12,7 @@ def sample(seed):
     """Ratings with many ties, and a metric that follows them loosely."""
     rng = np.random.default_rng(seed)
     ratings = rng.integers(1, 4, len(TOPICS)) + SYSTEMS // 2
-    return ratings + rng.normal(0, 2, len(TOPICS)).round(1), ratings.astype(float)
+    return (ratings + rng.normal(0, 2, len(TOPICS))).round(1), ratings.astype(float)
 
 
 def system_means(values, rows):

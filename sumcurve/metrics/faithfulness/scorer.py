@@ -5,7 +5,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sumcurve.backends.component import Pace
+from sumcurve.backends.component import Pace, text_versions
 from sumcurve.backends.local_model import LIBRARIES, open_model, pin_model
 from sumcurve.metrics.clean_source import CleanSource, clean_source
 from sumcurve.metrics.detail import Detail, Mark
@@ -55,7 +55,7 @@ class Faithfulness(Scorer):
         return Pace(threads=1, batch=48)
 
     def versions(self) -> list[Any]:
-        return [*super().versions(), Unsupported.version]
+        return [*super().versions(), Unsupported.version, text_versions()]
 
     def pin(self) -> dict[str, Any]:
         name, folder = str(self.values["model"]), self.surroundings.folder

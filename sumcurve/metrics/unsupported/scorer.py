@@ -1,5 +1,8 @@
 """The share of a summary's names, numbers and dates that the clean source does not have."""
 
+from typing import Any
+
+from sumcurve.backends.component import text_versions
 from sumcurve.metrics.clean_source import clean_source
 from sumcurve.metrics.detail import Detail, Mark
 from sumcurve.metrics.metric import Metric
@@ -13,12 +16,15 @@ _ABOUT = (
 
 class Unsupported(Scorer):
     reads = frozenset({Reads.SOURCE})
-    libraries = ("PyStemmer", "bm25s", "text2num", "textblob", "wordfreq")
+    libraries = ("text2num", "textblob")
 
     @property
     def metrics(self) -> list[Metric]:
         signature, counts = f"version {self.version}", "unsupported names and numbers"
         return [Metric(self.spec.key, _ABOUT, signature, higher_is_better=False, counts=counts)]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
         source, sentences = (
