@@ -19,7 +19,7 @@ _NOUNS = {
     "run": ("run", "other", "runs"),
     "system": ("system", "lines", "a", "b"),
     "level": ("at", "level", "sweep"),
-    "metric": ("metric", "measure"),
+    "metric": ("metric", "measure", "against"),
     "slice": ("where",),
     **{noun: (noun,) for noun in ("topic", "noise", "seed", "sentence", "corpus")},
 }

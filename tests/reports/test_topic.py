@@ -101,7 +101,8 @@ def test_sentences_are_marked_by_what_the_noise_made_of_them(towns, db):
     _, noisy = sheet_of(db, run, ["cpsum"], "oversample", 9).cards
     assert {tags[0] for tags in names(noisy)} == {"kept"}
     clean, noisy = sheet_of(db, run, ["random"], "missing-text", 0.5).cards
-    gone = [text not in noisy.choice.input.flat_texts for text in clean.choice.sentences]
+    left = " ".join(noisy.choice.input.flat_texts)
+    gone = [" ".join(text.split()[:3]) not in left for text in clean.choice.sentences]
     assert ["not in the noisy input" in tags for tags in names(clean)] == gone and any(gone)
     assert "repeated" not in sheet_of(db, run, ["random"], "boundary-errors", 2).html()
 

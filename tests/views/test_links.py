@@ -35,6 +35,7 @@ def test_default_lines_stay_out_of_the_address_and_chosen_ones_go_in():
         ("compare", {"a": "gone"}, "system"),
         ("overview", {"metric": "gone"}, "metric"),
         ("diagnostics", {"noise": "ocr"}, "noise"),
+        ("overview", {"run": "9", "lines": "gone"}, "run"),
     ],
 )
 def test_a_link_to_what_is_gone_says_so_until_the_next_click(page, link, noun):

@@ -30,7 +30,7 @@ class Attributed(NamedTuple):
         if len(supports) != 1:
             return None
         found = self.input[supports[0].place].text
-        is_same = found == text or _letters(found, language) == _letters(text, language)
+        is_same = found == text or letters(found, language) == letters(text, language)
         return supports[0].place if is_same else None
 
 
@@ -98,20 +98,20 @@ def _stretch(
     """
 
     def said(passage: Sentence) -> str:
-        return _letters(passage.restored or passage.text, language)
+        return letters(passage.restored or passage.text, language)
 
-    def letters(first: int, last: int) -> str:
-        return "".join(_letters(sentence.text, language) for sentence in source[first:last])
+    def between(first: int, last: int) -> str:
+        return "".join(letters(sentence.text, language) for sentence in source[first:last])
 
     wanted, home = said(passages[place]), passages[place].source or 0
     if not wanted:
         return (passages[place].text,)
     first, last = home, home + 1
-    while first and len(letters(first, home)) < len(wanted):
+    while first and len(between(first, home)) < len(wanted):
         first -= 1
-    while last < len(source) and len(letters(home + 1, last)) < len(wanted):
+    while last < len(source) and len(between(home + 1, last)) < len(wanted):
         last += 1
-    around, opening, end = letters(first, last), letters(first, home), letters(first, home + 1)
+    around, opening, end = between(first, last), between(first, home), between(first, home + 1)
     overlapping = range(max(len(opening) - len(wanted) + 1, 0), len(end))
     starts = [start for start in overlapping if around.startswith(wanted, start)]
     if not starts:
@@ -130,12 +130,12 @@ def _stretch(
 
 
 @lru_cache(maxsize=4096)
-def _letters(text: str, language: str) -> str:
+def letters(text: str, language: str) -> str:
     return "".join(words(text, language))
 
 
 @lru_cache(maxsize=4096)
 def _words_of(text: str, language: str) -> Words:
     """A sentence that the source has twice is one sentence."""
-    letters = _letters(text, language)
-    return tuple((letters, n) for n in range(len(words(text, language)))) or (text,)
+    sentence = letters(text, language)
+    return tuple((sentence, n) for n in range(len(words(text, language)))) or (text,)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sumcurve.library.case import Choice
-from sumcurve.metrics.diagnostics.tracing import Fate, fates
-from sumcurve.noise.model import COPY, EDITED, INJECTED
+from sumcurve.metrics.diagnostics.tracing import Fate, fates, letters
+from sumcurve.noise.model import COPY, EDITED, INJECTED, Sentence
 from sumcurve.reports.markup import Html, tag
 
 
@@ -89,8 +89,16 @@ def _origins(choice: Choice) -> list[list[Tag]]:
 
 
 def _removed(clean: Choice, noisy: Choice) -> set[int]:
-    """An edited passage may hold words of any sentence near it, so none is sure to be gone."""
-    if not noisy.passages or any(passage.origin == EDITED for passage in noisy.passages):
+    """Where a passage runs on beyond its sentence, none is sure to be gone."""
+
+    def is_within_its_source(passage: Sentence) -> bool:
+        said = letters(passage.restored or passage.text, clean.language)
+        home = "" if passage.source is None else clean.passages[passage.source].text
+        return said in letters(home, clean.language)
+
+    edited = (passage for passage in noisy.passages if passage.origin == EDITED)
+    if not (clean.passages and noisy.passages and all(map(is_within_its_source, edited))):
         return set()
-    texts = {passage.text for passage in noisy.passages}
+    sources = {passage.source for passage in noisy.passages}
+    texts = {each.text for place, each in enumerate(clean.passages) if place in sources}
     return {place for place, passage in enumerate(clean.passages) if passage.text not in texts}
