@@ -15,6 +15,7 @@ from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin
 from sumcurve.reports.topic.pinned import topic_pin
+from summarizers.errors import InputError
 
 DRAWERS: dict[str, Drawer] = {
     "overview": overview_pin,
@@ -52,3 +53,5 @@ def _view(db: Database, note: Note) -> list[Html]:
         return [*changed, *map(block_html, DRAWERS[note.page](pin))]
     except Gone as what:
         return [markup.notice(f"{what} that this view showed was deleted.", "warning")]
+    except InputError as error:
+        return [markup.notice(f"This view cannot be drawn again. {error}", "warning")]

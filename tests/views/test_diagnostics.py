@@ -37,7 +37,7 @@ def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
     rows = map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines())
     lines = {(r["system"], r["noise"], r["level"], r["topic"]): r["summary"] for r in rows}
     app = open_page("diagnostics", noise="oversample")
-    causes, flags = table(app, "Where the new words"), table(app, "Lengths, time")
+    causes, flags = table(app, "How the summaries"), table(app, "Lengths, time")
     for system in systems:
         shares, repeats = [], []
         for (*place, topic), summary in lines.items():

@@ -121,7 +121,7 @@ class Diagnostics:
             return Html()
         found = analysis.means_at(self.study, self.changes, level)
         return self._section(
-            "Where the new words come from", level, tables.causes_table(self.study, found)
+            "How the summaries changed", level, tables.causes_table(self.study, found)
         )
 
     def hits(self, level: Level) -> Html:
@@ -192,7 +192,7 @@ def diagnostics_pin(pin: Pin) -> Iterator[Block]:
     if not (levels := [level for level in study.levels if level[0] == noise]):
         raise Gone("A noise")
     level = pin.level("level") if pin.one("level") else levels[-1]
-    yield from (run_facts.about(study, pin.metric), found.answer(level))
+    yield from (run_facts.about(study, pin.metric, pin.field), found.answer(level))
     yield from found.charts(noise, pin.systems("lines")).values()
     yield found.causes(level)
     yield score_splits(pin.db, study, pin.scores, pin.metric, pin.field, noise)

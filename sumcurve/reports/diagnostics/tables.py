@@ -64,7 +64,8 @@ TRAITS_READ = ("scored", "seconds", *(name for name in _TRAITS if name != "milli
 
 def causes_table(study: Study, causes: pd.DataFrame) -> Html:
     """The system that changed most comes first. A cause that nobody has is left out."""
-    names = [CHANGED, *(name for name in PARTS if causes[name].max() > 0)]
+    parts = [name for name in PARTS if causes[name].max() > 0]
+    names = [CHANGED] if parts == ["other"] else [CHANGED, *parts]
     ranked = causes.sort_values(CHANGED, ascending=False, kind="stable")
     return _table(study, ranked, {name: CAUSES[name] for name in names})
 

@@ -20,7 +20,7 @@ def topic_pin(pin: Pin) -> Iterator[Block]:
         raise Gone("A noise")
     titles = topic_titles(pin.db, study)
     listing = Listing(study, titles, pin.scores, pin.metric, pin.field, systems[0], level, order)
-    yield run_facts.about(study, pin.metric)
+    yield run_facts.about(study, pin.metric, pin.field)
     if not topic:
         yield tag("div.sc-heading", listing.heading)
         yield from listing.rows(pin.number("page", 1)).values()
