@@ -50,11 +50,13 @@ def set_status(
             )
 
 
-def set_settings(db: Database, run_id: int, settings: dict[str, Any], total: int) -> None:
+def set_settings(
+    db: Database, run_id: int, settings: dict[str, Any], total: int, keeps_tallies: bool = False
+) -> None:
     with writing(db):
         db.execute(
-            "UPDATE runs SET settings = ?, total = ?, revision = revision + 1 WHERE id = ?",
-            [json.dumps(settings), total, run_id],
+            "UPDATE runs SET settings = ?, total = ?, revision = revision + ? WHERE id = ?",
+            [json.dumps(settings), total, not keeps_tallies, run_id],
         )
 
 

@@ -10,7 +10,7 @@ from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.home import Home
 
-app = typer.Typer(help="Add, list, download and delete corpora.", no_args_is_help=True)
+app = typer.Typer(help="Add, list, download, rename and delete corpora.", no_args_is_help=True)
 
 Language = Annotated[str | None, typer.Option(help="Where the files do not say. [default: en]")]
 References = Annotated[Path | None, typer.Option(help="Where they lie apart from the documents.")]
@@ -53,7 +53,7 @@ def add(
 ) -> None:
     """Read a file, a folder or a zip archive as a corpus."""
     from sumcurve.corpora.reading import read_corpus
-    from sumcurve.library.corpora import check_new_name, save_corpus
+    from sumcurve.library.corpora import budget_warning, check_new_name, save_corpus, usual_length
 
     options = ReadOptions(
         references=references,
@@ -74,6 +74,7 @@ def add(
             reading = read_corpus(path, options, lambda n: progress("Reading topics", n, None))
         say("\n".join(reading.account.lines()))
         warn(reading.warnings)
+        warn(filter(None, [budget_warning(words, usual_length(reading.topics))]))
         if preview:
             rows = (
                 [t.id, len(t.documents), len(t.sentences), len(t.references), t.sentences[0][:60]]
@@ -131,6 +132,14 @@ def download(
         outcome = install_download(Home.current(), chosen, progress)
     warn(outcome.warnings)
     print(outcome.message)
+
+
+@app.command()
+def rename(name: str, new_name: str) -> None:
+    """Rename a corpus."""
+    from sumcurve.library.corpora import rename_corpus
+
+    rename_corpus(Home.current(), new_name, name)
 
 
 @app.command()

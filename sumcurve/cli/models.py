@@ -17,7 +17,7 @@ from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_
 from sumcurve.home import Home
 
 train_app = typer.Typer(help="Train a background or a key-phrase extractor.", no_args_is_help=True)
-model_app = typer.Typer(help="List and delete trained models.", no_args_is_help=True)
+model_app = typer.Typer(help="List, rename and delete trained models.", no_args_is_help=True)
 
 
 @train_app.command()
@@ -62,13 +62,18 @@ def keyphrases(
     path: str,
     language: Language = None,
     encoding: Encoding = None,
+    document_column: DocumentColumn = None,
+    phrase_column: Annotated[
+        str | None, typer.Option(help="The column of the key phrases.")
+    ] = None,
     output: Annotated[Path | None, typer.Option(help="Write the model to this folder.")] = None,
 ) -> None:
     """Learn a key-phrase extractor from texts and their key phrases."""
     from sumcurve.corpora.options import ReadOptions
     from sumcurve.library.training import train_keyphrases
 
-    options = ReadOptions(language=language, encoding=encoding)
+    phrases = (phrase_column,) if phrase_column else ()
+    options = ReadOptions(None, language, False, document_column, phrases, encoding=encoding)
     with progress_bar() as progress:
         outcome = train_keyphrases(Home.current(), name, path, options, progress, output)
     warn(outcome.warnings)
@@ -82,6 +87,14 @@ def list_() -> None:
 
     rows = ([model.name, model.kind, model.description] for model in list_models(Home.current()))
     print_table(["name", "kind", "about"], rows)
+
+
+@model_app.command()
+def rename(name: str, new_name: str) -> None:
+    """Rename a trained model."""
+    from sumcurve.library.models import rename_model
+
+    rename_model(Home.current(), new_name, name)
 
 
 @model_app.command()

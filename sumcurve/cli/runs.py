@@ -70,7 +70,12 @@ def run(
     preset: Annotated[
         str | None, typer.Option(help="zopf, ribeiro, ribeiro-clean, hard or everything.")
     ] = None,
-    background: Annotated[str | None, typer.Option(help="For all systems that take one.")] = None,
+    background: Annotated[
+        str | None, typer.Option(help="A trained one, for CPSum and learned-coverage.")
+    ] = None,
+    extractor: Annotated[
+        str | None, typer.Option(help="A trained one, for the key-phrase systems.")
+    ] = None,
     dedupe: Annotated[Flag, typer.Option(help="Also run each system without exact copies.")] = None,
     denoise: Annotated[Flag, typer.Option(help="Also run each system behind the denoiser.")] = None,
     timeout: Annotated[

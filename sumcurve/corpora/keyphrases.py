@@ -1,17 +1,20 @@
 """Documents labelled with their key phrases, for training the extractor."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.characters import as_it_looks, visible
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.names import contents
 from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.formats import read_rows
-from sumcurve.corpora.tables.row import Row
+from sumcurve.corpora.tables.row import Row, column_key
 from summarizers.errors import InputError
 from summarizers.text.sentences import clean
 
@@ -36,27 +39,60 @@ def read_keyphrase_documents(
     language: str | None = None,
     encoding: str | None = None,
     warn: Callable[[str], object] = lambda _: None,
+    text_column: str | None = None,
+    phrase_column: str | None = None,
 ) -> list[KeyphraseDocument]:
     """From a table, or a folder of tables."""
-    keys = {*_TEXT, *_PHRASES, *_LANGUAGE, "id", "split"}
     with Import(encoding) as source:
-        root = source.open(path)
-        nodes = contents(root) if root.is_folder else [root]
-        files = [file for node in nodes for file in node.files()]
-        if not files:
-            raise InputError(f"{root.label} holds no files to read.")
-        rows = (row for file in files for row in read_rows(file, keys))
-        documents = [_document(row, language, source.notices) for row in rows]
+        documents = [
+            _document(row, *_columns(row, text_column, phrase_column), language, source.notices)
+            for row in _rows(source, path, text_column, phrase_column)
+        ]
         source.notices.tell(warn)
         return documents
 
 
-def _document(row: Row, language: str | None, notices: Notices) -> KeyphraseDocument:
-    column = row.require(_TEXT)
+def keyphrase_account(path: Path, options: ReadOptions) -> Account:
+    """From the first row alone. The phrases stand where a corpus has its references."""
+    chosen = options.document_column, next(iter(options.reference_columns), None)
+    with Import(options.encoding) as source:
+        for row in islice(_rows(source, path, *chosen), 1):
+            text, phrases = _columns(row, *chosen)
+            source.account.offer(list(row.fields))
+            source.account.take("documents", text)
+            source.account.take("key phrases", phrases)
+        return source.account
+
+
+def _rows(source: Import, path: Path, *chosen: str | None) -> Iterator[Row]:
+    keys = {*_TEXT, *_PHRASES, *_LANGUAGE, "id", "split", *(column_key(n) for n in chosen if n)}
+    root = source.open(path)
+    nodes = contents(root) if root.is_folder else [root]
+    files = [file for node in nodes for file in node.files()]
+    if not files:
+        raise InputError(f"{root.label} holds no files to read.")
+    return (row for file in files for row in read_rows(file, keys))
+
+
+def _columns(row: Row, text: str | None, phrases: str | None) -> tuple[str, str]:
+    text = row.named(text) if text else row.find(_TEXT)
+    phrases = row.named(phrases) if phrases else row.find(_PHRASES)
+    if not text:
+        raise row.unclear("no column is named 'text'. Choose one with --document-column.")
+    if not phrases:
+        raise row.unclear("no column is named 'keyphrases'. Choose one with --phrase-column.")
+    return text, phrases
+
+
+def _document(
+    row: Row, column: str, phrase_column: str, language: str | None, notices: Notices
+) -> KeyphraseDocument:
     text = as_it_looks(row.lines(column, row.value(column))).strip()
     if not text:
         raise row.error("the text is empty.")
-    phrases = [phrase for item in _listed(row, notices) if (phrase := clean(visible(item)))]
+    phrases = [
+        phrase for item in _listed(row, phrase_column, notices) if (phrase := clean(visible(item)))
+    ]
     if not phrases:
         raise row.error("there are no key phrases.")
     return KeyphraseDocument(
@@ -67,8 +103,7 @@ def _document(row: Row, language: str | None, notices: Notices) -> KeyphraseDocu
     )
 
 
-def _listed(row: Row, notices: Notices) -> list[str]:
-    column = row.require(_PHRASES)
+def _listed(row: Row, column: str, notices: Notices) -> list[str]:
     value = row.value(column)
     if isinstance(value, list):
         return [row.text(column, item) for item in value]

@@ -49,7 +49,7 @@ def find_run(home: Home, db: Database, wanted: str) -> Run:
     found = [run for run in runs if str(run.id) == wanted.strip()]
     found = found or [run for run in runs if run.name == wanted.strip()]
     if not found:
-        raise InputError(f"There is no run '{wanted}'. `sumcurve runs` lists them.")
+        raise InputError(f"There is no run '{wanted}'; it may have been deleted.")
     if len(found) > 1:
         ids = ", ".join(str(run.id) for run in found)
         raise InputError(f"Several runs are named '{wanted}'. Give one's id: {ids}.")

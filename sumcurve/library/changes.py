@@ -18,7 +18,13 @@ from sumcurve.engine.status import observed
 from sumcurve.home import Home
 from sumcurve.library import planned_scorers as scorers
 from sumcurve.library.planned_noises import noise_warnings, plan_noises, plan_variant
-from sumcurve.library.planning import check_plan, plan_systems, planning
+from sumcurve.library.planning import (
+    check_plan,
+    default_name,
+    has_default_name,
+    plan_systems,
+    planning,
+)
 from sumcurve.library.request import Request
 from sumcurve.library.runs import plan_of
 from sumcurve.metrics.registry import NO_METRIC
@@ -114,7 +120,7 @@ def remove_system(home: Home, db: Database, run: Run, name: str) -> None:
     with _changing(home, db, run):
         filling.remove_system(db, run.id, name, planned=name not in run.imported)
         runs.set_imported(db, run.id, [each for each in run.imported if each != name])
-        runs.set_settings(db, run.id, smaller.to_settings(), smaller.cells)
+        _replan(db, run, smaller)
     keep_tallies(db, runs.get_run(db, run.id))
 
 
@@ -140,9 +146,16 @@ def _changing(home: Home, db: Database, run: Run) -> Iterator[None]:
 def _restart(db: Database, run: Run, plan: Plan) -> None:
     filling.forget_failed_values(db, run.id, [scorer.spec for scorer in plan.scorers])
     if plan != plan_of(run):
-        runs.set_settings(db, run.id, plan.to_settings(), plan.cells)
-        runs.keep_variants(db, run.id, [noise.variant for noise in plan.noises if noise.variant])
+        _replan(db, run, plan)
     runs.set_status(db, run.id, STARTING)
+
+
+def _replan(db: Database, run: Run, plan: Plan) -> None:
+    old = plan_of(run)
+    if has_default_name(run) and (old.systems, old.noises) != (plan.systems, plan.noises):
+        runs.rename_run(db, run.id, default_name(plan))
+    runs.set_settings(db, run.id, plan.to_settings(), plan.cells)
+    runs.keep_variants(db, run.id, [noise.variant for noise in plan.noises if noise.variant])
 
 
 def _joined(held: PlannedNoise | None, new: PlannedNoise) -> PlannedNoise:
@@ -180,8 +193,7 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
         raise InputError(
             f"Run {run.id} was begun by an earlier sumcurve, whose systems and noises gave other "
             "results in places, so its missing cells cannot be made to match. All that it has "
-            f"stays. To run it anew: sumcurve export {run.id} --format config -o run.toml, and "
-            "then sumcurve run --config run.toml."
+            "stays. To run it anew, export its config and start a run from that."
         )
     changed = [noise.name for noise in noises if not noise.function and noise.code != _code(noise)]
     if lacking and plan.original != noise_identity(ORIGINAL):

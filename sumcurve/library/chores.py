@@ -13,12 +13,12 @@ from filelock import FileLock, Timeout
 
 from sumcurve.backends.processes import start_detached
 from sumcurve.corpora.download import DOWNLOADS
-from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.options import ReadOptions, for_page
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
 from sumcurve.library.models import BACKGROUND, EXTRACTOR
 
-DOWNLOAD = "download"
+DOWNLOAD, UPLOADS = "download", "uploads"
 WORKING, DONE, FAILED = "working", "done", "failed"
 _SECONDS_TO_START = 20
 _STATE = "state.json"
@@ -42,6 +42,9 @@ def new_chore_folder(home: Home) -> Path:
 
 
 def start_chore(home: Home, chore: Chore) -> None:
+    for earlier in list_chores(home):
+        if (earlier.name, earlier.state) == (chore.name, FAILED):
+            dismiss(earlier)
     _save(chore)
     start_detached(home.folder, Path(chore.folder, "log"), "sumcurve.library.chores", chore.folder)
 
@@ -72,11 +75,13 @@ def _observed(path: Path) -> Chore:
 def _save(chore: Chore) -> None:
     staged = Path(chore.folder, f"{_STATE}.new")
     staged.parent.mkdir(parents=True, exist_ok=True)
-    staged.write_text(json.dumps(asdict(chore)), encoding="utf-8")
+    staged.write_text(json.dumps(asdict(chore), default=str), encoding="utf-8")
     staged.replace(staged.with_name(_STATE))
 
 
 def _work(chore: Chore) -> str:
+    from pydantic import TypeAdapter
+
     from sumcurve.library import training
 
     def progress(stage: str, done: int, total: int | None) -> None:
@@ -87,7 +92,7 @@ def _work(chore: Chore) -> str:
     if chore.kind == DOWNLOAD:
         outcome = training.install_download(Home.current(), DOWNLOADS[chore.name], progress)
     else:
-        options = ReadOptions(**chore.options)
+        options = TypeAdapter(ReadOptions).validate_python(chore.options)
         outcome = trainers[chore.kind](Home.current(), chore.name, chore.source, options, progress)
     return " ".join([outcome.message, *outcome.warnings])
 
@@ -96,15 +101,17 @@ def main(folder: Path) -> None:
     with FileLock(folder / "lock"):
         chore = _load(folder / _STATE)
         try:
-            _save(replace(chore, state=DONE, message=_work(chore)))
+            _save(replace(chore, state=DONE, message=for_page(_work(chore), {}, folder / UPLOADS)))
         except MENDABLE as error:
-            _save(replace(chore, state=FAILED, message=explain(error)))
+            _save(
+                replace(chore, state=FAILED, message=for_page(explain(error), {}, folder / UPLOADS))
+            )
         # Whatever went wrong, the page must not go on showing work under way.
         except Exception as error:
             _save(replace(chore, state=FAILED, message=f"It failed: {error!r}"))
             raise
         finally:
-            shutil.rmtree(folder / "uploads", ignore_errors=True)
+            shutil.rmtree(folder / UPLOADS, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from store.corpora import get_corpus
 from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
 from sumcurve.engine.plan import Plan, Planned
+from sumcurve.library.planning import has_default_name
 from sumcurve.library.request import BUDGET_OPTIONS, Request
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
@@ -23,9 +24,9 @@ from summarizers.spec import parse_spec
 _KEYS: dict[str, type] = {
     "corpus": str, "systems": list, "noises": list, "metrics": list, "variants": list,
     "seeds": int, "topics": int, "words": int, "sentences": int, "reference_length": bool,
-    "rouge": str, "tokens": str, "preset": str, "background": str, "dedupe": bool, "denoise": bool,
-    "name": str, "timeout": float, "report": str, "jobs": int, "scheduler": str,
-    "fail_on_error": bool,
+    "rouge": str, "tokens": str, "preset": str, "background": str, "extractor": str,
+    "dedupe": bool, "denoise": bool, "name": str, "timeout": float, "report": str, "jobs": int,
+    "scheduler": str, "fail_on_error": bool,
 }  # fmt: skip
 _KINDS = {
     str: "text in quotes",
@@ -79,7 +80,7 @@ def request_of(db: Database, run: Run) -> Request:
         reference_length=not scoring.words and not scoring.sentences,
         rouge=_rouge_flags(plan) if plan.has_references else None,
         tokens=scoring.tokens,
-        name=run.name,
+        name=None if has_default_name(run) else run.name,
         timeout=plan.timeout,
         folders={
             key: Path(p.folder) for key, each in parts.items() for p in each if p and p.folder

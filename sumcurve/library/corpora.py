@@ -6,10 +6,11 @@ from statistics import fmean
 from store import corpora as stored
 from store.connection import Database, writing
 from store.records import Corpus, StoredTopic
+from store.runs import list_runs, set_settings
 from sumcurve.corpora import builtin
 from sumcurve.engine.supplies import forget_deleted_corpora
 from sumcurve.home import Home
-from sumcurve.topic import Topic, digest
+from sumcurve.topic import Topic, as_topic, digest
 from summarizers.errors import InputError, unknown
 from summarizers.text.words import word_count
 
@@ -71,9 +72,13 @@ def require_corpus(db: Database, name: str) -> Corpus:
 
 
 def reference_words(db: Database, corpus: Corpus) -> int | None:
-    """The usual length of its references, from a sample."""
-    step = max(1, corpus.topics // _TOPICS_TO_SAMPLE)
-    sample = (stored.get_topic(db, corpus.id, n) for n in range(0, corpus.topics, step))
+    positions = range(0, corpus.topics, max(1, corpus.topics // _TOPICS_TO_SAMPLE))
+    return usual_length([as_topic(stored.get_topic(db, corpus.id, n)) for n in positions])
+
+
+def usual_length(topics: Sequence[Topic]) -> int | None:
+    """Of their references, from a sample."""
+    sample = topics[:: max(1, len(topics) // _TOPICS_TO_SAMPLE)]
     lengths = [word_count(text, topic.language) for topic in sample for text in topic.references]
     return max(1, round(fmean(lengths))) if lengths else None
 
@@ -84,8 +89,25 @@ def budget_warning(words: int | None, usual: int | None) -> str | None:
         return None
     return (
         f"The budget is {words:,} words, and the references have about {usual:,}. "
-        f"For summaries of their length, use --words {usual}."
+        f"For summaries of their length, set --words to {usual}."
     )
+
+
+def rename_corpus(home: Home, new_name: str, name: str) -> None:
+    """Its runs go by the new name too."""
+    if name == builtin.NAME:
+        raise InputError(f"{name} is built in and cannot be renamed.")
+    with home.open() as db, writing(db):
+        corpus, new_name = require_corpus(db, name), check_new_name(db, new_name)
+        stored.rename_corpus(db, corpus.id, new_name)
+        for run in list_runs(db):
+            noises = [
+                noise | {"variant_name": new_name} if noise.get("variant") == corpus.id else noise
+                for noise in run.settings["noises"]
+            ]
+            own = {"corpus": new_name} if run.corpus_id == corpus.id else {}
+            if (settings := run.settings | own | {"noises": noises}) != run.settings:
+                set_settings(db, run.id, settings, run.total, keeps_tallies=True)
 
 
 def delete_corpus(home: Home, db: Database, name: str) -> None:

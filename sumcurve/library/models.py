@@ -1,4 +1,4 @@
-"""Naming and deleting trained models."""
+"""Naming, renaming and deleting trained models."""
 
 import shutil
 import tempfile
@@ -36,14 +36,26 @@ def new_model_folder(home: Home, name: str) -> Path:
     return home.models / name
 
 
+def rename_model(home: Home, new_name: str, name: str) -> None:
+    """Stored summaries are still reused, since their keys hold its fingerprint and not its name."""
+    with home.open() as db:
+        _require_unneeded(home, db, name)
+    (home.models / name).rename(new_model_folder(home, new_name))
+    shutil.rmtree(home.cache / "first-pairs" / name, ignore_errors=True)
+
+
 def delete_model(home: Home, db: Database, name: str) -> None:
+    _require_unneeded(home, db, name)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=home.models) as scratch:
+        (home.models / name).rename(Path(scratch, name))
+    shutil.rmtree(home.cache / "first-pairs" / name, ignore_errors=True)
+
+
+def _require_unneeded(home: Home, db: Database, name: str) -> None:
     """Finished runs hold all that they show, so only an unfinished one can still need it."""
     if name not in model_names(home):
         raise unknown("model", name, model_names(home))
     for run in list_runs(db):
-        systems = Plan.from_settings(run.settings).systems
+        systems = [] if run.bundle else Plan.from_settings(run.settings).systems
         if run.done < run.total and any(name in system.models.values() for system in systems):
             raise InputError(f"Run {run.id} needs '{name}' to finish. Resume or delete it first.")
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=home.models) as scratch:
-        (home.models / name).rename(Path(scratch, name))
-    shutil.rmtree(home.cache / "first-pairs" / name, ignore_errors=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from store.connection import Database, writing
 from store.corpora import find_corpus, get_topic
-from store.records import STARTING, Corpus
+from store.records import STARTING, Corpus, Run
 from store.runs import add_run, keep_variants
 from sumcurve import __version__
 from sumcurve.backends.component import Surroundings
@@ -25,7 +25,9 @@ from sumcurve.metrics.registry import NO_METRIC
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
 from sumcurve.noise.registry import ORIGINAL
+from sumcurve.systems.trained import list_models
 from summarizers.errors import InputError
+from summarizers.registry import OTHER_TOPICS
 from summarizers.spec import expand_spec
 from summarizers.text.segmenter import missing_segmenter_warning
 
@@ -53,7 +55,6 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
         else require_corpus(db, asked.corpus)
     )
     request = apply_preset(home, asked, bool(corpus.references))
-    noises = request.noises or ([] if request.variants else ["oversample"])
     with planning(home, request) as around:
         plan = Plan(
             corpus=corpus.name or "",
@@ -61,7 +62,7 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
             topics=min(request.topics or corpus.topics, corpus.topics),
             systems=plan_systems(request.systems, corpus, around.at(request.folder_of("systems"))),
             noises=[
-                *plan_noises(noises, corpus, around.at(request.folder_of("noises"))),
+                *plan_noises(request.noises, corpus, around.at(request.folder_of("noises"))),
                 *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(request.variants)),
             ],
             scorers=[],
@@ -79,8 +80,13 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
     check_plan(plan)
     corpus = require_corpus(db, asked.corpus) if is_unstored else corpus
     plan = replace(plan, corpus_hash=corpus.hash)
-    name = (request.name or "").strip() or _default_name(asked, plan)
-    return Proposal(name, corpus, plan, _warnings(db, request, corpus, plan))
+    # A preset lends its name only to a run that it describes.
+    is_changed = asked.systems or asked.noises or asked.variants or any(asked.budget.values())
+    usual = (
+        _preset_name(asked.preset, plan) if asked.preset and not is_changed else default_name(plan)
+    )
+    warnings = [*_warnings(db, request, corpus, plan), *_language_warnings(home, corpus, plan)]
+    return Proposal((request.name or "").strip() or usual, corpus, plan, warnings)
 
 
 def create_run(db: Database, proposal: Proposal) -> int:
@@ -144,10 +150,16 @@ def _scoring(request: Request, corpus: Corpus) -> Scoring:
     return scoring
 
 
-def _default_name(asked: Request, plan: Plan) -> str:
-    """A preset lends its name only to a run that it describes."""
-    if asked.preset and not (asked.systems or asked.noises or any(asked.budget.values())):
-        return f"{PRESETS[asked.preset].label} on {plan.corpus}"
+def has_default_name(run: Run) -> bool:
+    plan = Plan.from_settings(run.settings)
+    return run.name in (default_name(plan), *(_preset_name(name, plan) for name in PRESETS))
+
+
+def _preset_name(preset: str, plan: Plan) -> str:
+    return f"{PRESETS[preset].label} on {plan.corpus}"
+
+
+def default_name(plan: Plan) -> str:
     noises = [noise.name for noise in plan.noises] or ["original"]
     return f"{plan.corpus}, {' + '.join(noises) if len(noises) < 3 else f'{len(noises)} noises'}"
 
@@ -170,3 +182,13 @@ def _warnings(db: Database, request: Request, corpus: Corpus, plan: Plan) -> lis
     warnings += map(missing_segmenter_warning, corpus.languages)
     warnings += noise_warnings(db, plan.noises, corpus, plan.topics, plan.scoring)
     return list(filter(None, warnings))
+
+
+def _language_warnings(home: Home, corpus: Corpus, plan: Plan) -> list[str]:
+    used = {name for system in plan.systems for name in system.models.values()} - {OTHER_TOPICS}
+    return [
+        f"The model {model.name} was trained on another language ({language}) than {corpus.name} "
+        f"is in ({', '.join(corpus.languages)}), so it knows few of its words."
+        for model in (list_models(home) if used else [])
+        if model.name in used and (language := model.facts["language"]) not in corpus.languages
+    ]

@@ -75,26 +75,38 @@ PRESETS = {
 
 def apply_preset(home: Home, request: Request, has_references: bool = True) -> Request:
     """The preset fills in what the request leaves open, and the twins are spelled out."""
-    name = request.preset
-    if name is not None and name not in PRESETS:
-        raise unknown("preset", name, PRESETS)
-    preset = PRESETS[name] if name else Preset("", "", list(SYSTEMS), ())
+    preset = preset_of(request)
     oracles = [] if has_references else [each.name for each in SYSTEMS.values() if each.is_oracle]
     learners = [] if has_references or request.background else _LEARNERS
     systems = request.systems or [s for s in preset.systems if s not in (*oracles, *learners)]
-    budget = request.budget if any(request.budget.values()) or request.words == 0 else preset.budget
     return replace(
         request,
-        systems=_adapted(home, systems, request, preset.learning_curve),
-        noises=request.noises or preset.noises,
-        **budget,
+        systems=_adapted(home, systems, request, preset.learning_curve and request.learning_curve),
+        noises=usual_noises(request),
+        **usual_budget(request),
     )
+
+
+def preset_of(request: Request) -> Preset:
+    if request.preset is None:
+        return Preset("", "", list(SYSTEMS), [] if request.variants else ["oversample"])
+    if request.preset not in PRESETS:
+        raise unknown("preset", request.preset, PRESETS)
+    return PRESETS[request.preset]
+
+
+def usual_noises(request: Request) -> Sequence[str]:
+    return request.noises or preset_of(request).noises
+
+
+def usual_budget(request: Request) -> dict[str, Any]:
+    return request.budget if any(request.budget.values()) else preset_of(request).budget
 
 
 def _adapted(
     home: Home, systems: Sequence[str], request: Request, learning_curve: bool
 ) -> list[str]:
-    """Give a background to those that take one, and add each one's filtered twins."""
+    """Give the trained models to those that take them, and add each one's filtered twins."""
     specs = [spec for text in systems for spec in expand_spec(text)]
     curve: list[str] = []
     if background := request.background:
@@ -103,6 +115,8 @@ def _adapted(
         if learning_curve and any(spec.name == "cpsum" for spec in specs):
             sizes = [pairs for pairs in _CURVE_PAIRS if pairs < size] + [size]
             curve = [f"cpsum:background={background}:pairs={pairs}" for pairs in sizes]
+    if request.extractor:
+        specs = [_with(spec, "extractor", request.extractor) for spec in specs]
     twins = []
     for spec in specs:
         entry = SYSTEMS.get(spec.name)

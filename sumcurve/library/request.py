@@ -34,6 +34,9 @@ class Request:
     variants: Sequence[str] = ()
     preset: str | None = None
     background: str | None = None
+    extractor: str | None = None
+    learning_curve: bool = True
+    """Whether a preset that has one adds it, given a background."""
     dedupe: bool = False
     denoise: bool = False
     folders: Mapping[str, Path] = field(default_factory=dict)

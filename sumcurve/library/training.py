@@ -78,7 +78,12 @@ def train_keyphrases(
         raise InputError(f"{folder} exists. Remove it, or choose another folder.")
     warnings: list[str] = []
     everything = read_keyphrase_documents(
-        Path(source), options.language, options.encoding, warnings.append
+        Path(source),
+        options.language,
+        options.encoding,
+        warnings.append,
+        options.document_column,
+        next(iter(options.reference_columns), None),
     )
     documents = [item for item in everything if (item.split or "").lower() not in _HELD_OUT]
     languages = sorted({document.language for document in documents})

@@ -46,7 +46,7 @@ def default_scorers(occasions: Collection[str]) -> list[str]:
 
 def check_metric_name(name: str) -> None:
     if name.lower().startswith(ROUGE) and ":" not in name:
-        raise InputError("ROUGE's metrics are chosen by its flags, as in --rouge '-n 2 -m'.")
+        raise InputError("Choose ROUGE's metrics with --rouge: '-n 2 -m' adds ROUGE-L.")
     if ":" not in name and name not in listed_metrics():
         raise unknown("metric", name, listed_metrics())
 

@@ -9,6 +9,7 @@ from store.records import Run
 from sumcurve.library import rows
 from sumcurve.library.config import config_text
 from sumcurve.reports.spreadsheets import five_places, write_csv
+from sumcurve.sharing import shareable
 
 
 def write_values(file: TextIO, db: Database, run: Run) -> None:
@@ -34,7 +35,7 @@ def write_inputs(file: TextIO, db: Database, run: Run) -> None:
 
 
 def write_config(file: TextIO, db: Database, run: Run) -> None:
-    file.write(config_text(db, run))
+    file.write(shareable(config_text(db, run)))
 
 
 WRITERS = {

@@ -41,7 +41,7 @@ def require_model(home: Home, name: str, kind: str) -> Manifest:
     if name not in model_names(home):
         fitting = [model.name for model in list_models(home) if model.kind == kind]
         error = unknown(f"{kind} model", name, fitting)
-        raise InputError(f"{error} `sumcurve train {kind}` makes one.")
+        raise InputError(f"{error} Train one first.")
     return read_manifest(home.models / name, kind)
 
 

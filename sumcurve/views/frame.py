@@ -14,11 +14,13 @@ import streamlit as st
 
 from store.connection import Database
 from sumcurve import sharing
+from sumcurve.corpora.options import for_page
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
 from sumcurve.library.runs import start_first_run
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
+from sumcurve.views.controls import CONTROLS
 from sumcurve.views.url_state import View
 
 P = ParamSpec("P")
@@ -73,12 +75,16 @@ def heading(*text: object) -> None:
 
 
 def notify(text: object, kind: str = "info") -> None:
-    show(markup.notice(text, kind))
+    show(_notice(text, kind))
 
 
 def notify_next(text: object, kind: str = "success") -> None:
     """Shown at the top after the coming rerun."""
-    st.session_state.setdefault("messages", []).append(markup.notice(text, kind))
+    st.session_state.setdefault("messages", []).append(_notice(text, kind))
+
+
+def _notice(text: object, kind: str) -> Html:
+    return markup.notice(for_page(text, CONTROLS) if type(text) is str else text, kind)
 
 
 @contextmanager
@@ -94,7 +100,7 @@ def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
     """A dialog that `refresh` will not close while someone types in it."""
 
     def decorate(draw: Callable[P, None]) -> Callable[P, None]:
-        @st.dialog(title, on_dismiss="rerun")
+        @st.dialog(title, width="medium", on_dismiss="rerun")
         @wraps(draw)
         def held_open(*arguments: P.args, **keywords: P.kwargs) -> None:
             st.session_state[_HAS_DIALOG] = True
@@ -109,6 +115,18 @@ def refresh() -> None:
     """Redraw the page, from a timer."""
     if not st.session_state.get(_HAS_DIALOG):
         st.rerun()
+
+
+@dialog("Rename")
+def ask_name(name: str, rename: Callable[[Home, str], object]) -> None:
+    with st.form("rename", border=False):
+        typed = st.text_input("New name", name).strip()
+        is_saved = st.form_submit_button("Save", type="primary")
+    if is_saved:
+        with explained():
+            if typed != name:
+                rename(Home.current(), typed)
+            st.rerun()
 
 
 @dialog("Are you sure?")

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from store.records import Run
 from sumcurve import sharing
 from sumcurve.home import Home
 from sumcurve.library import notes
+from sumcurve.library.bundles import write_bundle
 from sumcurve.library.runs import get_run
 from sumcurve.library.study import Study
 from sumcurve.reports import exports, markup, report
@@ -20,6 +21,8 @@ from sumcurve.reports.images import IMAGE_TYPES, chart_image
 from sumcurve.reports.line_chart import SELECTION, ChartSpec
 from sumcurve.views.frame import dialog, explained, is_read_only, notify_next, show
 from sumcurve.views.run_choice import Chosen
+
+Content = TypeVar("Content")
 
 
 def pin_and_export(chosen: Chosen, bar: Any, title: str) -> None:
@@ -62,11 +65,11 @@ def download(
     st.download_button(label, make, name, mime, key=f"file-{name}", on_click="ignore", **style)
 
 
-def from_store(home: Home, make: Callable[[Database], str]) -> Callable[[], str]:
+def from_store(home: Home, make: Callable[[Database], Content]) -> Callable[[], Content]:
     """A download runs in another thread, which needs a connection of its own."""
     hides_paths = is_read_only()
 
-    def run() -> str:
+    def run() -> Content:
         with sharing.hiding_paths(hides_paths), home.open() as db:
             return make(db)
 
@@ -85,12 +88,17 @@ def _run_files(chosen: Chosen) -> None:
         exports.WRITERS[kind](file := io.StringIO(), db, study.run)
         return file.getvalue()
 
-    files: list[tuple[str, Callable[[Database], str], str, str]] = [
+    def bundled(db: Database) -> bytes:
+        write_bundle(file := io.BytesIO(), db, get_run(db, study.run.id))
+        return file.getvalue()
+
+    files: list[tuple[str, Callable[[Database], str | bytes], str, str]] = [
         ("Report (HTML)", partial(current, report.run_report), "report.html", "text/html"),
         ("Tables (LaTeX)", partial(current, report.run_latex), "tables.tex", "text/plain"),
         ("Every metric's values (CSV)", partial(written, "values"), "values.csv", "text/csv"),
         ("Summaries (JSON Lines)", partial(written, "summaries"), "summaries.jsonl", "text/plain"),
         ("Noisy inputs (JSON Lines)", partial(written, "inputs"), "inputs.jsonl", "text/plain"),
+        ("Bundle, for another home", bundled, "bundle.sumcurve", "application/gzip"),
     ]
     if study.plan.has_references:
         files.insert(3, ("Scores (CSV)", partial(written, "scores"), "scores.csv", "text/csv"))

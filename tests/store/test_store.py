@@ -74,7 +74,9 @@ def test_an_interrupted_run_of_schema_1_says_why_it_cannot_go_on(sumcurve, home,
         connection.execute("DELETE FROM run_cells WHERE topic = 2")
         connection.execute("UPDATE runs SET status = 'running', done = 18, revision = revision + 1")
     result = sumcurve("resume", 1)
-    assert result.code == 1 and "earlier sumcurve" in result.err and "--format config" in result.err
+    assert (
+        result.code == 1 and "earlier sumcurve" in result.err and "export its config" in result.err
+    )
     assert "Interrupted, 18 of 27 cells" in sumcurve("runs").out
     assert {row["topic"] for row in sumcurve("export", 1).rows} == {"flood", "library"}
     sumcurve("export", 1, "-o", tmp_path / "run.toml")

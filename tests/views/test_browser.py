@@ -105,7 +105,8 @@ def test_a_run_outlives_its_tab_and_can_be_cancelled_and_resumed(
     expect(tab.get_by_text("Finished, 6 of 6 cells")).to_be_visible()
 
     settle(tab)
-    button(tab.locator(".st-key-run-2"), "Delete").click()
+    button(tab.locator(".st-key-run-2"), "More").click()
+    tab.get_by_role("menuitem", name="Delete").click()
     expect(tab.get_by_text("Are you sure?")).to_be_visible()
     assert len(list_runs(db)) == 2
     button(tab, "Yes, delete").click()

@@ -19,16 +19,6 @@ from tests.pages import checked, control_named, open_page, text
 from tests.support import MARKUP, ROOT, TOWNS, run_now, wait_until
 
 
-@pytest.fixture(autouse=True)
-def started(monkeypatch):
-    """The runs for which a worker was asked."""
-    runs = []
-    monkeypatch.setattr(control, "start_detached", lambda *command: runs.append(int(command[-1])))
-    config.set_option("server.address", "127.0.0.1")
-    yield runs
-    config.set_option("server.address", "127.0.0.1")
-
-
 def test_the_first_launch_starts_one_run_once(db, started):
     for name in PAGES:
         open_page(name)

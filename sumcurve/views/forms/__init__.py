@@ -1,0 +1,1 @@
+"""The forms of the Runs and Data pages, which change what is stored."""
