@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks import (
     attribution,
+    denoising,
     gate,
     keyphrases,
     metrics,
@@ -42,6 +43,10 @@ BENCHMARKS = {
     "splitters": lambda bench: splitters.measure(bench.data),
     "noises": quality.every_noise,
     "gate": gate.measure,
+    "denoise": denoising.under_noise,
+    "denoise-texts": denoising.other_texts,
+    "denoise-speed": denoising.speed,
+    "coverage-modes": denoising.modes,
     "gains": quality.gains_over_centrality,
 }
 

@@ -33,7 +33,7 @@ def readable_summary(
         return sorted(places.tolist())
     worth = Worth(worth.value, worth.decay * _REPEAT_SHARE)
     leans = leanings(source)
-    is_wanted = (found.family == np.arange(len(costs))) & (belongs >= _LEAST_MEMBERSHIP)
+    is_wanted = (found.best == np.arange(len(costs))) & (belongs >= _LEAST_MEMBERSHIP)
     is_sound = is_wanted & ~np.array([each.dangles for each in leans])
     stands_alone = is_sound & np.array([not each.needs for each in leans])
     choices = [stands_alone, is_sound, np.ones_like(is_sound)]
@@ -53,7 +53,7 @@ def readable_summary(
         is_clear = np.array([each.needs <= leans[opening].introduces for each in leans])
         rest = Budget(words=left) if budget.words else Budget(sentences=left)
         after = worth.after(concepts.of_row(opening))
-        allowed = is_sound & is_clear & comes_after
+        allowed = is_sound & is_clear & comes_after & (found.family != found.family[opening])
         return [opening, *choose(source.distinct, concepts, after, rest, allowed)]
 
     bonus = 1 + _FIRST_SENTENCE_BONUS / (1 + source.positions[places])
@@ -62,6 +62,10 @@ def readable_summary(
     drafts = map(completed, tried[: min(_OPENINGS_TRIED, openings.sum())].tolist())
     rows = max(drafts, key=lambda draft: bonus[draft[0]] * _earned(draft, concepts, worth))
     indices = _continued(source, source.indices_of(rows), leans, is_wanted, budget)
+    if budget.sentences:
+        # The text's own beginning leans on nothing.
+        spare = np.delete(places, source.rows[indices])
+        indices += np.sort(spare)[: budget.sentences - len(indices)].tolist()
     first = source.document_numbers[indices[0]]
     return sorted(indices, key=lambda index: (source.document_numbers[index] != first, index))
 

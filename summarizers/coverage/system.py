@@ -2,6 +2,7 @@
 
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from summarizers.coverage.readable import readable_summary
 from summarizers.coverage.reasons import reasons
 from summarizers.coverage.search import Worth, choose
 from summarizers.cpsum.background import open_background
-from summarizers.denoise.survey import survey
+from summarizers.denoise.survey import Survey, survey
 from summarizers.extract import Extract
 from summarizers.selection import take
 from summarizers.text.source import Source
@@ -30,14 +31,29 @@ _WORD_WEIGHT = 0.5
 _WORD_REPEATS, _PAIR_REPEATS = 0.75, 0.4
 
 
-def summarize(source: Source, budget: Budget, background: Path | None, readable: bool) -> Extract:
+class Estimate(NamedTuple):
+    found: Survey
+    belongs: np.ndarray
+    """For each row of the story."""
+    concepts: Concepts
+    chances: np.ndarray
+    warnings: list[str]
+
+
+def estimate(source: Source, background: Path | None) -> Estimate:
     found = survey(source)
-    story, distinct = found.story, found.story.distinct
-    concepts = find_concepts(distinct)
+    concepts = find_concepts(found.story.distinct)
     evidence, warnings = _consult(background, concepts, source.language)
     belongs = membership(found)
-    features = concept_features(story, concepts, votes(distinct) * belongs, evidence)
+    say = votes(found.story.distinct) * belongs
+    features = concept_features(found.story, concepts, say, evidence)
     chances = model.chances(model.shipped(), features, concepts.is_word, evidence is not None)
+    return Estimate(found, belongs, concepts, chances, warnings)
+
+
+def summarize(source: Source, budget: Budget, background: Path | None, readable: bool) -> Extract:
+    found, belongs, concepts, chances, warnings = estimate(source, background)
+    story, distinct = found.story, found.story.distinct
     if readable:
         chosen = readable_summary(found, belongs, concepts, worth_of(concepts, chances), budget)
         if budget.words and distinct.lengths[story.rows[chosen]].sum() > budget.words:

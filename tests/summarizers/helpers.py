@@ -34,6 +34,26 @@ FLOOD = [
         "The football final was put off until the pitch has had time to dry.",
     ],
 ]
+ELECTION = [
+    [
+        "Voters in Kestria went to the polls on Sunday to elect a new parliament.",
+        "The ruling Harvest party lost its majority, according to the electoral commission.",
+        "Opposition leader Dana Orlov claimed victory and promised coalition talks within days.",
+        "Turnout among voters reached seventy percent, the highest in any Kestrian election.",
+    ],
+    [
+        "Dana Orlov began coalition talks after her opposition bloc won the Kestrian election.",
+        "The Harvest party, which had ruled Kestria for a decade, conceded defeat.",
+        "Observers praised the electoral commission for counting the ballots quickly and openly.",
+        "The new parliament meets next month, when voters will learn who joins the coalition.",
+    ],
+    [
+        "The electoral commission of Kestria confirmed that the opposition won the election.",
+        "Dana Orlov needs twelve more seats in parliament to form a stable coalition.",
+        "Rural voters deserted the Harvest party over falling grain prices and corruption.",
+        "Foreign observers said that ballots were cast freely at nearly all the polls.",
+    ],
+]
 CHEIA = [
     [
         "O rio Vouga inundou a vila na segunda-feira, depois de três dias de chuva forte.",

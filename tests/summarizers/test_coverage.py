@@ -14,11 +14,11 @@ from benchmarks import fit_coverage
 from summarizers import Budget
 from summarizers.coverage import copies, model, search
 from summarizers.coverage.concepts import find_concepts
-from summarizers.coverage.system import OTHER_LANGUAGE
+from summarizers.coverage.system import HOLDS_TOPIC, OTHER_LANGUAGE, OTHER_STORIES
 from summarizers.cpsum.training import learn_background
 from summarizers.text.source import Source
 from summarizers.text.words import words
-from tests.summarizers.helpers import CHEIA, FLOOD, PLAIN, plain_sentences, run
+from tests.summarizers.helpers import CHEIA, ELECTION, FLOOD, PLAIN, plain_sentences, run
 
 NAME = "learned-coverage"
 SHORT = Budget(words=30)
@@ -207,3 +207,19 @@ def test_refitting_writes_weights_that_the_system_can_use(tmp_path, monkeypatch)
     assert fitted.keys() == shipped.keys()
     monkeypatch.setattr(model, "shipped", lambda: fitted)
     assert "river" in " ".join(chosen(FLOOD))
+
+
+def test_another_story_changes_nothing_but_is_reported():
+    summary = run(NAME, [ELECTION[0], *FLOOD, ELECTION[1]], SHORT)
+    assert [index - 4 for index in summary.indices] == run(NAME, FLOOD, SHORT).indices
+    assert summary.warnings == [OTHER_STORIES]
+
+
+def test_another_story_fills_a_budget_that_the_first_cannot():
+    assert len(run(NAME, [ELECTION[0], *FLOOD]).indices) == 16
+
+
+def test_a_background_that_holds_the_topic_is_reported(tmp_path):
+    folder = saved(tmp_path / "leaky", [(" ".join(FLOOD[0]), FLOOD[0][0])])
+    assert run(NAME, FLOOD, SHORT, background=folder).warnings == [HOLDS_TOPIC]
+    assert run(NAME, ELECTION, SHORT, background=folder).warnings == []
