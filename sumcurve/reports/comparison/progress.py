@@ -1,5 +1,6 @@
 """What got better since another run, what got worse, and what cannot be told."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -8,6 +9,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
 from sumcurve.library.study import Study
+from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.passages import Name, Passage, Remark, Sentence
 from sumcurve.reports.comparison.sentences import shared_topics, warnings
 from sumcurve.reports.palette import look
@@ -37,8 +39,11 @@ def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -
         yield Sentence(
             [f"Lacks scores that run {base.run.id} has: ", *_listed(list(map(name, failed)))]
         )
-    groups = {
-        "Cannot tell": [s for s, seen in outcomes.items() if seen - {SAME} == {UNSURE}],
+    groups: dict[str, list[str]] = defaultdict(list)
+    for system, seen in outcomes.items():
+        if seen - {SAME} == {UNSURE}:
+            groups[_unsure_title(study, rows[rows["system"] == system])].append(system)
+    groups |= {
         "The same on every topic": [s for s, seen in outcomes.items() if seen == {SAME}],
         f"Not in run {base.run.id}": [s for s in study.labels if s not in base.labels],
         f"Only in run {base.run.id}": [s for s in base.labels if s not in study.labels],
@@ -51,6 +56,14 @@ def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -
     method = " Paired permutation tests, Holm-corrected over all systems and levels."
     yield Remark(shared_topics(runs.pairing) + method * bool(len(rows)))
     yield from warnings(runs.pairing, rows, outcomes)
+
+
+def _unsure_title(study: Study, rows: pd.DataFrame) -> str:
+    """A system that did not change may differ under one noise, whose inputs did."""
+    noise, *others = set(rows["noise"][rows["outcome"] == UNSURE])
+    if others or noise == ORIGINAL or (rows["noise"] == noise).all():
+        return "Cannot tell"
+    return f"Cannot tell under {study.plan.noise(noise).label}, and the same elsewhere"
 
 
 def _where(runs: SeveralRuns, sure: pd.DataFrame, levels: int) -> str:

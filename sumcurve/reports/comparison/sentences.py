@@ -75,10 +75,11 @@ def shared_topics(pairing: Pairing) -> str:
     if len(studies) == 1:
         return f"On {shared}."
     runs = "both runs" if len(studies) == 2 else "all runs"
+    is_sliced = any(study.where for study in studies.values())
     larger = [
         f"run {number} has {len(study.topics):,}"
         for number, study in studies.items()
-        if len(study.topics) > len(pairing)
+        if len(study.topics) > len(pairing) and not is_sliced
     ]
     more = f" ({', '.join(larger)})" if larger else ""
     return f"On the {shared} with the same documents and references in {runs}{more}."

@@ -15,7 +15,7 @@ from sumcurve.library.slices import Slice
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.reports.comparison.passages import Heading, Passage, Remark, Table
+from sumcurve.reports.comparison.passages import Heading, Passage, Phrase, Remark, Table
 from sumcurve.reports.comparison.sentences import names
 
 _ROWS_SHOWN = 8
@@ -35,7 +35,7 @@ def gap_table(comparison: Comparison, slices: Sequence[Slice], level: Level) -> 
     if rows.empty:
         return
     (a, b), places = names(comparison.a, comparison.b), reading.places
-    answers = {BETTER: [a, " is ahead"], WORSE: [b, " is ahead"]}
+    answers: dict[str, Phrase] = {BETTER: [a, " is ahead"], WORSE: [b, " is ahead"]}
     body = [
         [
             each["slice"],
