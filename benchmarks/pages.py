@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
+from math import ceil
 from statistics import median
 from typing import Any
 
@@ -23,10 +24,13 @@ from sumcurve.engine.execution import keep_tallies
 from sumcurve.home import Home
 from sumcurve.library.planning import create_run, propose
 from sumcurve.library.request import Request
+from sumcurve.library.runs import plan_of
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 
 _TOPICS = 2500
 _SERVERS = 5
+_WEEKS = 8
+_VALUES_A_WEEK = 100_000
 _NOISES = ("oversample", "word-errors", "speech")
 
 
@@ -35,6 +39,10 @@ def measure(bench: Bench) -> str:
     os.environ["SUMCURVE_HOME"] = str(home.folder)
     with chromium(next(filter(None, map(shutil.which, BROWSERS)))) as browser:
         visits = [_visit(browser) for _ in range(_SERVERS)]
+        values = fill_weeks(weeks := bench.empty_home())
+        os.environ["SUMCURVE_HOME"] = str(weeks.folder)
+        title = f"Side by side: {_WEEKS} other runs of {values:,} values each"
+        visits = [visit | {title: _visit_weeks(browser)} for visit in visits]
     times = {name: sorted(visit[name] for visit in visits) for name in visits[0]}
     lines = [[name, f"{median(each):.2f}", f"{each[-1]:.2f}"] for name, each in times.items()]
     return markdown([f"Click, with {rows:,} score rows", "Median seconds", "Slowest"], lines)
@@ -49,14 +57,6 @@ def _visit(browser: Any) -> dict[str, float]:
             settle(tab)
             go_to(tab, page)
             tab.wait_for_timeout(2000)
-
-        def timed(click: Callable[[], None], shown: str) -> float:
-            tab.wait_for_timeout(1000)
-            started = time.perf_counter()
-            click()
-            tab.wait_for_function("s => document.querySelector(s)", arg=shown)
-            tab.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')")
-            return time.perf_counter() - started
 
         def page(name: str) -> Callable[[], None]:
             return lambda: tab.get_by_role("link", name=name, exact=True).first.dispatch_event(
@@ -81,9 +81,33 @@ def _visit(browser: Any) -> dict[str, float]:
             "Data": (page("Data"), ".st-key-data-section"),
             "Notes": (page("Notes"), ".sc-info"),
         }  # fmt: skip
-        times = {name: timed(*step) for name, step in clicks.items()}
+        times = {name: _timed(tab, *step) for name, step in clicks.items()}
         tab.context.close()
         return times
+
+
+def _visit_weeks(browser: Any) -> float:
+    with dashboard() as address:
+        tab = new_tab(browser, f"{address}/side_by_side?run=1&runs=")
+        tab.wait_for_selector("[aria-label*='(run 1)']", state="attached")
+        for page in ("Runs", "Open"):
+            settle(tab)
+            go_to(tab, page)
+            tab.wait_for_timeout(2000)
+        settle(tab)
+        link = tab.get_by_role("link", name="Side by side", exact=True).first
+        seconds = _timed(tab, lambda: link.dispatch_event("click"), "[aria-label*='(run 2)']")
+        tab.context.close()
+        return seconds
+
+
+def _timed(tab: Any, click: Callable[[], None], shown: str) -> float:
+    tab.wait_for_timeout(1000)
+    started = time.perf_counter()
+    click()
+    tab.wait_for_function("s => document.querySelector(s)", arg=shown)
+    tab.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')")
+    return time.perf_counter() - started
 
 
 def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request) -> int:
@@ -119,6 +143,22 @@ def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request
     runs.set_status(db, run_id, FINISHED)
     keep_tallies(db, runs.get_run(db, run_id))
     return plan.cells * len(plan.scoring.rouge.metrics)
+
+
+def fill_weeks(home: Home) -> int:
+    """A small run, then runs in which every value differs, so that every test has to be made."""
+    topic = aclsum_topics()[0]
+    add_corpus(home, "two", aclsum_topics()[:2])
+    command(home, "run", "two")
+    with home.open() as db:
+        plan = plan_of(runs.get_run(db, 1))
+    each = plan.cells // plan.topics * sum(len(m.fields) for m in plan.metrics.values())
+    topics = [replace(topic, id=f"topic-{n}") for n in range(ceil(_VALUES_A_WEEK / each))]
+    add_corpus(home, "many", topics)
+    with home.open() as db:
+        for _ in range(_WEEKS):
+            repeat_first_topic(home, db, 1, Request("many"))
+    return each * len(topics)
 
 
 def _fill(home: Home) -> int:

@@ -91,3 +91,19 @@ def test_two_weeks(tmp_path, monkeypatch, program):
             expect(tab.get_by_text("Pinned.")).to_be_visible()
         report = sumcurve("export", "week-2", "--format", "html").out
         assert "Ours writes one word." in report and "History of ours" in report
+
+        bundles = [tmp_path / f"week-{number}.bundle" for number in (1, 2)]
+        for bundle in bundles:
+            sumcurve("export", bundle.stem, "--format", "bundle", "--output", bundle)
+        monkeypatch.setenv("SUMCURVE_HOME", str(tmp_path / "projector"))
+        old, new = (sumcurve("load", bundle).last_line for bundle in bundles)
+        options = "--system", "ours", "--against", "ours", "--against-run", old
+        assert sumcurve("compare", new, *options, "--fail-on-regression", code=3).out == caught.out
+        with dashboard() as address:
+            tab = new_tab(
+                browser, f"{address}/compare?run={new}&other={old}&a=ours&where=source=wire"
+            )
+            expect(tab.get_by_text("Original: ours (run 2) is behind ours (run 1)")).to_be_visible()
+            expect(tab.get_by_text("On the 10 topics with the same documents")).to_be_visible()
+            go_to(tab, "Notes")
+            expect(tab.get_by_text("Ours writes one word.")).to_be_visible()
