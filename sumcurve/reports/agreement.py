@@ -26,6 +26,8 @@ MOST_POINTS = 2000
 _WIDEST_GAPS = 100
 _STRENGTHS = ((0.8, "closely"), (0.6, "fairly well"), (0.3, "loosely"), (0, "barely"))
 _HEIGHT = 430
+# About how much of a chart's width a letter takes, and of its height a line.
+_LETTER_SHARE, _LINE_SHARE = 0.022, 0.06
 
 
 def conclusions(agreement: Agreement) -> list[tuple[str, str]]:
@@ -70,13 +72,14 @@ def findings(agreement: Agreement) -> Html:
         tag("p", claim, *([": ", tag("span.sc-evidence", evidence)] if evidence else []), ".")
         for claim, evidence in conclusions(agreement)
     )
-    return tag("div.sc-verdict", *lines)
+    note = direction_note(agreement)
+    return markup.join([tag("div.sc-verdict", *lines), note and markup.caption(note)])
 
 
 def method(agreement: Agreement) -> Html:
     pearson = f"{written(agreement.summaries.pearson)} for summaries, "
     pearson += f"{written(agreement.systems.pearson)} for systems"
-    return markup.caption(f"Pearson: {pearson}. {METHOD} {direction_note(agreement)}")
+    return markup.caption(f"Pearson: {pearson}. {METHOD}")
 
 
 def summary_scatter(study: Study, agreement: Agreement) -> ChartSpec:
@@ -100,9 +103,10 @@ def summary_scatter(study: Study, agreement: Agreement) -> ChartSpec:
 def system_scatter(study: Study, agreement: Agreement) -> ChartSpec:
     means = agreement.system_means
     text = {"type": "text", "dy": -15, "fontSize": FONT_SIZE - 2, "limit": 200}
-    names = {"mark": text, "encoding": {"text": {"field": "label"}}}
+    names = {"mark": text, "encoding": {"text": {"field": "name"}}}
     layers = [_dots({"size": 170, "opacity": 1}), names]
     points = means.assign(label=means["system"].map(study.labels))
+    points["name"] = points["label"].where(_has_room(points), "")
     return _scatter(agreement, points, layers, "Each system's mean")
 
 
@@ -114,7 +118,7 @@ def dispute(study: Study, agreement: Agreement, row: Any) -> Html:
         markup.system_name(row.system, study.labels[row.system]),
         tag("span", f"{row.topic}, {study.plan.condition_label(row.noise, row.level)}"),
         tag("span", _both_values(agreement, row)),
-        tag("span.sc-evidence", f"{higher.title} thinks better of it"),
+        tag("span.sc-evidence", f"Ranked higher by {higher.title}"),
     )
 
 
@@ -128,6 +132,17 @@ def agreement_pin(pin: Pin) -> Iterator[Block]:
         for scatter in (summary_scatter, system_scatter):
             yield scatter(pin.study, agreement)
         yield method(agreement)
+
+
+def _has_room(points: pd.DataFrame) -> list[bool]:
+    """Whose label would cover no earlier one. The others keep their tooltips."""
+    x, y = (points[name] / (np.ptp(points[name]) or 1) for name in ("b", "a"))
+    half = points["label"].str.len() * _LETTER_SHARE / 2
+    kept: list[int] = []
+    for row in points.index:
+        near = (abs(x - x[row]) < half + half[row]) & (abs(y - y[row]) < _LINE_SHARE)
+        kept += [] if near[kept].any() else [row]
+    return [row in kept for row in points.index]
 
 
 def _both_values(agreement: Agreement, row: Any) -> str:
@@ -164,6 +179,6 @@ def _scatter(
         for channel, name, column in (("y", "a", agreement.a), ("x", "b", agreement.b))
     }
     encoding["color"] = {"field": "colour", "type": "nominal", "scale": None}
-    data = inline(points.filter(["a", "b", "row", "label", "colour", "shape", "tip"]))
+    data = inline(points.filter(["a", "b", "row", "name", "colour", "shape", "tip"]))
     layered = [layer | {"data": data} for layer in layers]
     return finish({"encoding": encoding, "layer": layered}, title, _HEIGHT)

@@ -45,10 +45,11 @@ def _choose_other(chosen: Chosen) -> Column | None:
     if not others:
         return None
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+    rated = [name for name in others if not chosen.study.plan.scorer_of(name).typed]
     with st.container(horizontal=True, vertical_alignment="center"):
-        # Ratings, where a run has them, were added last.
         name = view.one(
-            st.selectbox, "Against", "against", list(others), list(others)[-1], width=280,
+            st.selectbox, "Against", "against", list(others), [*rated, *reversed(others)][0],
+            width=280,
             resets=["against_field"], format_func="Against {}".format, **hidden,
         )  # fmt: skip
         metric = others[name]
@@ -82,9 +83,10 @@ def _disputes(chosen: Chosen, agreement: Agreement) -> None:
     heading("Where they disagree most")
     show(markup.caption("A click on any point of the left chart opens that summary too."))
     for row in widest.itertuples():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Open", key=f"open-{row.Index}"):
-                _open(chosen, row)
+        left, right = st.columns([1, 11], vertical_alignment="center")
+        if left.button("Open", key=f"open-{row.Index}"):
+            _open(chosen, row)
+        with right:
             show(report.dispute(chosen.study, agreement, row))
 
 

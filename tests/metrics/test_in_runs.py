@@ -139,7 +139,7 @@ def test_a_metric_where_lower_is_better_agrees_by_a_negative_correlation(sumcurv
 
 
 def test_the_page_opens_the_summary_on_which_two_metrics_disagree_most(rated):
-    app = open_page("agreement", run=rated, metric="word-overlap", against="stars")
+    app = open_page("agreement", run=rated, metric="word-overlap")
     assert "word-overlap follows stars" in text(app)
     assert "<s3>t1, " in text(app).partition("Where they disagree most")[2][:100]
     checked(app.button(key="open-0").click().run())
