@@ -54,7 +54,7 @@ class EndpointSystem(WritingSystem):
 
     def summarize(self, assignment: Assignment) -> Summary:
         """Each input finds the context anew, so that no result depends on the order of calls."""
-        context, notes = self.endpoint.context, []
+        context, notes = self.endpoint.context, list[str]()
         while True:
             try:
                 summary = self._write_within(assignment, context)
