@@ -1,7 +1,6 @@
 """A transformers model on this machine. Code that comes with a model is never run."""
 
 import hashlib
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from sumcurve.backends.model_turns import TURN
 from sumcurve.errors import Halt
 from sumcurve.topic import digest
 from summarizers.errors import InputError
@@ -20,8 +20,6 @@ _DECIDING_FILES = {".json", ".safetensors", ".bin", ".model", ".spm", ".txt", ".
 # A tokenizer without a limit declares a huge one.
 _NO_LIMIT = 10**9
 
-# Neither loading nor a tokenizer is safe between threads, and one model uses every core.
-_TURN = threading.RLock()
 _OPEN: WeakValueDictionary[tuple[str, str], "LocalModel"] = WeakValueDictionary()
 
 
@@ -56,7 +54,7 @@ def open_model(name: str, folder: Path, pinned: Mapping[str, Any]) -> "LocalMode
             raise Halt(f"The model in {path} has changed since the run began. Start a new run.")
         name = str(path.resolve())
     key = (name, pinned.get("revision") or pinned["fingerprint"])
-    with _TURN:
+    with TURN:
         return _OPEN.setdefault(key, LocalModel(name, pinned.get("revision")))
 
 
@@ -85,7 +83,7 @@ class LocalModel:
     def network(self, auto_class: str, **options: Any) -> Any:
         """The weights, as `transformers.<auto_class>` loads them, on a GPU if there is one."""
         key = digest(auto_class, options)
-        with _TURN:
+        with TURN:
             if key not in self._networks:
                 import torch
 
@@ -98,14 +96,14 @@ class LocalModel:
     @contextmanager
     def running(self) -> Iterator[None]:
         """This thread's turn to compute, without gradients. Do not yield from within it."""
-        with _TURN:
+        with TURN:
             import torch
 
             with torch.no_grad():
                 yield
 
     def _load(self, auto_class: str, **options: Any) -> Any:
-        with _TURN:
+        with TURN:
             import transformers
 
             transformers.logging.set_verbosity_error()

@@ -1,6 +1,7 @@
 """These run real models, which are downloaded on first use."""
 
 import json
+import subprocess
 import sys
 
 import pytest
@@ -10,7 +11,7 @@ from sumcurve.backends.reply import AT_LIMIT
 from sumcurve.errors import Halt
 from sumcurve.systems.writing import CHUNKED, TRUNCATED
 from summarizers.errors import InputError
-from tests.support import TOWNS
+from tests.support import ROOT, TOWNS
 from tests.systems.helpers import CHAT, DAYS, T5, assignment, system
 
 transformers = pytest.importorskip("transformers", reason='needs pip install ".[models]"')
@@ -137,3 +138,20 @@ def test_mistakes_are_named_before_the_start(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r'pip install "\.\[models\]"'):
         system(f"hf:model={T5}")
+
+
+def test_a_process_ends_cleanly_while_a_model_computes():
+    """As after Cancel, which does not wait for a long batch."""
+    script = """if True:
+        import threading, torch
+        from sumcurve.backends.local_model import LocalModel
+        layer, started = torch.nn.Linear(300, 300), threading.Event()
+        def compute():
+            with LocalModel("any", None).running():
+                while True:
+                    layer(torch.ones(300, 300))
+                    started.set()
+        threading.Thread(target=compute, daemon=True).start()
+        started.wait()
+    """
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
