@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from sumcurve.analysis.agreement import Agreement
 
 app = typer.Typer()
-Field = Annotated[str | None, typer.Option(metavar="NAME", help="[default: the main field]")]
+Field = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as f1. [default: the main field]")
+]
 
 
 class Format(StrEnum):
@@ -31,7 +33,8 @@ def agreement(
         str, typer.Option(metavar="B", help="The metric to follow, such as imported ratings.")
     ],
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="A", help="[default: every other metric]")
+        list[str] | None,
+        typer.Option(metavar="A", help="The metric on trial. [default: every other]"),
     ] = None,
     field: Field = None,
     against_field: Field = None,

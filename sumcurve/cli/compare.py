@@ -30,10 +30,12 @@ def compare(
         str | None, typer.Option(metavar="RUN", help="The run that has B. [default: the same]")
     ] = None,
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="[default: all that both have]")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this metric. [default: all that both have]"),
     ] = None,
     field: Annotated[
-        str | None, typer.Option(metavar="NAME", help="[default: each metric's main field]")
+        str | None,
+        typer.Option(metavar="NAME", help="Such as f1. [default: each metric's main field]"),
     ] = None,
     noise: Annotated[
         list[str] | None,
@@ -44,7 +46,10 @@ def compare(
         typer.Option(metavar="FIELD=VALUE", help="Only these topics, such as length=long."),
     ] = None,
     format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TEXT,
-    path: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+    path: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write it here, and print nothing."),
+    ] = None,
     fail_on_regression: Annotated[
         bool,
         typer.Option(

@@ -12,8 +12,10 @@ from sumcurve.home import Home
 
 app = typer.Typer(help="Add, list, download, rename and delete corpora.", no_args_is_help=True)
 
-Language = Annotated[str | None, typer.Option(help="Where the files do not say. [default: en]")]
-References = Annotated[Path | None, typer.Option(help="Where they lie apart from the documents.")]
+Language = Annotated[
+    str | None, typer.Option(help="The language, unless the files say. [default: en]")
+]
+References = Annotated[Path | None, typer.Option(help="The references, if they lie apart.")]
 SentencePerLine = Annotated[bool, typer.Option("--sentence-per-line", help="A line is a sentence.")]
 DocumentColumn = Annotated[str | None, typer.Option(help="The column of the documents.")]
 ReferenceColumns = Annotated[list[str] | None, typer.Option(help="A column of references.")]
@@ -48,10 +50,12 @@ def add(
         bool, typer.Option("--skip-incomplete", help="Leave out topics that lack a part.")
     ] = False,
     encoding: Encoding = None,
-    words: Annotated[int, typer.Option(min=1, max=1_000_000, help="Its default budget.")] = 100,
+    words: Annotated[
+        int, typer.Option(min=1, max=1_000_000, help="Its default budget, in words.")
+    ] = 100,
     preview: Annotated[bool, typer.Option("--preview", help="Show it; save nothing.")] = False,
 ) -> None:
-    """Read a file, a folder or a zip archive as a corpus."""
+    """Read a file, a folder or an archive as a corpus."""
     from sumcurve.corpora.reading import read_corpus
     from sumcurve.library.corpora import budget_warning, check_new_name, save_corpus, usual_length
 

@@ -51,7 +51,8 @@ def export(
         typer.Option(case_sensitive=False, help="[default: by the file's suffix, or scores]"),
     ] = None,
     path: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="[default: print it]")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write it here, and print nothing."),
     ] = None,
     metric: Annotated[str | None, typer.Option(help="For latex and html. [default: all]")] = None,
     field: Annotated[
@@ -131,7 +132,7 @@ def load(bundle: Path) -> None:
 
 @app.command()
 def backup(
-    folder: Annotated[Path | None, typer.Argument(help="[default: in the home's backups]")] = None,
+    folder: Annotated[Path | None, typer.Argument(help="By default, one in the home.")] = None,
 ) -> None:
     """Copy the store and the models to a new folder, even while a run writes."""
     from sumcurve.library.backup import back_up

@@ -35,7 +35,9 @@ Variants = Annotated[
     list[str] | None,
     _repeated("--variant", "LABEL=CORPUS", "A second version of the corpus, paired by topic id."),
 ]
-Rouge = Annotated[str | None, typer.Option(metavar="FLAGS", help="ROUGE-1.5.5's flags.")]
+Rouge = Annotated[
+    str | None, typer.Option(metavar="FLAGS", help="ROUGE-1.5.5's flags, such as '-n 2 -m -x'.")
+]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes. [default: all cores]")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 FailOnError = Annotated[
@@ -57,7 +59,9 @@ def run(
     variants: Variants = None,
     seeds: Annotated[int | None, typer.Option(help="Draws of each level. [default: 1]")] = None,
     topics: Annotated[int | None, typer.Option(help="Use only the first N.")] = None,
-    words: Annotated[int | None, typer.Option(help="The budget. [default: the corpus's]")] = None,
+    words: Annotated[
+        int | None, typer.Option(help="The length of a summary. [default: the corpus's]")
+    ] = None,
     sentences: Annotated[int | None, typer.Option(help="A budget in sentences, uncut.")] = None,
     reference_length: Annotated[
         Flag, typer.Option("--reference-length", help="As many words as each topic's references.")

@@ -1,6 +1,7 @@
 """Opening the dashboard."""
 
 import os
+import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,9 +26,11 @@ OPTIONS = {
 }
 LOOPBACK = "127.0.0.1"
 
-Port = Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 8501 or the next]")]
+Port = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="Where to listen. [default: 8501 or the next]")
+]
 Address = Annotated[str, typer.Option(help="Any but a loopback address forces --read-only.")]
-ReadOnly = Annotated[bool, typer.Option("--read-only", help="Allow no change and no server path.")]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="Allow no change, and show no path.")]
 Hosts = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="Also answer, read-only, under this name: a proxy's."),
@@ -66,7 +69,9 @@ def dashboard(
     if not is_loopback(address):
         print(f"Listening on {address}, so the dashboard is read-only.", file=sys.stderr)
     names = allow_host or before["allow_host"] or ()
-    os.execv(sys.executable, streamlit_command(address, port, names))
+    # In this process, so that Ctrl-C and the exit status are the server's on every platform.
+    sys.argv = streamlit_command(address, port, names)
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def streamlit_command(address: str, port: int | None, names: Sequence[str] = ()) -> list[str]:
@@ -78,4 +83,4 @@ def streamlit_command(address: str, port: int | None, names: Sequence[str] = ())
     script = Path(sumcurve.__file__).parents[1] / "dashboard.py"
     flags = [f"--{name}={value}" for name, value in options.items()]
     flags += [f"--server.allowedHosts={name}" for name in allowed_hosts(address, names)]
-    return [sys.executable, "-P", "-m", "streamlit", "run", str(script), *flags]
+    return ["streamlit", "run", str(script), *flags]

@@ -22,7 +22,7 @@ def rouge(
         Path, typer.Argument(help="A table of candidates and references, or a candidate a line.")
     ],
     references: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A reference a line. May be repeated.")
+        list[Path] | None, typer.Option(metavar="FILE", help="A reference a line. Repeatable.")
     ] = None,
     flags: Annotated[str, typer.Option(help="ROUGE-1.5.5's flags.")] = PAPER_FLAGS,
     tokens: Annotated[
@@ -66,7 +66,9 @@ def rouge(
 @app.command()
 def summarize(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One document each.")],
-    system: Annotated[str, typer.Option(metavar="SPEC")] = "learned-coverage:readable=true",
+    system: Annotated[
+        str, typer.Option(metavar="SPEC", help="Any system but the oracle.")
+    ] = "learned-coverage:readable=true",
     words: Annotated[int | None, typer.Option(help="The budget. [default: 100]")] = None,
     sentences: Annotated[int | None, typer.Option(help="A budget in sentences.")] = None,
     language: Language = None,
