@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint check-wheel check-git benchmark
+.PHONY: run test lint docs check-wheel check-git benchmark
 
 run: .venv/installed
 	$(BIN)/sumcurve dashboard
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m docs.generate
 
 check-wheel check-git: check-%: .venv/installed-dev
 	$(BIN)/python -m tests.installed $*

@@ -55,12 +55,13 @@ def check(command, folder):
         started = time.monotonic()
         with dashboard(command=[command], cwd=folder) as address:
             tab = new_tab(browser, address)
-            expect(tab.get_by_label("LexRank, Original").first).to_be_visible()
+            expect(tab.get_by_label("Learned coverage, Original").first).to_be_visible()
             print(f"First curves {time.monotonic() - started:.0f} seconds after the command.")
-            expect(tab.get_by_role("progressbar")).to_have_count(0)
+            expect(tab.get_by_role("progressbar")).to_have_count(0, timeout=300_000)
+            print(f"Finished after {time.monotonic() - started:.0f} seconds.")
             expect(tab.get_by_text("no summary failed")).to_be_visible()
     runs = subprocess.check_output([command, "runs"], cwd=folder, text=True)
-    assert "Finished, 3,000 of 3,000 cells " in runs, runs
+    assert "Finished, 3,840 of 3,840 cells " in runs, runs
     everything = ["run", "aclsum", "--preset", "everything", "--topics", "1", "--report", "r.html"]
     result = subprocess.run([command, *everything], cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0 and "failed" not in result.stderr, result.stderr

@@ -21,7 +21,13 @@ _PHRASES = "phrases=5,10,20,40,60"
 _RIBEIRO_SYSTEMS = ("centrality", "lexrank", *(f"{k}-centrality:{_PHRASES}" for k in _KINDS))
 _CURVE_PAIRS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 
-FIRST_RUN = Request(systems=_ZOPF_SYSTEMS, topics=100, name="First look")
+FIRST_RUN = Request(
+    systems=(*_ZOPF_SYSTEMS, "kp-centrality", "learned-coverage"),
+    noises=("oversample=2,5,10", "off-topic=2,5", "speech=1,2"),
+    topics=60,
+    name="First look",
+)
+"""Both papers' systems and noises, and ours. It should take about a minute on two cores."""
 
 
 @dataclass(frozen=True)

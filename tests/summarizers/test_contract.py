@@ -206,12 +206,3 @@ def test_too_many_sentences_are_refused_before_any_analysis(name):
 def test_the_limit_counts_distinct_sentences():
     limited = replace(SYSTEMS["lead"], max_sentences=3)
     assert len(limited.run(Source(COPIES), EVERYTHING, {}).indices) == 5
-
-
-@every_system
-def test_the_manual_has_the_system_and_its_parameters(name):
-    manual = (ROOT / "docs" / "systems.md").read_text(encoding="utf-8")
-    (row,) = [line for line in manual.splitlines() if line.startswith(f"| [`{name}`]")]
-    system = SYSTEMS[name]
-    assert all(f"`{parameter.name}`" in row for parameter in system.own_parameters)
-    assert not system.max_sentences or f"{system.max_sentences:,}" in row
