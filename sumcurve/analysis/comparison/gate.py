@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from sumcurve.analysis.comparison.rows import WORSE
+from sumcurve.analysis.comparison.rows import WORSE, judged
 from sumcurve.analysis.comparison.two_systems import Comparison
-from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics, holm, paired_p_values
+from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics
 from summarizers.errors import InputError
 
 POWER = 0.8
@@ -46,10 +46,8 @@ def beyond_margin(gains: np.ndarray, margin: float) -> np.ndarray:
 
     The test is the tables' own, so that with no margin the gate fails just where they say worse.
     """
-    beyond = (np.abs(gains) > TIE).any(axis=1)
-    shifted = gains[beyond] + margin
-    beyond[beyond] = (holm(paired_p_values(shifted)) < ALPHA) & (np.nansum(shifted, axis=1) < 0)
-    return beyond
+    differs = (np.abs(gains) > TIE).any(axis=1, keepdims=True)
+    return judged(gains + margin * differs)[1] == WORSE
 
 
 def missable_losses(gains: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,18 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.choices import Side
 from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
 from sumcurve.analysis.comparison.pairing import Level, Pairing
-from sumcurve.analysis.comparison.rows import level_values, tested_rows
+from sumcurve.analysis.comparison.rows import judged, level_values
 from sumcurve.analysis.statistics import estimate
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
+
+
+class Change(NamedTuple):
+    system: str
+    level: Level
+    size: float
+    topics: int
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -91,18 +100,21 @@ class SeveralRuns:
         estimates = estimate(stacked.reshape(len(keys), width))
         return frame.assign(**estimates._asdict()).dropna(subset="value")
 
-    def changes(self, study: Study, base: Study) -> pd.DataFrame:
-        """system, noise, level and `tested_rows`: each system against itself in `base`."""
+    def changes(self, study: Study, base: Study) -> list[Change]:
+        """Each system against itself in `base`, at each level where both have a topic."""
         systems = [] if self.obstacle else [each for each in study.labels if each in base.labels]
-        keys = [(system, *level) for system in systems for level in self.levels]
-        a, b = (
-            np.reshape(
-                [self._by_run[s][each.run.id] for s in systems], (len(keys), len(self.pairing))
-            )
-            for each in (study, base)
+        keys = [(system, level) for system in systems for level in self.levels]
+        gaps = np.reshape(
+            [self._by_run[s][study.run.id] - self._by_run[s][base.run.id] for s in systems],
+            (len(keys), len(self.pairing)),
         )
-        frame = pd.DataFrame(keys, columns=["system", "noise", "level"])
-        return tested_rows(frame, a, b, self.metric.direction)
+        counts, totals = (~np.isnan(gaps)).sum(axis=1).tolist(), np.nansum(gaps, axis=1).tolist()
+        outcomes = judged(self.metric.direction * gaps)[1].tolist()
+        return [
+            Change(*key, total / topics, topics, outcome)
+            for key, total, topics, outcome in zip(keys, totals, counts, outcomes, strict=True)
+            if topics
+        ]
 
     def failures(self, study: Study, base: Study) -> list[str]:
         """The systems without a value for a shared topic and level where `base` has one."""

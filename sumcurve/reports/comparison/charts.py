@@ -51,7 +51,7 @@ def topic_scatter(
     write = partial(figures.score, places=reading.places)
     shown = shown.assign(
         colour=[GREY if abs(gain) <= TIE else (a if gain > 0 else b).colour for gain in gains],
-        tip=[f"{r.topic}: {write(r.a)} against {write(r.b)}" for r in rows],
+        tip=[f"{r.title}: {write(r.a)} against {write(r.b)}" for r in rows],
     )
     values = [*shown["a"], *shown["b"]] or [0.0]
     room = 0.04 * (max(values) - min(values) or abs(values[0]) or 1)

@@ -1,13 +1,14 @@
 """All that the Compare page shows, for the page and for its pin."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from store.connection import Database
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.library.case import topic_titles
 from sumcurve.library.slices import Slice, slices_of
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
@@ -34,6 +35,8 @@ class CompareView:
     runs: SeveralRuns | None
     """If there are two, and both have the metric."""
     slices: Sequence[Slice] = ()
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Of A's topics."""
 
     @classmethod
     def of(cls, db: Database, a: Side, b: Side, metric: Metric, field: str) -> "CompareView":
@@ -45,7 +48,7 @@ class CompareView:
             return cls(a, b, None, str(error), runs)
         if comparison.rows.empty:
             return cls(a, b, None, "These two have no scored topic in common yet.", runs)
-        return cls(a, b, comparison, "", runs, slices_of(db, a.study))
+        return cls(a, b, comparison, "", runs, slices_of(db, a.study), topic_titles(db, a.study))
 
     @property
     def levels(self) -> list[Level]:
@@ -66,9 +69,11 @@ class CompareView:
         (a, b), (reading,) = sentences.names(self.a, self.b), comparison.readings
         title = f"A − B in {reading.title}" + ", lower is better" * (reading.metric.direction < 0)
         place = self.a.study.plan.condition_label(*level)
+        topics = comparison.by_topic(level)
+        topics["title"] = [self.titles.get(name, name) for name in topics["topic"]]
         return {
             "difference": difference_chart(comparison.rows, (a.colour, b.colour), title),
-            "topics": topic_scatter(comparison.by_topic(level), a, b, reading, place),
+            "topics": topic_scatter(topics, a, b, reading, place),
         }
 
     def tables(self) -> Html:

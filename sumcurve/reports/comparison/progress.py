@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
-from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.analysis.comparison.several_runs import Change, SeveralRuns
 from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.passages import Name, Passage, Remark, Sentence
@@ -17,8 +15,10 @@ from sumcurve.reports.palette import look
 _MOST_NAMED = 4
 
 
-def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -> Iterator[Passage]:
-    """`rows` are `runs.changes(study, base)`."""
+def progress(
+    runs: SeveralRuns, study: Study, base: Study, changes: Sequence[Change]
+) -> Iterator[Passage]:
+    """`changes` are `runs.changes(study, base)`."""
     if runs.obstacle:
         yield Remark(f"These runs are not tested against each other. {runs.obstacle}", "warning")
         return
@@ -26,12 +26,15 @@ def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -
     def name(system: str) -> list[str | Name]:
         return [Name(runs.labels[system], look(system).colour)]
 
-    outcomes = {system: set(each) for system, each in rows.groupby("system", sort=False)["outcome"]}
+    by_system: dict[str, list[Change]] = defaultdict(list)
+    for change in sorted(changes, key=lambda change: -abs(change.size)):
+        by_system[change.system].append(change)
+    outcomes = {system: {each.outcome for each in own} for system, own in by_system.items()}
     for outcome in (WORSE, BETTER):
-        sure = rows[rows["outcome"] == outcome].sort_values("value", key=abs, ascending=False)
         changed = [
-            [*name(system), _where(runs, own, (rows["system"] == system).sum())]
-            for system, own in sure.groupby("system", sort=False)
+            [*name(system), _where(runs, own, outcome)]
+            for system, own in by_system.items()
+            if outcome in outcomes[system]
         ]
         if changed:
             yield Sentence([f"{outcome.capitalize()}: ", *_listed(changed, "; ", len(changed))])
@@ -42,7 +45,7 @@ def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -
     groups: dict[str, list[str]] = defaultdict(list)
     for system, seen in outcomes.items():
         if seen - {SAME} == {UNSURE}:
-            groups[_unsure_title(study, rows[rows["system"] == system])].append(system)
+            groups[_unsure_title(study, by_system[system])].append(system)
     groups |= {
         "The same on every topic": [s for s, seen in outcomes.items() if seen == {SAME}],
         f"Not in run {base.run.id}": [s for s in study.labels if s not in base.labels],
@@ -54,25 +57,24 @@ def progress(runs: SeveralRuns, study: Study, base: Study, rows: pd.DataFrame) -
     if rest:
         yield Sentence(_listed(rest, ". ", len(rest)))
     method = " Paired permutation tests, Holm-corrected over all systems and levels."
-    yield Remark(shared_topics(runs.pairing) + method * bool(len(rows)))
-    yield from warnings(runs.pairing, rows, outcomes)
+    yield Remark(shared_topics(runs.pairing) + method * bool(changes))
+    tests = [each.topics for each in changes if each.outcome != SAME]
+    yield from warnings(runs.pairing, {each.level[0] for each in changes}, outcomes, tests)
 
 
-def _unsure_title(study: Study, rows: pd.DataFrame) -> str:
+def _unsure_title(study: Study, changes: Sequence[Change]) -> str:
     """A system that did not change may differ under one noise, whose inputs did."""
-    noise, *others = set(rows["noise"][rows["outcome"] == UNSURE])
-    if others or noise == ORIGINAL or (rows["noise"] == noise).all():
+    noise, *others = {each.level[0] for each in changes if each.outcome == UNSURE}
+    if others or noise == ORIGINAL or all(each.level[0] == noise for each in changes):
         return "Cannot tell"
     return f"Cannot tell under {study.plan.noise(noise).label}, and the same elsewhere"
 
 
-def _where(runs: SeveralRuns, sure: pd.DataFrame, levels: int) -> str:
-    most = sure.iloc[0]
-    place = runs.place((most["noise"], most["level"]))
-    size = f"{place} ({figures.signed(most['value'], runs.places)})"
-    return (
-        f" at {size}" if len(sure) == 1 else f" at {len(sure)} of {levels} levels, most at {size}"
-    )
+def _where(runs: SeveralRuns, changes: Sequence[Change], outcome: str) -> str:
+    """`changes` are one system's, the largest first."""
+    sure = [each for each in changes if each.outcome == outcome]
+    most = f"{runs.place(sure[0].level)} ({figures.signed(sure[0].size, runs.places)})"
+    return f" at {len(sure)} of {len(changes)} levels, most" * (len(sure) > 1) + f" at {most}"
 
 
 def _listed(

@@ -54,19 +54,18 @@ def facts(comparison: Comparison) -> Iterator[Passage]:
     pairing, rows = comparison.pairing, comparison.rows
     yield Remark(shared_topics(pairing))
     systems = comparison.a.system, comparison.b.system
-    yield from warnings(pairing, rows, systems)
+    tests = list(rows["topics"][rows["outcome"] != SAME])
+    yield from warnings(pairing, set(rows["noise"]), systems, tests)
 
 
-def warnings(pairing: Pairing, rows: pd.DataFrame, systems: Collection[str]) -> list[Remark]:
-    found = [*caveats(pairing, set(rows["noise"]), systems), *_too_few_topics(rows)]
+def warnings(
+    pairing: Pairing, noises: Collection[str], systems: Collection[str], tests: Sequence[int]
+) -> list[Remark]:
+    """`tests` has the number of topics in each."""
+    found = list(caveats(pairing, noises, systems))
+    if tests and max(tests) < (needed := fewest_topics(len(tests))):
+        found.append(f"No difference can be significant on fewer than {needed} topics.")
     return [Remark(" ".join(found), "warning")] if found else []
-
-
-def _too_few_topics(rows: pd.DataFrame) -> Iterator[str]:
-    if not (rows["outcome"] == UNSURE).any():
-        return
-    if rows["topics"].max() < (needed := fewest_topics((rows["outcome"] != SAME).sum())):
-        yield f"With so few topics no difference can be significant: that takes at least {needed}."
 
 
 def shared_topics(pairing: Pairing) -> str:

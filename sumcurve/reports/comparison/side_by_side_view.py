@@ -11,7 +11,7 @@ from store.connection import Database
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.rows import BETTER, WORSE
-from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.analysis.comparison.several_runs import Change, SeveralRuns
 from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
@@ -112,10 +112,10 @@ class SideBySideView:
         runs = self.runs
         points = {(row.run, row.system): row for row in self._points(level).itertuples()}
         marks = {
-            (run, row.system): _MARKS.get(row.outcome, "")
-            for run, rows in self._changes.items()
-            for row in rows.itertuples()
-            if (row.noise, row.level) == level
+            (run, change.system): _MARKS.get(change.outcome, "")
+            for run, changes in self._changes.items()
+            for change in changes
+            if change.level == level
         }
 
         def cell(run: int, system: str) -> object:
@@ -151,7 +151,7 @@ class SideBySideView:
         return self.runs.metric.title(self.runs.field)
 
     @cached_property
-    def _changes(self) -> dict[int, pd.DataFrame]:
+    def _changes(self) -> dict[int, list[Change]]:
         others = (study for study in self.runs.studies if study is not self.base)
         return {study.run.id: self.runs.changes(study, self.base) for study in others}
 
