@@ -54,7 +54,18 @@ def measure(bench: Bench) -> str:
 def _real_gains(bench: Bench) -> np.ndarray:
     home, noises = bench.empty_home(), ("word-errors=0.1,0.2,0.4", "speech=0.5,1")
     options = [part for noise in noises for part in ("--noise", noise)]
-    command(home, "run", "aclsum", "--system", "lead", "--system", "lexrank", *options)
+    command(
+        home,
+        "run",
+        "aclsum",
+        "--system",
+        "lead",
+        "--system",
+        "lexrank",
+        *options,
+        "--metric",
+        "none",
+    )
     with home.open() as db:
         study = Study.load(db, get_run(db, 1))
         rows = Comparison.of(db, Side(study, "lead"), Side(study, "lexrank")).rows

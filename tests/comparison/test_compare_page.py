@@ -89,7 +89,7 @@ def test_where_lower_is_better_the_lower_system_is_ahead_and_a_rise_is_a_loss(co
 
 
 def test_the_page_has_the_gate(corpus):
-    run_now("c", ["lead", "random"], ["none"])
+    run_now("c", ["lead", "random"], ["none"], metrics=["none"])
     app = open_page("compare", a="random", b="lead", gate="True")
     assert "Regression: Random is worse than Lead in 2 of 2 comparisons" in text(app)
     checked(app.number_input[0].set_value(0.9).run())
@@ -98,8 +98,8 @@ def test_the_page_has_the_gate(corpus):
 
 
 def test_a_comparison_is_a_data_frame_too(corpus, db):
-    run_now("c")
+    run_now("c", metrics=["stability"])
     frame = Comparison.of(db, Side(study(db, 1), "lead"), Side(study(db, 1), "lexrank")).frame()
     assert " ".join(frame) == "noise level metric field topics a b difference low high p"
-    assert list(frame["metric"]) == ["ROUGE-1"] * 2 + ["ROUGE-2"] * 2
+    assert list(frame["metric"]) == ["ROUGE-1"] * 2 + ["ROUGE-2"] * 2 + ["stability"] * 2
     assert list(frame["difference"]) == pytest.approx(list(frame["a"] - frame["b"]))

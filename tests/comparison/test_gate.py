@@ -23,7 +23,7 @@ def fussy(summary):
 def compare(sumcurve, tmp_path):
     """Of run 1, which has Lead and Random on twelve topics, against Lead."""
     add_corpus(sumcurve, tmp_path, "c", [topic(n) for n in range(12)])
-    run_now("c", ["lead", "random"], ["shuffle=1"], seeds=2)
+    run_now("c", ["lead", "random"], ["shuffle=1"], seeds=2, metrics=["none"])
 
     def command(system, *options, run=1):
         return sumcurve("compare", run, "--system", system, "--against", "lead", *options)

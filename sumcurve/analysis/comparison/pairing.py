@@ -25,13 +25,13 @@ class Pairing:
 
     @classmethod
     def of(cls, db: Database, *studies: Study) -> "Pairing":
-        keys = [
-            [
-                (topic.documents_hash + topic.references_hash, topic.name)
-                for topic in study.facts(db)
-            ]
-            for study in studies
-        ]
+        # Most weeks have the same corpus, which is then read once.
+        kinds = [(study.run.corpus_id, len(study.topics), study.where) for study in studies]
+        read = {
+            kind: [(t.documents_hash + t.references_hash, t.name) for t in study.facts(db)]
+            for kind, study in dict(zip(kinds, studies, strict=True)).items()
+        }
+        keys = [read[kind] for kind in kinds]
         partners = np.array([_partners(keys[0], theirs) for theirs in keys], dtype=int)
         positions = partners[:, (partners >= 0).all(axis=0)]
         texts = {keys[0][position][0] for position in positions[0].tolist()}

@@ -9,7 +9,7 @@ from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
 
 # What GitHub would read as formatting, a table's border, HTML or mathematics.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$]|^[#+-]")
+_SPECIAL = re.compile(r"[\\`*_\[\]>|&~$]|<(?! )|^[#+-](?![.\d])")
 
 
 class Name(NamedTuple):
