@@ -28,6 +28,5 @@ class Detail(NamedTuple):
     def stored(self) -> dict[str, Any] | None:
         """As `Values.detail`."""
         marked = {"marks": list(map(list, self.marks)), "meaning": self.meaning}
-        return (marked if self.marks else {}) | (
-            {"reason": self.reason} if self.reason else {}
-        ) or None
+        reasoned = {"reason": self.reason} if self.reason else {}
+        return (marked if self.marks else {}) | reasoned or None

@@ -12,6 +12,7 @@ from sumcurve.metrics.unsupported.dates import Date, Day, dates, is_day
 from sumcurve.metrics.unsupported.names import initials, names
 from sumcurve.metrics.unsupported.numbers import Number, numbers, rejoined
 from sumcurve.metrics.unsupported.tokens import Span, Tokens, folded
+from summarizers.text.memo import WordMemo
 
 NAME, NUMBER, DATE = "name", "number", "date"
 _MOST_ROUNDING = Decimal("0.1")
@@ -43,8 +44,10 @@ class SourceFacts:
         self._acronyms: set[str] = set()
         for sentence in source.verbatim:
             self._learn(sentence)
+        # The same sentences come back from many systems and levels.
+        self.check = WordMemo(self._check).__getitem__
 
-    def check(self, sentence: str) -> list[Fact]:
+    def _check(self, sentence: str) -> list[Fact]:
         tokens = Tokens(sentence)
         found = numbers(tokens, self._code)
         whole = [each.span for each in rejoined(tokens, found, self._code) if self._has(each)]
@@ -128,7 +131,8 @@ class SourceFacts:
     def _has_name(self, written: list[str]) -> bool:
         parts = [folded(word) for word in written if word[0].isalpha()]
         short = "".join(part[0] for part in parts) if len(parts) > 1 else parts[0]
-        if short in self._acronyms or _SAME_ACRONYM.get(short) in self._acronyms | self._initials:
+        other = _SAME_ACRONYM.get(short)
+        if short in self._acronyms or other in self._acronyms or other in self._initials:
             return True
         return "".join(parts) in self._words or all(map(self._has_word, parts))
 

@@ -27,22 +27,20 @@ class Unsupported(Scorer):
         return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
-        source, sentences = (
-            clean_source(subject.source, subject.language),
-            subject.summary.sentences,
-        )
-        is_copied = list(map(source.has_stretch, sentences))
-        if all(is_copied):
+        source = clean_source(subject.source, subject.language)
+        sentences = subject.summary.sentences
+        written = {n: text for n, text in enumerate(sentences) if not source.has_stretch(text)}
+        if not written:
             return self.single(0.0)
-        # A run of built-in systems seldom gets here, and need not import the rest.
+        # Runs in which every sentence is copied need not import the rest.
         from sumcurve.metrics.unsupported.facts import facts_of
 
-        facts = list(map(facts_of(source).check, sentences))
+        check = facts_of(source).check
         marks = [
             Mark(place, fact.start, fact.end, f"The clean source does not have this {fact.kind}.")
-            for place, found in enumerate(facts)
-            for fact in found
-            if not fact.is_supported and not is_copied[place]
+            for place, text in written.items()
+            for fact in check(text)
+            if not fact.is_supported
         ]
-        share = len(marks) / max(sum(map(len, facts)), 1)
+        share = len(marks) / sum(len(check(text)) for text in sentences) if marks else 0.0
         return self.single(share, Detail(marks, "not in the clean source").stored())
