@@ -41,7 +41,7 @@ def draw(page: Page) -> None:
                 st.segmented_control, "Order", "order", list(_ORDERS), follows=True,
                 format_func=_ORDERS.get, required=True, **_HIDDEN,
             )  # fmt: skip
-        if topic and study.plan.seeds > 1 and level[0] != ORIGINAL:
+        if topic and study.plan.seeds_of(level[0]) > 1:
             seeds, label = range(study.plan.seeds), "Seed {}".format
             seed = view.one(
                 st.selectbox, "Seed", "seed", seeds, format_func=label, width=130, **_HIDDEN

@@ -49,7 +49,7 @@ def test_matches_and_the_cut_are_where_rouge_has_them():
 
 def test_a_struck_out_word_is_not_shaded_as_a_match():
     scorer = RougeScorer(["the rose"], parse_flags("-n 1"))
-    (html,) = marked_sentences(["the liver rose"], "en", scorer, {0: "the river soon rose today"})
+    (html,) = marked_sentences(["the liver rose"], "en", scorer, {0: "The river soon rose, today"})
     assert re.findall("<del>(.*?)</del>", html) == ["river", "soon", "today"]
     assert spans(html, "wrong") == ["liver"]
     assert re.findall('<span class="sc-word">(.*?)</span>', html) == ["the", "rose"]
@@ -139,7 +139,7 @@ def test_the_source_shows_what_denoise_dropped_and_why(towns, db):
     sheet = sheet_of(db, run, ["lead", "lead:denoise=true"], "oversample", 2)
     dropped, html = sheet.cards[3].choice.dropped, sheet.html(scrolls=True)
     assert html.count("<s>") == len(dropped) > 0 and dropped[0].reason in html
-    assert f"Dropped first: {len(dropped)} of" in html
+    assert f"Dropped by denoise: {len(dropped)} of" in html
     assert "<s>" not in sheet.html("1-noisy-1", scrolls=True)
 
 

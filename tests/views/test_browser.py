@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from store.notes import list_notes
+from store.notes import add_note, list_notes
 from store.runs import list_runs
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 from tests.support import HELD, MARKUP, ODD_NAME, TOWNS, finish, run_now, spawn, wait_until
@@ -55,6 +55,10 @@ def test_from_a_new_run_to_its_verdict_a_topic_a_pin_and_the_report(browser, ser
     expect(tab.locator(".sc-references")).to_be_visible()
     expect(tab.locator(".sc-card .sc-word").first).to_be_visible()
     expect(tab).to_have_url(re.compile(f"topic={worst}"))
+    settle(tab)
+    tab.locator("[data-sentence='1-noisy-2']").click()
+    expect(tab).to_have_url(re.compile("sentence=1-noisy-2"))
+    expect(tab.locator(".sc-lit")).to_have_count(1)
     cards = tab.locator(".sc-case").inner_text()
 
     cold = new_tab(browser, tab.url)
@@ -175,6 +179,15 @@ def test_a_half_typed_note_outlasts_the_end_of_a_run(browser, server, db, plugin
     button(tab, "Save the note").click()
     expect(tab.get_by_text("Pinned.")).to_be_visible()
     assert [note.text for note in list_notes(db)] == ["Half a thou"]
+
+
+def test_a_tab_that_was_open_before_a_pin_downloads_minutes_with_it(browser, server, db):
+    add_note(db, 1, "overview", {}, "A title", "Said early")
+    tab = new_tab(browser, f"{server}/notes")
+    expect(tab.get_by_text("Said early")).to_be_visible()
+    settle(tab)
+    add_note(db, 1, "overview", {}, "A title", "Said late")
+    assert "Said late" in saved(tab, button(tab, "Minutes (HTML)")).read_text(encoding="utf-8")
 
 
 def test_back_takes_one_press_and_nothing_old_is_carried_over(browser, server):

@@ -68,9 +68,9 @@ def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
 
 def test_denoise_finds_every_exact_copy_and_has_nothing_to_find_on_the_original(towns):
     run_now(systems=["lead"], noises=["oversample=3"], denoise=True)
-    (hits,) = table(open_page("diagnostics"), "What was dropped").values()
+    (hits,) = table(open_page("diagnostics"), "What denoise dropped").values()
     assert (hits["Added by the noise"], hits["Recall"]) == ("20.0", "100%")
-    (hits,) = table(open_page("diagnostics", level="none"), "What was dropped").values()
+    (hits,) = table(open_page("diagnostics", level="none"), "What denoise dropped").values()
     assert (hits["Added by the noise"], hits["Recall"]) == ("0.0", "–")
 
 

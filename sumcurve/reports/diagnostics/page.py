@@ -15,7 +15,7 @@ from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.library.study import Study
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.metrics.metric import Metric
-from sumcurve.noise.registry import ORIGINAL
+from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.curve_charts import curve_charts, mean_points, sweep_charts
 from sumcurve.reports.diagnostics import tables
@@ -129,7 +129,11 @@ class Diagnostics:
             return Html()
         found = analysis.filter_hits(self.study, self.filtering, level)
         table = tables.hits_table(self.study, found) if len(found) else Html()
-        return self._section("What was dropped before the system saw it", level, table)
+        if table and level[0] not in (ORIGINAL, *NOISES):
+            table += markup.caption(
+                "This noise keeps no record, so what it added was found by aligning the two texts."
+            )
+        return self._section("What denoise dropped", level, table)
 
     def noise(self, noise: str) -> Html:
         return _section("What the noise did", self.achieved.get(noise, Html()))

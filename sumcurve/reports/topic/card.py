@@ -123,7 +123,7 @@ class Card:
             counts = Counter(each.reason for each in dropped).most_common()
             why = "; ".join(f"{reason} ({count:,})" for reason, count in counts)
             size = f"{len(dropped):,} of {figures.counted(len(choice.passages), 'sentence')}"
-            yield tag("p.sc-reason", tag("b", f"Dropped first: {size}. "), why.capitalize())
+            yield tag("p.sc-reason", tag("b", f"Dropped by denoise: {size}. "), why.capitalize())
 
     def _marks(self, whole: bool) -> Iterator[tuple[str, str, Mark]]:
         for metric, detail in self.choice.details.items():

@@ -66,11 +66,11 @@ class Listing:
 
     @property
     def key(self) -> Html:
-        seeds = self.study.plan.seeds
+        seeds = self.study.plan.seeds_of(self.level[0])
         parts = [self.metric.title(self.field)]
         if self.is_noisy:
             parts.append(" on the original text → under the noise, and the change")
-        if self.is_noisy and seeds > 1:
+        if seeds > 1:
             parts.append(f". Each noisy score is the mean of {seeds} seeds, or draws of the noise")
         better = "Higher" if self.metric.higher_is_better else "Lower"
         return markup.caption(*parts, f". {better} is better.")

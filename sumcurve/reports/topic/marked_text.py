@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from sumcurve.metrics.detail import Mark
 from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.truncation import lines_of, truncate
+from sumcurve.noise.spoken import spoken_word
 from sumcurve.reports.markup import Html, join, tag
 from summarizers.text.segmenter import is_segmented
 from summarizers.text.words import chunks, word_count
@@ -79,7 +80,9 @@ def _matches(words: list[str], scorer: RougeScorer) -> list[str]:
 def _with_errors(heard: list[str], said: list[str]) -> tuple[list[Html], dict[int, list[Html]]]:
     """The heard words, and the lost ones, struck out, by the place that they stand before."""
     shown, lost = list(map(Html.escape, heard)), defaultdict(list)
-    for edit in Levenshtein.editops(said, heard):
+    # Another case or punctuation makes no other word.
+    spoken = ([spoken_word(word) or word for word in words] for words in (said, heard))
+    for edit in Levenshtein.editops(*spoken):
         if edit.tag != "insert":
             lost[edit.dest_pos].append(tag("del", said[edit.src_pos]))
         if edit.tag != "delete":

@@ -44,7 +44,7 @@ class Sheet:
         source, number = self.sentences.get(chosen or "") or (self._first_source, None)
         cards = [card.html(self.metric, self.field, self.places, chosen) for card in self.cards]
         pane = source_pane(source, number, self.cards, scrolls)
-        key = tag("div.sc-key", *self._key(source, join([*cards, pane])))
+        key = tag("div.sc-marks", *self._key(source, join([*cards, pane])))
         left = tag("div", tag("div.sc-cards", *cards), key)
         return tag("div.sc-case", left, tag("div.sc-aside", pane, self._references()))
 
@@ -86,4 +86,6 @@ class Sheet:
             yield tag("span", tag(f"span.{marks.DOUBTED}", "Boxed"), f" {meaning}")
         if has("sc-strip"):
             yield tag("span", "The strip is the input from start to end; ticks are the parts used")
+        if self.case.study.plan.seeds_of(self.case.condition.noise) > 1:
+            yield tag("span", f"This is seed {self.case.condition.seed}, one draw of the noise")
         yield tag("span", f"The number beside each name is {self.metric.title(self.field)}")

@@ -88,7 +88,7 @@ def _passage(choice: Choice, place: int, is_lit: bool, dropped: Dropped | None) 
     if origin := ORIGINS.get(passage.origin):
         tags.append(origin.html)
     if dropped:
-        twin = "" if dropped.twin is None else f" ({dropped.twin + 1:,})"
+        twin = "" if dropped.twin is None else f" (number {dropped.twin + 1:,})"
         tags.append(DROPPED._replace(name=f"{dropped.reason}{twin}").html)
         text = tag("s", text)
     kinds = f"{'sc-lit' * is_lit}.{f'sc-is-{passage.origin}' * bool(origin)}"
