@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections import Counter
 from statistics import fmean
 
@@ -9,11 +10,15 @@ import pytest
 from streamlit import config
 
 from sumcurve.analysis.figures import part, signed
+from sumcurve.home import Home
 from sumcurve.library import notes
+from sumcurve.library.case import Case, Condition
+from sumcurve.library.study import Study
 from sumcurve.reports.report import minutes
 from sumcurve.views import takeaways
+from tests.endpoint import MODEL, said
 from tests.pages import checked, control_named, open_page, plain, text
-from tests.support import TOWNS, run_now
+from tests.support import ROOT, TOWNS, run_now
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +96,32 @@ def test_without_references_topics_have_titles_and_sort_by_a_lower_is_better_met
     app = open_page("topic", metric="unsupported", topic="flood")
     assert re.search('sc-doubted"[^>]*>4711', "".join(e.proto.body for e in app.get("html")))
     assert "Reference" not in text(app) and "3 of 3" in text(open_page("diagnostics"))
+    assert "<h2>Diagnostics</h2>" in sumcurve("export", 1, "--format", "html").out
+
+
+def test_a_model_s_flags_tokens_and_share_seen_are_shown(db, endpoint):
+    endpoint.answer = lambda prompt: said("It ranks answers. And", finish="length")
+    run, _ = run_now("aclsum", [f"v2=llm:model={MODEL}:context=1000"], topics=1, metrics=["none"])
+    study = Study.load(db, run)
+    summary = Case(db, study, study.topics[0], Condition("oversample", 2, 0)).noisy("v2").summary
+    row = table(open_page("diagnostics"), "Lengths, time")["v2"]
+    assert 0 < summary.seen < 1
+    assert (row["Input seen"], row["Tokens"]) == (part(summary.seen), f"{summary.tokens:,}")
+    shown = text(open_page("topic", topic=study.topics[0]))
+    assert "ended at the token limit" in shown and f"saw {row['Input seen']} of" in shown
+
+
+def test_a_run_of_the_first_release_keeps_its_pin_and_can_gain_causes(home, sumcurve):
+    shutil.copytree(ROOT / "tests" / "data" / "stores" / "schema-1" / "home", home)
+    with Home(home).open() as db:
+        (note,) = notes.list_notes(db)
+        assert minutes(db).count("· Speech 1×</span>") == 3
+    assert "in this link" not in text(open_page(note.page, **notes.link(note)))
+    shown = text(open_page("diagnostics", run="1", noise="speech"))
+    assert "sumcurve score 1" in shown and "A bad choice" in shown and "Changed" not in shown
+    assert sumcurve("score", 1).code == 0
+    causes = table(open_page("diagnostics", run="1", noise="oversample"), "How the summaries")
+    assert causes["cpsum:background=news"]["Changed"] == "0%"
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,13 @@ _CHARTS = {
     "seen": "Share of the input that the model saw",
     "words": "Words in a summary",
 }
+_MEASURED = {
+    "Size multiple": "the input's size, as a multiple of the original's",
+    "Mean similarity": "how alike two of the input's sentences are, from 0 to 1",
+    "Word error rate": "wrong, lost and extra words, as a share of the original's words",
+    "Character error rate": "wrong, lost and extra characters, as a share of the original's",
+    "Slot error rate": "missed and false sentence ends, as a share of the true ones",
+}
 _MAIN_CAUSES = {
     "shuffled": "Most of those come from sentences that were shuffled to the front",
     "repeated": "Most of those repeat what the summary has already",
@@ -136,7 +143,12 @@ class Diagnostics:
         return self._section("What denoise dropped", level, table)
 
     def noise(self, noise: str) -> Html:
-        return _section("What the noise did", self.achieved.get(noise, Html()))
+        if not (table := self.achieved.get(noise)):
+            return Html()
+        key = tables.key({term: meaning for term, meaning in _MEASURED.items() if term in table})
+        return _section(
+            "What the noise did", run_facts.about_noise(self.study, noise) + table + key
+        )
 
     def systems(self, level: Level) -> Html:
         plan, summary = self.study.plan, analysis.system_summary(self.study, self.traits, level)

@@ -94,14 +94,18 @@ def split_table(
     return markup.table(["System", *titles], rows)
 
 
+def key(meanings: Mapping[str, str]) -> Html:
+    explained = (tag("b", term) + f": {meaning}." for term, meaning in meanings.items() if meaning)
+    return markup.caption(join(explained, " "))
+
+
 def _table(study: Study, frame: pd.DataFrame, columns: Mapping[str, Column]) -> Html:
     rows = [
         [_name(study, system), *(column.write(row[name]) for name, column in columns.items())]
         for system, row in frame.to_dict("index").items()
     ]
-    key = (join([tag("b", c.title), f": {c.meaning}."]) for c in columns.values() if c.meaning)
-    titles = [column.title for column in columns.values()]
-    return join([markup.table(["System", *titles], rows), markup.caption(join(key, " "))])
+    meanings = {column.title: column.meaning for column in columns.values()}
+    return markup.table(["System", *meanings], rows) + key(meanings)
 
 
 def _name(study: Study, system: str) -> Html:
