@@ -1,4 +1,4 @@
-"""Every noise. A new one is a module and an entry here."""
+"""Every noise. A new one is a module, in `adding` if its level is a size, and an entry here."""
 
 import importlib
 import math
@@ -157,7 +157,8 @@ def perturb(topic: Topic, name: str, level: float, seed: int, donors: Donors = (
         raise InputError(
             f"{name}={level:g} would give this topic more than {MAX_NOISY_SENTENCES:,} sentences."
         )
-    module = importlib.import_module(f"sumcurve.noise.{name.replace('-', '_')}")
+    package = "sumcurve.noise.adding" if noise.unit == SIZE_MULTIPLE else "sumcurve.noise"
+    module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
     chance = random.Random(digest(topic.id, name, float(level), seed))
     lent = [detokenized_donors(donors)] if noise.needs_donors else []
     return module.perturb(topic, level, chance, *lent)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.reading import read_corpus
-from sumcurve.noise import similarity as similarity_module
+from sumcurve.noise.adding import similarity as similarity_module
 from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.model import COPY, EDITED, INJECTED, KEPT
 from sumcurve.noise.packing import pack_input, unpack_input

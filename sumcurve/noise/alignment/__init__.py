@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from sumcurve.noise.adding.growth import size_reached
 from sumcurve.noise.alignment.by_order import trace_by_order
 from sumcurve.noise.alignment.by_text import trace_by_text
 from sumcurve.noise.detokenizing import detokenized
-from sumcurve.noise.growth import size_reached
 from sumcurve.noise.model import EDITED, INJECTED, KEPT, NoisyTopic
 from sumcurve.noise.spoken import WORD_ERROR_RATE
 from sumcurve.topic import Topic

@@ -4,7 +4,7 @@ import itertools
 import math
 from random import Random
 
-from sumcurve.noise.growth import how_many_to_add, size_reached
+from sumcurve.noise.adding.growth import how_many_to_add, size_reached
 from sumcurve.noise.model import INJECTED, Donors, NoisyTopic, Sentence, untouched
 from sumcurve.topic import Topic
 from summarizers.errors import InputError

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from sumcurve.noise.growth import how_many_to_add, mix_in
+from sumcurve.noise.adding.growth import how_many_to_add, mix_in
 from sumcurve.noise.model import INJECTED, Donors, NoisyTopic, Sentence
 from sumcurve.topic import Topic
 from summarizers.errors import InputError

@@ -4,9 +4,9 @@ from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
-from sumcurve.noise.growth import how_many_to_add, mix_in
+from sumcurve.noise.adding.growth import how_many_to_add, mix_in
+from sumcurve.noise.adding.similarity import least_central
 from sumcurve.noise.model import COPY, NoisyTopic, Sentence
-from sumcurve.noise.similarity import least_central
 from sumcurve.topic import Topic
 from summarizers.text.source import Source
 from summarizers.text.words import chunks, join_chunks

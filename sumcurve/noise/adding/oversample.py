@@ -2,9 +2,9 @@
 
 from random import Random
 
-from sumcurve.noise.growth import how_many_to_add, mix_in
+from sumcurve.noise.adding.growth import how_many_to_add, mix_in
+from sumcurve.noise.adding.similarity import MEAN_SIMILARITY, least_central
 from sumcurve.noise.model import COPY, NoisyTopic, Sentence
-from sumcurve.noise.similarity import MEAN_SIMILARITY, least_central
 from sumcurve.topic import Topic
 from summarizers.text.source import Source
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from random import Random
 
-from sumcurve.noise.growth import how_many_to_add, size_reached
+from sumcurve.noise.adding.growth import how_many_to_add, size_reached
 from sumcurve.noise.model import INJECTED, NoisyTopic, Sentence, untouched
 from sumcurve.noise.registry import NOISES
 from sumcurve.topic import Topic
@@ -38,5 +38,5 @@ def _filled_in(line: str, chance: Random) -> str:
 
 @cache
 def _lines(language: str) -> dict[str, list[str]]:
-    path = files("sumcurve.noise").joinpath("data", f"boilerplate-{language}.toml")
+    path = files("sumcurve.noise.adding").joinpath("data", f"boilerplate-{language}.toml")
     return tomllib.loads(path.read_text(encoding="utf-8"))

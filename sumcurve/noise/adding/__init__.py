@@ -1,0 +1,1 @@
+"""The noises that add text, whose level is a size multiple."""
