@@ -87,10 +87,10 @@ def test_the_tutorial_leads_to_a_verdict_its_cause_and_a_gate(shell, model, tmp_
     assert first.err.count("about 72 calls") == 2 and len(model.prompts) == 144
     assert "No regression found" in shell(compare, folder).out
     extend, *rest = rest
-    assert "Summaries: 72 computed" in shell(extend, folder).err
+    assert "Summaries: 72 computed" in shell(extend, folder).err and len(model.prompts) == 144
     values = entry.get_run("prompts").values.query("metric == 'injected' and level == 5")
     injected = values.groupby("system").value.mean()
-    assert injected["v1"] > 2 * injected["v1-clean"] and injected["v2"] < 0.01
+    assert injected["v1"] > 0.5 and injected["v2"] < 0.01
     assert shell("".join(rest), folder).code == 0
     report = re.sub("<[^>]+>", "", (folder / "report.html").read_text("utf-8"))
     assert "v2 leads" in report
