@@ -7,7 +7,7 @@ import pandas as pd
 def at(scores: pd.DataFrame, systems: list[str], noise: str, level: float) -> pd.DataFrame:
     """Systems by topics at one level. A system without cells there has a row of gaps."""
     # Ten times as fast as asking the index.
-    places = {key: row for row, key in enumerate(scores.index)}
+    places = {key: row for row, key in enumerate(scores.index.values)}
     rows = np.array([places.get((system, noise, level), -1) for system in systems], dtype=int)
     values = np.full((len(systems), scores.shape[1]), np.nan)
     values[rows >= 0] = scores.to_numpy()[rows[rows >= 0]]

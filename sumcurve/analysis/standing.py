@@ -7,7 +7,15 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.statistics import ALPHA, TIE, estimate, fewest_topics, holm, paired_p_values
+from sumcurve.analysis.statistics import (
+    ALPHA,
+    TIE,
+    all_pairs_p_values,
+    estimate,
+    fewest_topics,
+    holm,
+    paired_p_values,
+)
 
 RANKED_SHARE = 0.9
 _LEAST_SHARED = 0.5
@@ -49,8 +57,11 @@ class Standing:
         present = ~np.isnan(values)
         rows = _comparable(present & ~scores.index.isin(oracles)[:, None])
         shared = present[rows].all(axis=0) & bool(rows)
-        means = {scores.index[row]: float(values[row, shared].mean()) for row in rows}
-        ranked = sorted(means.items(), key=lambda pair: -direction * round(pair[1], 10))
+        means = values[rows].sum(axis=1, where=shared) / max(shared.sum(), 1)
+        ranked = sorted(
+            zip(scores.index[rows], means.tolist(), strict=True),
+            key=lambda pair: -direction * round(pair[1], 10),
+        )
         return cls(scores, shared, dict(ranked))
 
     @cached_property
@@ -103,9 +114,9 @@ class Standing:
     @cached_property
     def _p_values(self) -> dict[frozenset[str | None], float]:
         rows = {system: self._rows[system][self.shared] for system in self._stand_ins.values()}
-        pairs = list(combinations(rows, 2))
-        gaps = np.array([rows[a] - rows[b] for a, b in pairs]).reshape(len(pairs), self.topics)
-        return dict(zip(map(frozenset, pairs), _adjusted(gaps).tolist(), strict=True))
+        values = np.array(list(rows.values())).reshape(len(rows), self.topics)
+        adjusted = holm(all_pairs_p_values(values)).tolist()
+        return dict(zip(map(frozenset, combinations(rows, 2)), adjusted, strict=True))
 
 
 def _comparable(present: np.ndarray) -> list[int]:

@@ -22,17 +22,23 @@ LEADS, LEVEL_WITH_LEADER = "leads", "level"
 @dataclass(frozen=True)
 class Column:
     title: str
-    standing: Standing
+    scores: pd.DataFrame
+    oracles: set[str]
+    direction: int
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing.of(self.scores, self.oracles, self.direction)
 
     @cached_property
     def estimates(self) -> Estimates:
         """Each system on all the topics that it has."""
-        return estimate(self.standing.scores.to_numpy())
+        return estimate(self.scores.to_numpy())
 
     @property
     def unranked(self) -> list[str]:
         """Systems that have a score here, but no rank."""
-        scored = row_means(self.standing.scores).dropna().index
+        scored = row_means(self.scores).dropna().index
         return [system for system in scored if system not in self.standing.means]
 
     def mark(self, system: str) -> str:
@@ -90,7 +96,7 @@ class ResultsTable:
         """`worst` as a share of the original. Only a good thing counted from 0 has such a share."""
         if not (self.noisy and self.metric.higher_is_better and self.metric.lowest == 0):
             return None
-        return estimate(*(column.standing.scores.to_numpy() for column in reversed(self.ends)))
+        return estimate(*(column.scores.to_numpy() for column in reversed(self.ends)))
 
 
 def table_noises(study: Study) -> list[str]:
@@ -124,7 +130,7 @@ def results_table(
     order = np.lexsort([-metric.direction * key.round(10) for key in keys])
 
     def column(title: str, frame: pd.DataFrame) -> Column:
-        return Column(title, Standing.of(frame.iloc[order], study.oracles, metric.direction))
+        return Column(title, frame.iloc[order], study.oracles, metric.direction)
 
     return ResultsTable(
         metric,

@@ -1,18 +1,31 @@
 """Lines with bands, labelled at their ends. Users' text is only ever data, never an expression."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sumcurve.reports.line_marks import BANDED, FAINT, FONT_SIZE, NAMED, SELECTION, STRONG, marks
+from sumcurve.reports.line_marks import (
+    BANDED,
+    FAINT,
+    FONT_SIZE,
+    NAMED,
+    SELECTION,
+    STRONG,
+    marks,
+    with_data,
+)
 from sumcurve.reports.palette import GREY
 
 __all__ = ["FONT_SIZE", "SELECTION"]
 
 ChartSpec = dict[str, Any]
+Rows = list[dict[str, Any]]
 MOST_BANDS = 2
 _ALWAYS = ("lines", "handles", "markers")
 _LABEL_PIXELS = 20
@@ -44,53 +57,63 @@ def line_chart(
     value breaks its line. `overlay` is drawn hollow and thin. `pins` are points on no line, a share
     of a step `onward` from their x, under the name in their note.
     """
-    if "weight" not in points:
-        points = points.assign(
-            weight=BANDED if points["series"].nunique() <= MOST_BANDS else STRONG
-        )
-    # What is drawn last lies on top.
-    points = points.sort_values("weight", kind="stable")
-    is_gap = points["value"].isna()
-    gaps = points[is_gap & (points["note"] != "")]
-    lines, points = points[~is_gap | (points["note"] != "")], points[~is_gap]
-    # A line that only the overlay has needs a label too.
-    unmatched = [] if overlay is None else [overlay[~overlay["series"].isin(points["series"])]]
-    ends = _ends(pd.concat([points, *(u.assign(weight=NAMED) for u in unmatched)]), axes)
-    named = ends[ends["weight"] > FAINT]
+    domain = axes.y_domain or y_domain(points.dropna(subset="value"), overlay)
+    tables = _tables(*map(_rows, (points, overlay, pins)), axes, domain)
+    named = tables.pop("named")
     height = max(axes.height, len(named) * _LABEL_PIXELS + _AXES_PIXELS + 20)
-    domain = axes.y_domain or y_domain(points, overlay)
-    marked, labels = points[points["shape"] != ""], _placed(named, domain, height)
-    # To the right of a point that no line leaves, its label would lie across the other lines.
-    is_left = (labels["x"] == axes.x_values[0]) & (len(axes.x_values) > 1)
-    pins = points[:0].assign(onward=0) if pins is None else pins
-    rules = pins.drop_duplicates("note").assign(colour=GREY, low=domain[0], high=domain[1])
-    tables = {
-        "bands": lines if lines["low"].notna().any() else lines[:0],
-        "lines": lines,
-        "handles": lines,
-        "overlay": points[:0] if overlay is None else overlay,
-        # A line of one point has no band, so its interval is a bar.
-        "bars": points[~points["series"].duplicated(keep=False) & (points["weight"] > FAINT)],
-        "notes": marked[marked["note"] != ""],
-        "rules": rules,
-        "remarks": pd.concat([_gap_remarks(gaps, domain[0]), rules.assign(value=domain[1])]),
-        "pins": pins,
-        "markers": marked,
-        "labels": labels[~is_left],
-        "left labels": labels[is_left],
-        "faint labels": ends[ends["weight"] == FAINT],
-    }
-    drawn = tuple(name for name, rows in tables.items() if len(rows) or name in _ALWAYS)
+    for row in _placed(named, domain, height):
+        # To the right of a point that no line leaves, its label would lie across the other lines.
+        is_left = row["x"] == axes.x_values[0] and len(axes.x_values) > 1
+        tables["left labels" if is_left else "labels"].append(row)
+    spec = marks(tuple(name for name, rows in tables.items() if rows or name in _ALWAYS), clickable)
     scale = {"domain": list(domain), "nice": False, "zero": False}
     y = {"scale": scale, "axis": {"title": axes.y_title, "format": axes.y_format, "tickCount": 6}}
-    spec = marks(drawn, clickable)
-    data = {name: inline(tables[name]) for name in drawn}
     return finish(spec, axes.title, height) | {
         "encoding": {
-            "x": _x(axes, list(labels["label"][is_left])),
+            "x": _x(axes, [row["label"] for row in tables["left labels"]]),
             "y": {"type": "quantitative", **y},
         },
-        "layer": [mark | {"data": data[mark["data"]["name"]]} for mark in spec["layer"]],
+        "layer": [with_data(mark, tables[mark["data"]["name"]]) for mark in spec["layer"]],
+    }
+
+
+def _rows(frame: pd.DataFrame | None) -> Rows:
+    """Plain rows: on so few, pandas would take most of a click's time."""
+    return [] if frame is None else inline(frame)["values"]
+
+
+def _tables(
+    points: Rows, overlay: Rows, pins: Rows, axes: Axes, domain: tuple[float, float]
+) -> dict[str, Rows]:
+    """In the order in which they are drawn."""
+    sizes = Counter(row["series"] for row in points if row["value"] is not None)
+    usual = {"weight": BANDED if len(sizes) <= MOST_BANDS else STRONG}
+    lines = [usual | row for row in points if row["value"] is not None or row["note"]]
+    lines.sort(key=lambda row: row["weight"])
+    valued = [row for row in lines if row["value"] is not None]
+    marked = [row for row in valued if row["shape"]]
+    # A line that only the overlay has needs a label too.
+    unmatched = [row | {"weight": NAMED} for row in overlay if row["series"] not in sizes]
+    in_order = sorted(valued + unmatched, key=lambda row: _position(axes, row["x"]))
+    ends = {row["series"]: row for row in in_order}.values()
+    upright = {"colour": GREY, "low": domain[0], "high": domain[1], "value": domain[1]}
+    rules = list({row["note"]: row | upright for row in pins}.values())
+    return {
+        "bands": lines if any(row["low"] is not None for row in lines) else [],
+        "lines": lines,
+        "handles": lines,
+        "overlay": overlay,
+        # A line of one point has no band, so its interval is a bar.
+        "bars": [row for row in valued if sizes[row["series"]] == 1 and row["weight"] > FAINT],
+        "notes": [row for row in marked if row["note"]],
+        "rules": rules,
+        "remarks": _gap_remarks([row for row in lines if row["value"] is None], domain[0]) + rules,
+        "pins": pins,
+        "markers": marked,
+        "named": [row for row in ends if row["weight"] > FAINT],
+        "labels": [],
+        "left labels": [],
+        "faint labels": [row for row in ends if row["weight"] == FAINT],
     }
 
 
@@ -145,30 +168,31 @@ def _x(axes: Axes, left_labels: list[str]) -> dict[str, Any]:
     return {"field": "x", "type": "quantitative", "scale": scale, "axis": axis}
 
 
-def _ends(points: pd.DataFrame, axes: Axes) -> pd.DataFrame:
-    order = points["x"].map(axes.x_values.index).to_numpy().argsort(kind="stable")
-    return points.iloc[order].drop_duplicates("series", keep="last").reset_index(drop=True)
-
-
-def _placed(ends: pd.DataFrame, domain: tuple[float, float], height: int) -> pd.DataFrame:
-    ends = ends.sort_values("value")
+def _placed(ends: Rows, domain: tuple[float, float], height: int) -> Iterator[dict[str, Any]]:
     gap = _LABEL_PIXELS * (domain[1] - domain[0]) / (height - _AXES_PIXELS)
-    placed = ends.groupby("x")["value"].transform(lambda ys: spread(ys.tolist(), gap, *domain))
-    return ends.assign(placed=placed)
+    for here in _by_x(sorted(ends, key=lambda row: row["value"])):
+        places = spread([row["value"] for row in here], gap, *domain)
+        yield from (row | {"placed": place} for row, place in zip(here, places, strict=True))
 
 
-def _gap_remarks(gaps: pd.DataFrame, bottom: float) -> pd.DataFrame:
+def _gap_remarks(gaps: Rows, bottom: float) -> Rows:
     """One remark at the foot of each level where a line has no point."""
     rows = []
-    for x, here in gaps.groupby("x"):
-        is_one = len(here) == 1
-        who = here["label"].iloc[0] if is_one else f"{len(here)} systems"
-        colour = here["colour"].iloc[0] if is_one else GREY
-        note = (
-            f"✕ {who} failed" if here["note"].str.endswith("failed").all() else f"{who}: no value"
-        )
-        rows.append({"x": x, "onward": 0, "value": bottom, "colour": colour, "note": note})
-    return pd.DataFrame(rows)
+    for first, *others in _by_x(gaps):
+        who = f"{len(others) + 1} systems" if others else first["label"]
+        have_failed = all(row["note"].endswith("failed") for row in (first, *others))
+        note = f"✕ {who} failed" if have_failed else f"{who}: no value"
+        colour = GREY if others else first["colour"]
+        rows.append(first | {"onward": 0, "value": bottom, "colour": colour, "note": note})
+    return rows
+
+
+def _position(axes: Axes, x: str | float) -> float:
+    return axes.x_values.index(x) if isinstance(x, str) else x
+
+
+def _by_x(rows: Rows) -> list[Rows]:
+    return [[row for row in rows if row["x"] == x] for x in dict.fromkeys(r["x"] for r in rows)]
 
 
 def spread(wanted: list[float], gap: float, low: float, high: float) -> list[float]:
@@ -177,8 +201,8 @@ def spread(wanted: list[float], gap: float, low: float, high: float) -> list[flo
     pools: list[list[float]] = []
     for number, place in enumerate(wanted):
         pools.append([place - number * gap])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
     highest = high - (len(wanted) - 1) * gap
-    starts = [min(max(float(np.mean(pool)), low), highest) for pool in pools for _ in pool]
+    starts = [min(max(fmean(pool), low), highest) for pool in pools for _ in pool]
     return [start + number * gap for number, start in enumerate(starts)]

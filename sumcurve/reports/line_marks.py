@@ -15,6 +15,7 @@ FAINT, NAMED, STRONG, BANDED = range(4)
 """A line's weight: thin, also labelled, thick with markers, also with its band."""
 
 _DASHES = {SOLID: [1, 0], DASHED: [7, 4], DOTTED: [2, 3], CHAINED: [11, 3, 2, 3]}
+_CLICKED = ["series", "noise", "level"]
 _POINTED, _HELD = "pointed", "held"
 _IN_FRONT = {"or": [{"param": name, "empty": False} for name in (_POINTED, _HELD)]}
 # An empty selection holds every line.
@@ -29,6 +30,15 @@ def marks(tables: tuple[str, ...], clickable: bool) -> dict[str, Any]:
         layers = _layers(clickable)
         chart = alt.layer(*(mark for name in tables for mark in layers[name]))
         return chart.to_dict(validate=False)
+
+
+def with_data(mark: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """Only what the mark reads is sent, since the browser's time grows with it."""
+    read = {"x", "weight", "onward", *(each.get("field") for each in mark["encoding"].values())}
+    if "tip" in read:
+        read.update(_CLICKED)
+    values = [{name: value for name, value in row.items() if name in read} for row in rows]
+    return mark | {"data": {"values": values}}
 
 
 def _layers(clickable: bool) -> dict[str, list[Any]]:
@@ -57,9 +67,8 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
         opacity=_by_focus(1, 1, 0, 0, strong_behind=0.2), size=alt.value(150)
     )
     if clickable:
-        fields = ["series", "noise", "level"]
         markers = markers.add_params(
-            alt.selection_point(SELECTION, fields=fields, on="symbol:click")
+            alt.selection_point(SELECTION, fields=_CLICKED, on="symbol:click")
         )
     leader = y, alt.X2("x"), alt.Y2("placed")
     at_label = alt.Y("placed:Q")

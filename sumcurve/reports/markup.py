@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sumcurve.analysis.verdict import Finding, Mention
 from sumcurve.reports.palette import look
@@ -14,14 +14,14 @@ Html = Markup
 
 
 def join(parts: Iterable[object], separator: str = "") -> Html:
-    return Html.escape(separator).join(parts)
+    return Html(str.join(escape(separator), map(escape, parts)))
 
 
 def tag(name: str, *children: object, **attributes: object) -> Html:
     """`tag("td.number", …)` is a `td` of the class `number`."""
     element, *classes = filter(None, name.split("."))
     attributes = {"class": " ".join(classes), **attributes}
-    written = join(Html(' {}="{}"').format(*pair) for pair in attributes.items() if pair[1])
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
     return Html(f"<{element}{written}>{join(children)}</{element}>")
 
 

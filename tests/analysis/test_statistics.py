@@ -7,6 +7,7 @@ from scipy import stats
 from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import (
     ALPHA,
+    all_pairs_p_values,
     estimate,
     fewest_topics,
     holm,
@@ -82,6 +83,15 @@ def test_the_topics_said_to_show_a_gap_mostly_show_it():
     topics = topics_to_show(chance.normal(0.02, 0.05, 5000), tests=15)
     shown = 15 * paired_p_values(chance.normal(0.02, 0.05, (400, topics))) < ALPHA
     assert 0.7 < shown.mean() < 0.95
+
+
+@pytest.mark.parametrize("topics", [9, 60, 700])
+def test_all_pairs_at_once_give_the_p_of_each_alone(topics):
+    values = rouge_like(np.random.default_rng(topics), 4, topics)
+    values[3, 20:] = values[2, 20:]
+    first, second = np.triu_indices(4, 1)
+    expected = paired_p_values(values[first] - values[second])
+    assert all_pairs_p_values(values) == pytest.approx(expected)
 
 
 def test_holm_keeps_a_whole_family_to_the_stated_rate():
