@@ -1,4 +1,4 @@
-"""The tables of docs/results.md and docs/keyphrases.md, from ordinary runs."""
+"""The manual's tables of every noise and of the key phrases' gains, from ordinary runs."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def every_noise(bench: Bench) -> str:
     add_corpus(home, "duc2004", bench.duc)
     study = _run(home, "duc2004", "--preset", "everything", "--background", "cnn")
     tables = []
-    for metric in study.plan.metrics:
+    for metric in ("ROUGE-1", "ROUGE-2"):
         with home.open() as db:
             table = results_table(
                 study, study.scores(db, metric, "recall"), ALL_NOISES, study.plan.metrics[metric]

@@ -1,4 +1,4 @@
-"""How large an import may be. Each limit lies well above real use; docs/data.md lists them."""
+"""How large an import may be. Each limit lies well above real use; the manual lists them."""
 
 from dataclasses import dataclass
 

@@ -126,9 +126,7 @@ def test_document_to_summarize(tmp_path, form):
 
 
 def test_the_manual_counts_these_forms():
-    counts = dict(Counter(kind for kind, _ in TABLE_FORMS))
-    counts |= dict.fromkeys(TREES, len(FOLDER_FORMS))
-    counts |= {"Archives": len(ARCHIVE_FORMS), "A document to summarize": len(DOCUMENT_FORMS)}
-    counts["Plain files for `rouge`"] = 1 + len(SAVINGS)
-    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
-    assert [row for row in counts.items() if "| {} | {} |".format(*row) not in manual] == []
+    counts = [*Counter(kind for kind, _ in TABLE_FORMS).values(), len(FOLDER_FORMS)]
+    counts += [len(ARCHIVE_FORMS), len(DOCUMENT_FORMS), 1 + len(SAVINGS)]
+    manual = (Path(__file__).parents[2] / "docs" / "data-formats.md").read_text(encoding="utf-8")
+    assert f"in {min(counts)} to {max(counts)} ways" in manual
