@@ -7,7 +7,6 @@ from collections import Counter
 from statistics import fmean
 
 import pytest
-from streamlit import config
 
 from sumcurve.analysis.figures import part, signed
 from sumcurve.home import Home
@@ -19,11 +18,6 @@ from sumcurve.views import takeaways
 from tests.endpoint import MODEL, said
 from tests.pages import checked, control_named, open_page, plain, text
 from tests.support import ROOT, TOWNS, run_now
-
-
-@pytest.fixture(autouse=True)
-def on_loopback():
-    config.set_option("server.address", "127.0.0.1")
 
 
 def table(app, heading):

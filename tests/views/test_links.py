@@ -1,7 +1,6 @@
 """What the address holds, and what a link opens."""
 
 import pytest
-from streamlit import config
 
 from tests.pages import checked, control_named, open_page, text
 from tests.support import run_now
@@ -11,7 +10,6 @@ SYSTEMS = ["lead", "lexrank", "random"]
 
 @pytest.fixture(autouse=True)
 def run(towns):
-    config.set_option("server.address", "127.0.0.1")
     run_now(systems=SYSTEMS, noises=["oversample=2", "speech=1"])
 
 

@@ -1,11 +1,14 @@
 """What a shared dashboard keeps to itself, and the names that it answers under."""
 
+from contextlib import closing
+from http.client import HTTPConnection
+
 import pytest
-from streamlit import config
 
 from sumcurve import sharing
 from sumcurve.cli.server import streamlit_command
 from sumcurve.views import frame
+from tests.browser import dashboard
 from tests.pages import open_page, text
 from tests.support import run_now
 
@@ -31,7 +34,6 @@ def test_paths_are_left_out_of_messages(message, shown):
 
 @pytest.mark.parametrize("name", ["overview", "topic", "diagnostics"])
 def test_a_read_only_page_shows_no_path_in_a_failure(towns, plugin, tmp_path, monkeypatch, name):
-    config.set_option("server.address", "127.0.0.1")
     plugin(f"def pick(documents, budget):\n    open({str(tmp_path / 'weights.bin')!r})")
     run_now(systems=["mine:pick"])
     assert str(tmp_path) in text(open_page(name, topic="flood"))
@@ -52,9 +54,27 @@ def test_a_loopback_server_is_told_its_names():
 
 
 def test_without_a_list_of_names_a_loopback_server_shows_nothing_under_another(towns, monkeypatch):
-    config.set_option("server.address", "127.0.0.1")
     run_now()
     monkeypatch.setattr(frame, "_host", lambda: "review.example:8501")
     shown = text(open_page("topic", topic="flood"))
     assert "answers only as localhost" in shown and "flooded" not in shown
     assert not sharing.is_unknown_visit("127.0.0.1", "review.example", ["review.example"])
+
+
+def test_a_real_server_opens_a_session_only_under_its_names():
+    with dashboard("--allow-host", "review.example") as address:
+
+        def status(name):
+            headers = {
+                "Host": name,
+                "Connection": "Upgrade",
+                "Upgrade": "websocket",
+                "Sec-WebSocket-Version": "13",
+                "Sec-WebSocket-Key": "A" * 22 + "==",
+            }
+            with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+                connection.request("GET", "/_stcore/stream", headers=headers)
+                return connection.getresponse().status
+
+        assert (status("localhost"), status("review.example")) == (101, 101)
+        assert status("other.example") == 403

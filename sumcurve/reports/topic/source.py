@@ -24,11 +24,12 @@ def source_pane(card: Card, number: int | None, cards: Sequence[Card], scrolls: 
     if not choice.passages:
         return Html()
     supports = [] if number is None else choice.supports[number]
-    anchors = [support.place for support in supports]
-    if not anchors and not scrolls:
+    if supports or scrolls:
+        anchors = [support.place for support in supports] or [0]
+        shown = _shown(len(choice.passages), anchors, _REACH if scrolls else 1)
+    else:
         alike = (each.choice for each in cards if each.place == card.place)
-        anchors = [support.place for each in alike for own in each.supports for support in own]
-    shown = _shown(len(choice.passages), anchors or [0], _REACH if scrolls else 1)
+        shown = sorted({place for each in alike for own in each.supports for place, _ in own})
     size = figures.counted(len(choice.passages), "sentence")
     about = [] if number is None else [_answer(card, number, supports)]
     if number is None and scrolls and choice.sentences:
