@@ -121,13 +121,22 @@ def test_the_data_page_trains_a_background(towns):
 def test_users_text_never_reaches_an_element_that_reads_markdown(sumcurve, db, tmp_path):
     topic = {"id": MARKUP, "documents": [[MARKUP]], "references": [MARKUP]}
     (tmp_path / "c.jsonl").write_text(json.dumps(topic))
-    (tmp_path / "s.jsonl").write_text(json.dumps({"topic": MARKUP, "summary": MARKUP}))
+    # Three rated summaries give the Agreement page something to say.
+    rated = [
+        {"system": system, "topic": MARKUP, "summary": summary, MARKUP: rating}
+        for system, summary, rating in [
+            (MARKUP, MARKUP, 1),
+            ("b", "Costs rose.", 3),
+            ("c", "No.", 2),
+        ]
+    ]
+    (tmp_path / "s.jsonl").write_text("\n".join(map(json.dumps, rated)))
     sumcurve("corpus", "add", MARKUP, tmp_path / "c.jsonl")
     run_now(MARKUP, name=MARKUP)
-    sumcurve("import", 1, tmp_path / "s.jsonl", "--system", MARKUP)
+    sumcurve("import", 1, tmp_path / "s.jsonl", "--score-column", MARKUP)
     add_note(db, 1, "topic", {}, MARKUP, MARKUP)
     for name in PAGES:
-        app = open_page(name, topic=MARKUP, b=MARKUP)
+        app = open_page(name, topic=MARKUP, b=MARKUP, against=MARKUP)
         assert MARKUP in text(app)
         for element in app.main:
             if element.type not in ("html", "selectbox", "multiselect", "vega_lite_chart"):
