@@ -98,7 +98,7 @@ def test_the_page_has_the_gate(corpus):
 
 
 def test_a_comparison_is_a_data_frame_too(corpus, db):
-    run_now("c", metrics=["stability"])
+    run_now("c", metrics=["none", "stability"])
     frame = Comparison.of(db, Side(study(db, 1), "lead"), Side(study(db, 1), "lexrank")).frame()
     assert " ".join(frame) == "noise level metric field topics a b difference low high p"
     assert list(frame["metric"]) == ["ROUGE-1"] * 2 + ["ROUGE-2"] * 2 + ["stability"] * 2

@@ -9,7 +9,15 @@ from scipy.stats import ttest_ind
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.slices import unlike_the_rest
 from sumcurve.library.slices import sliced, slices_of
-from tests.comparison.made_up import add_corpus, import_copy, page_tables, shortened, study, topic
+from tests.comparison.made_up import (
+    add_corpus,
+    import_copy,
+    page_tables,
+    shortened,
+    study,
+    topic,
+    write_lines,
+)
 from tests.pages import checked, control_named, open_page, text
 from tests.support import run_now
 
@@ -120,3 +128,20 @@ def test_many_slices_of_skewed_losses_raise_few_false_alarms():
         (unlike_the_rest(chance.lognormal(size=60), members) < 0.05).any() for _ in range(100)
     ]
     assert sum(alarms) <= 9
+
+
+def test_slices_work_without_references_and_with_a_variant_that_lacks_topics(sumcurve, tmp_path):
+    rows = [topic(n, source="blog" if n < 6 else "wire") for n in range(12)]
+    rows = [{name: text for name, text in row.items() if name != "reference"} for row in rows]
+    heard = [row | {"text": row["text"].partition(". ")[2]} for row in rows[:8]]
+    for name, own in (("c", rows), ("heard", heard)):
+        path = write_lines(tmp_path / "c.jsonl", own)
+        assert sumcurve("corpus", "add", name, path, "--no-references", "--words", 16).code == 0
+    run_now("c", ["lead", "random"], ["none"], variants=["asr=heard"], metrics=["stability"])
+    options = "--system", "lead", "--against", "random", "--metric", "stability", "--format", "json"
+    answer = json.loads(sumcurve("compare", 1, *options, "--where", "source=wire").out)
+    assert [(row["noise"], row["topics"]) for row in answer["rows"]] == [("none", 6), ("asr", 2)]
+    assert answer["lacking"] == []
+    for page in ("overview", "compare"):
+        assert "Only where source is wire" in text(open_page(page, where="source=wire"))
+    assert "No slice has 5 scored topics" in text(open_page("overview", metric="stability"))
