@@ -98,7 +98,9 @@ def _with_intervals(found: np.ndarray, points: int) -> Correlations:
         resampled = values[1:][np.isfinite(values[1:])]
         if points < _FEWEST_POINTS or np.isnan(values[0]):
             return Correlation(np.nan)
-        bounds = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]) if len(resampled) else []
-        return Correlation(float(values[0]), *map(float, bounds))
+        if not len(resampled):
+            return Correlation(float(values[0]))
+        low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2])
+        return Correlation(float(values[0]), float(low), float(high))
 
     return Correlations(bounded(found[0]), bounded(found[1]), points)
