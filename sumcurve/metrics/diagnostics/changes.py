@@ -81,9 +81,11 @@ def _is_shuffled_to_the_front(subject: Subject, place: int) -> bool:
 
 
 def _is_out_of_order(passage: Sentence, following: Sequence[Sentence]) -> bool:
-    """A copy has no place of its own: only a shuffle brings it to the front."""
+    """An edited passage's source is too unsure to tell. A copy has no place of its own."""
     own = [each.source for each in following if each.origin != COPY and each.source is not None]
-    return passage.origin == COPY or any(source < (passage.source or 0) for source in own)
+    if passage.origin == COPY:
+        return own != sorted(own)
+    return passage.origin == KEPT and any(source < (passage.source or 0) for source in own)
 
 
 @lru_cache(maxsize=1)

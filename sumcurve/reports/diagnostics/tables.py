@@ -48,7 +48,7 @@ _HITS = {
 }
 _TRAITS = {
     "words": Column("Words", write=_number("{:,.0f}")),
-    "seen": Column("Input seen", "the share of the input that fitted into the model"),
+    "seen": Column("Input seen", "the share that fitted into the model, of what any filter left"),
     "tokens": Column("Tokens", "read and written for one summary", _number("{:,.0f}")),
     "milliseconds": Column(
         "Median time",

@@ -41,6 +41,7 @@ def scored(kind, passages, chosen, **detail):
         ([E, D, A, B, C], [0, 1], {"changed": 1, "shuffled": 1}),
         ([copy(E), E, D, A], [0, 2], {"changed": 1, "shuffled": 1}),
         ([E, D, A, B, C], [1, 2], {"changed": 0.5, "other": 0.5}),
+        ([copy(E), A, B, E], [0, 1], {"changed": 0.5, "other": 0.5}),
         ([B, C, D], [0, 1], {"changed": 0.5, "other": 0.5}),
     ],
 )
