@@ -8,7 +8,8 @@ from summarizers.filters import FILTERS
 
 def twins(study: Study, setting: str) -> dict[str, str]:
     """Each system to its twin: the same system with this filter switched on."""
-    plain, filtered = {}, {}
+    plain: dict[Hashable, str] = {}
+    filtered: dict[Hashable, str] = {}
     for system in study.plan.systems:
         others = frozenset(pair for pair in system.settings.items() if pair[0] != setting)
         is_on = system.settings.get(setting, "").lower() == "true"

@@ -58,7 +58,7 @@ def line_chart(
     of a step `onward` from their x, under the name in their note.
     """
     domain = axes.y_domain or y_domain(points.dropna(subset="value"), overlay)
-    tables = _tables(*map(_rows, (points, overlay, pins)), axes, domain)
+    tables = _tables(_rows(points), _rows(overlay), _rows(pins), axes, domain)
     named = tables.pop("named")
     height = max(axes.height, len(named) * _LABEL_PIXELS + _AXES_PIXELS + 20)
     for row in _placed(named, domain, height):
@@ -120,7 +120,7 @@ def _tables(
 def y_domain(points: pd.DataFrame, overlay: pd.DataFrame | None = None) -> tuple[float, float]:
     """With room for the bands that are always drawn."""
     banded = points[points["weight"] == BANDED] if "weight" in points else points
-    parts = [
+    parts: list[Any] = [
         points["value"],
         banded["low"],
         banded["high"],

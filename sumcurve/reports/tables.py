@@ -11,7 +11,7 @@ from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.spreadsheets import csv_text
 
-_CSV_HEADER = "system,column,mean,low,high,topics,mark,run,run_name,metric,field,noise"
+_CSV_HEADER = "system,column,mean,low,high,topics,mark,run,run_name,metric,field,noise,where"
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # After a row's end, LaTeX would read these as part of the line break.
@@ -44,9 +44,8 @@ def table_latex(study: Study, table: ResultsTable) -> str:
             cells.append(latex_text(figures.percent(table.retained.value[row])))
         rows.append([latex_text(study.labels[system]), *cells])
     head, *body = (" & ".join(row) + r" \\" for row in rows)
-    described = latex_text(
-        f"{table.title}{noise_phrase(study, table.noise)} on {study.plan.corpus}."
-    )
+    corpus = study.plan.corpus + f", where {study.where}" * bool(study.where)
+    described = latex_text(f"{table.title}{noise_phrase(study, table.noise)} on {corpus}.")
     key = rf"Bold is {table.best}; $\dagger$ cannot be told from it "
     key += r"(paired permutation test, Holm, 5\%)."
     if any(_shared_mean(table, each, s) for each in table.columns for s in table.systems):
@@ -78,7 +77,7 @@ def table_csv(study: Study, table: ResultsTable) -> str:
             [system, "Retained", *_numbers(table, table.retained, row), ""]
             for row, system in retained
         ]
-    scope = [study.run.id, study.run.name, table.metric.name, table.field, table.noise]
+    scope = [study.run.id, study.run.name, table.metric.name, table.field, table.noise, study.where]
     return csv_text(_CSV_HEADER.split(","), ([*row, *scope] for row in rows))
 
 

@@ -1,7 +1,10 @@
 """The Overview's charts, keys and warnings, as a pin draws them."""
 
+import re
+
 import pytest
 
+from sumcurve.reports.line_marks import STRONG
 from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.palette import look
 from sumcurve.reports.pin import Pin
@@ -29,6 +32,21 @@ def test_a_pin_keeps_its_lines_its_scale_and_its_noise(towns, db):
     assert values(first, "rule", "series") == {"lead"} < values(first, "line", "series")
     _, (alone, _) = drawn(db, lines=["lead"], alone=["True"])
     assert values(alone, "line", "series") == {"lead"}
+
+
+def test_the_verdicts_winner_is_drawn_strongly_under_each_noise(towns, db):
+    systems = ["random", "lead", "lexrank", "luhn", "kl", "mmr", "lsa", "sumbasic", "centroid"]
+    run_now(systems=systems, noises=["oversample=5", "off-topic=5", "shuffle=1"])
+    for noise in ("oversample", "off-topic", "shuffle"):
+        text, (chart, *_) = drawn(db, noise=[noise])
+        winner = re.search(r"Under [^,]+, (\S+)", text)[1]
+        strong = {
+            row["label"]
+            for layer in chart["layer"]
+            for row in layer["data"]["values"]
+            if "label" in row and row["weight"] >= STRONG
+        }
+        assert winner in strong and len(strong) < len(systems)
 
 
 def test_panels_of_sweeps_share_an_axis_and_no_title(towns, db):
