@@ -60,8 +60,8 @@ def readable_summary(
     promise = bonus**2 * (worth.value @ concepts.holders) / np.sqrt(source.distinct.lengths + 1)
     tried = np.argsort(-settle(np.where(openings, promise, -np.inf)), kind="stable")
     drafts = map(completed, tried[: min(_OPENINGS_TRIED, openings.sum())].tolist())
-    rows = max(drafts, key=lambda draft: bonus[draft[0]] * _earned(draft, concepts, worth))
-    indices = _continued(source, source.indices_of(rows), leans, is_wanted, budget)
+    best = max(drafts, key=lambda draft: bonus[draft[0]] * _earned(draft, concepts, worth))
+    indices = _continued(source, source.indices_of(best), leans, is_wanted, budget)
     if budget.sentences:
         # The text's own beginning leans on nothing.
         spare = np.delete(places, source.rows[indices])
