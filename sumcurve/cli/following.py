@@ -34,7 +34,7 @@ def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> 
     try:
         with progress_bar() as progress:
             outcome = execute(
-                home, run_id, pool, lambda r: progress(r.message or "Cells", r.done, r.total),
+                home, run_id, pool, lambda r: progress(_stage(r), r.done, r.total),
                 summarize=summarize,
             )  # fmt: skip
     except Halt as halt:
@@ -50,6 +50,10 @@ def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> 
         say(f"`sumcurve resume {run_id}` goes on from there.")
         raise typer.Exit(CANCELLED)
     return outcome
+
+
+def _stage(run: "Run") -> str:
+    return f"{run.message}. Summaries" if run.message else "Summaries"
 
 
 def conclude(

@@ -101,8 +101,8 @@ class Backlog:
         lacking += [(place, scorer) for place in to_summarize for scorer in scorers]
         to_score = defaultdict(list)
         for place, scorer in lacking:
-            to_score[place.condition].append((place, scorer.spec))
-        needed = {place.condition for place in to_summarize} | set(to_score)
+            to_score[place.condition, scorer.spec].append(place)
+        needed = {place.condition for place in to_summarize} | {each for each, _ in to_score}
         if with_inputs:
             needed |= inputs.keys() - results.input_keys(self._db, self._run_id, position).keys()
         conditions = [condition for condition in inputs if condition in needed]
@@ -119,7 +119,7 @@ class Backlog:
                 inputs={condition: item for condition, item in stored.items() if item},
                 summaries={p: summary for p, summary in summaries.items() if p.condition in read},
                 to_summarize={p: key for p, key in to_summarize.items() if p.condition in own},
-                to_score=[wanted for condition in own for wanted in to_score[condition]],
+                to_score={key: places for key, places in to_score.items() if key[0] in own},
             )  # fmt: skip
             yield self._supplied(task)
 

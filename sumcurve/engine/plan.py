@@ -104,6 +104,13 @@ class PlannedNoise:
     absent: list[int] = field(default_factory=list)
     """The positions of the topics that a variant lacks."""
 
+    def lacks(self, position: int) -> bool:
+        return position in self._absent
+
+    @cached_property
+    def _absent(self) -> frozenset[int]:
+        return frozenset(self.absent)
+
     @property
     def is_variant(self) -> bool:
         return self.variant is not None
@@ -199,7 +206,7 @@ class Plan:
         return [ORIGINAL_CONDITION, *noisy]
 
     def conditions_of(self, position: int) -> list[Condition]:
-        lacking = [noise.name for noise in self.noises if position in noise.absent]
+        lacking = [noise.name for noise in self.noises if noise.lacks(position)]
         return [condition for condition in self.conditions if condition.noise not in lacking]
 
     def seeds_of(self, noise: str) -> int:

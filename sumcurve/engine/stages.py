@@ -80,9 +80,7 @@ class Stages:
     def values_jobs(self, scorer: PlannedScorer, conditions: list[Condition]) -> list[ValuesJob]:
         task = self._task
         jobs: dict[object, ValuesJob] = {}
-        for place, name in task.to_score:
-            if name != scorer.spec or place.condition not in conditions:
-                continue
+        for place in (p for c in conditions for p in task.to_score.get((c, scorer.spec), ())):
             first = Place(place.topic, place.system, *ORIGINAL_CONDITION)
             summary, clean = self._stored(place), self._stored(first)
             if not summary or (not clean and Reads.CLEAN_SUMMARY in scorer.reads):

@@ -49,8 +49,8 @@ class Task:
     summaries: dict[Place, StoredSummary]
     to_summarize: dict[Place, str]
     """With the keys."""
-    to_score: list[tuple[Place, str]]
-    """With a scorer each."""
+    to_score: dict[tuple[Condition, str], list[Place]]
+    """By condition and scorer."""
     models: dict[str, dict[str, Supply]] = field(default_factory=dict)
     """By system, then by parameter."""
     donors: Supply | None = None

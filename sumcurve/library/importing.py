@@ -116,7 +116,6 @@ def _place(
     conditions, planned = set(plan.conditions), {item.spec for item in plan.systems}
     if system and len(named := {item.system for item in summaries} - {None}) > 1:
         raise InputError(f"The file holds {len(named)} systems, so one name cannot stand for all.")
-    absent = {noise.name: noise.absent for noise in plan.noises}
     placed: dict[Place, OutsideSummary] = {}
     for item in summaries:
         name, condition = system or item.system, Condition(item.noise, item.level, item.seed)
@@ -127,7 +126,9 @@ def _place(
             raise InputError(f"{item.where}: this run has its own '{name}'. Give another name.")
         if position is None:
             raise InputError(f"{item.where}: the corpus has no topic '{item.topic}'.")
-        if condition not in conditions or position in absent.get(item.noise, ()):
+        if condition not in conditions or (
+            condition.level and plan.noise(item.noise).lacks(position)
+        ):
             raise InputError(
                 f"{item.where}: this run has no {item.noise}={item.level:g} with seed {item.seed}."
             )
