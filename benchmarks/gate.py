@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.bench import Bench, command, markdown
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import beyond_margin, missable_losses
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
-from sumcurve.library.study import Study
 
 _TRIALS = 1000
 _SIZES = (12, 30, 100)

@@ -22,8 +22,8 @@ from store.records import FINISHED, Place, Results, StoredValues
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.engine.execution import keep_tallies
 from sumcurve.home import Home
-from sumcurve.library.planning import create_run, propose
-from sumcurve.library.request import Request
+from sumcurve.library.planning.proposal import create_run, propose
+from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 

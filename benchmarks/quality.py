@@ -12,7 +12,7 @@ from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, result
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.home import Home
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 _CENTRALITY = ("centrality", "kp-centrality", "okp-centrality", "ckp-centrality")
 _SETTINGS = {

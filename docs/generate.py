@@ -13,7 +13,7 @@ from typer.main import get_command
 from sumcurve.backends.component import Surroundings
 from sumcurve.cli import app
 from sumcurve.home import Home
-from sumcurve.library.presets import PRESETS
+from sumcurve.library.planning.presets import PRESETS
 from sumcurve.metrics.judge import RUBRIC
 from sumcurve.metrics.registry import SCORERS, listed_metrics, scorer_kind
 from sumcurve.noise.registry import NOISES

@@ -10,12 +10,13 @@ import pandas as pd
 
 from sumcurve.analysis.comparison import Comparison, find_side
 from sumcurve.backends.component import DEFAULT_TIMEOUT, HANDED_MODULE
-from sumcurve.backends.function_process import Handed, hand_over
+from sumcurve.backends.functions.process import Handed, hand_over
 from sumcurve.home import Home
-from sumcurve.library import rows, runs
-from sumcurve.library.planning import create_run, propose
-from sumcurve.library.request import Request
-from sumcurve.library.study import Study
+from sumcurve.library import runs
+from sumcurve.library.planning.proposal import create_run, propose
+from sumcurve.library.planning.request import Request
+from sumcurve.library.results import rows
+from sumcurve.library.results.study import Study
 from summarizers.errors import InputError
 from summarizers.spec import Spec
 

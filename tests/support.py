@@ -18,10 +18,10 @@ from store.records import Condition
 from sumcurve.engine.execution import execute
 from sumcurve.engine.worker import run_task
 from sumcurve.home import Home
-from sumcurve.library.case import Case
-from sumcurve.library.planning import create_run, propose
-from sumcurve.library.request import Request
-from sumcurve.library.study import Study
+from sumcurve.library.planning.proposal import create_run, propose
+from sumcurve.library.planning.request import Request
+from sumcurve.library.results.case import Case
+from sumcurve.library.results.study import Study
 
 ROOT = Path(__file__).parents[1]
 TOWNS = ROOT / "tests" / "data" / "towns.jsonl"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis.frames import at, row_means
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
 
 Level = tuple[str, float]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sumcurve.analysis.frames import at, row_means
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 _UNEQUAL_WHERE_BIASED = 0.1

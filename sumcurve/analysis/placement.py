@@ -6,7 +6,7 @@ from itertools import pairwise
 import pandas as pd
 
 from sumcurve.analysis.frames import at, row_means
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.noise.spoken import WORD_ERROR_RATE
 

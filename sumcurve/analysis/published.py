@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 SOURCE = "Zopf et al. 2016"

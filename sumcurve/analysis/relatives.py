@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from summarizers.filters import FILTERS
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 _LEVEL_LINES = ("centrality", "lexrank")
 

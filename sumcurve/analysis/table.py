@@ -10,7 +10,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.frames import at, row_means
 from sumcurve.analysis.standing import Standing
 from sumcurve.analysis.statistics import TIE, Estimates, estimate
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 

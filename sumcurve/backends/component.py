@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from sumcurve.backends.answers import Answers
-from sumcurve.backends.function_process import FunctionProcess, Handed
+from sumcurve.backends.functions.process import FunctionProcess, Handed
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 from sumcurve.topic import digest

@@ -44,8 +44,8 @@ def agreement(
     from store.connection import reading
     from sumcurve.analysis.agreement import Agreement, Column, single_values
     from sumcurve.analysis.comparison.choices import find_fields
+    from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
-    from sumcurve.library.study import Study
 
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)

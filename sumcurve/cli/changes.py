@@ -68,7 +68,7 @@ def extend(
 ) -> None:
     """Add systems, noises, seeds or topics to a run, and compute only those."""
     from sumcurve.library.changes import extended, reopen
-    from sumcurve.library.request import Request
+    from sumcurve.library.planning.request import Request
     from sumcurve.library.runs import find_run, open_pool, plan_of
 
     if not (systems or noises or metrics or variants) and seeds is None and topics is None:

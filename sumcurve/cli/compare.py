@@ -64,10 +64,10 @@ def compare(
     """Test system A against system B, on the topics that they share."""
     from sumcurve.analysis.comparison import Comparison, find_levels, find_side
     from sumcurve.analysis.comparison.gate import Gate
-    from sumcurve.library.rows import reading
+    from sumcurve.library.results.rows import reading
+    from sumcurve.library.results.slices import sliced
+    from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
-    from sumcurve.library.slices import sliced
-    from sumcurve.library.study import Study
     from sumcurve.reports.comparison.gate import WRITERS, gate_verdict
 
     with (home := Home.current()).open() as db:

@@ -61,7 +61,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a run's values, summaries, noisy inputs, config, bundle, tables or report."""
-    from sumcurve.library.rows import scores
+    from sumcurve.library.results.rows import scores
     from sumcurve.library.runs import find_run, plan_of, progress_label
 
     with (home := Home.current()).open() as db:
@@ -87,7 +87,7 @@ def write_export(
     metric: str | None = None,
     field: str | None = None,
 ) -> None:
-    from sumcurve.library.rows import reading
+    from sumcurve.library.results.rows import reading
     from sumcurve.library.runs import plan_of
     from sumcurve.reports.exports import WRITERS
 
@@ -104,7 +104,7 @@ def write_export(
             if file.isatty():
                 raise InputError("A bundle is no text to print. Name a file with --output.")
             return write_bundle(file.buffer, db, run)
-        from sumcurve.library.study import Study
+        from sumcurve.library.results.study import Study
         from sumcurve.reports.report import run_latex, run_report
 
         write = run_latex if format == Format.LATEX else run_report

@@ -21,7 +21,7 @@ _REMARKS_SHOWN = 10
 
 
 def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> "Outcome":
-    from sumcurve.library.bill import bill, usage_label
+    from sumcurve.library.planning.bill import bill, usage_label
     from sumcurve.library.runs import execute, get_run, plan_of, progress_label
 
     with home.open() as db:
@@ -60,7 +60,7 @@ def conclude(
     home: Home, run: "Run", report: Path | None = None, fail_on_error: bool = False
 ) -> None:
     """The mean values, and then the run's id on a line of its own."""
-    from sumcurve.library.rows import remarks_of
+    from sumcurve.library.results.rows import remarks_of
 
     with home.open() as db:
         remarks = sorted(remarks_of(db, run), key=lambda remark: remark.kind)
@@ -79,7 +79,7 @@ def conclude(
 def _print_means(db: "Database", run: "Run") -> None:
     import numpy as np
 
-    from sumcurve.library.rows import main_tally
+    from sumcurve.library.results.rows import main_tally
     from sumcurve.library.runs import plan_of
 
     plan = plan_of(run)

@@ -95,9 +95,9 @@ def run(
 
     By default that is every built-in system, under oversample=1,2,5,10.
     """
-    from sumcurve.library.config import read_config
-    from sumcurve.library.planning import create_run, propose
-    from sumcurve.library.request import Request
+    from sumcurve.library.planning.config import read_config
+    from sumcurve.library.planning.proposal import create_run, propose
+    from sumcurve.library.planning.request import Request
     from sumcurve.library.runs import open_pool
 
     given = context.params.items()

@@ -16,7 +16,7 @@ from store.filling import save_results
 from store.records import CANCELLING, RUNNING, Results, Run
 from store.runs import get_run, set_status
 from sumcurve.backends.component import QUICK, Surroundings
-from sumcurve.backends.function_process import Handed
+from sumcurve.backends.functions.process import Handed
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import Plan, Planned, PlannedScorer, PlannedSystem

@@ -13,7 +13,7 @@ from store.connection import Database
 from store.records import CANCELLED, FINISHED, STOPPED, Run
 from store.runs import get_run, set_status
 from sumcurve.backends.answers import Usage
-from sumcurve.backends.function_process import Handed
+from sumcurve.backends.functions.process import Handed
 from sumcurve.engine.coordinator import Cancelled, Coordinator
 from sumcurve.engine.plan import Plan
 from sumcurve.engine.pools import Pool

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from store.records import Condition, Input, Place, StoredSummary
-from sumcurve.backends.function_process import Handed
+from sumcurve.backends.functions.process import Handed
 from sumcurve.engine.keys import TopicKeys
 from sumcurve.engine.plan import Plan
 from sumcurve.home import Home

@@ -16,16 +16,16 @@ from sumcurve.engine.first_release import ORIGINAL_IDENTITY
 from sumcurve.engine.plan import Plan, Planned, PlannedNoise
 from sumcurve.engine.status import observed
 from sumcurve.home import Home
-from sumcurve.library import planned_scorers as scorers
-from sumcurve.library.planned_noises import noise_warnings, plan_noises, plan_variant
-from sumcurve.library.planning import (
+from sumcurve.library.planning import scorers
+from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
+from sumcurve.library.planning.proposal import (
     check_plan,
     default_name,
     has_default_name,
     plan_systems,
     planning,
 )
-from sumcurve.library.request import Request
+from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
 from sumcurve.metrics.registry import NO_METRIC
 from sumcurve.metrics.rouge.settings import parse_flags

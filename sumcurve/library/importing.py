@@ -18,8 +18,8 @@ from sumcurve.engine.coordinator import Coordinator
 from sumcurve.engine.execution import keep_tallies, outdated
 from sumcurve.engine.plan import Plan, PlannedScorer
 from sumcurve.home import Home
-from sumcurve.library.planned_scorers import with_scorer
-from sumcurve.library.rows import input_hash
+from sumcurve.library.planning.scorers import with_scorer
+from sumcurve.library.results.rows import input_hash
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.packing import unpack_input
 from sumcurve.summary import Summary

@@ -14,8 +14,8 @@ from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
 from sumcurve.engine.supplies import forget_deleted_corpora
 from sumcurve.home import Home
-from sumcurve.library.planning import create_run, propose
-from sumcurve.library.presets import FIRST_RUN
+from sumcurve.library.planning.presets import FIRST_RUN
+from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
 
 __all__ = [

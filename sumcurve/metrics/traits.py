@@ -7,12 +7,12 @@ from sumcurve.attribution import ATTRIBUTION_VERSION
 from sumcurve.backends.component import text_versions
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
-from sumcurve.noise.model import COPY, INJECTED
+from sumcurve.noise.model import INJECTED
 from summarizers.budget import Budget
 from summarizers.text.words import word_count
 
 TRAITS = (
-    "words", "scored_words", "copy_share", "injected_share", "is_short", "has_repeat", "is_lead",
+    "words", "scored_words", "injected_share", "is_short", "has_repeat", "is_lead",
     "seen", "tokens",
 )  # fmt: skip
 _SHORT_SHARE = 0.9
@@ -44,7 +44,7 @@ class Traits(Scorer):
             "has_repeat": len(set(summary.sentences)) < len(lengths),
             "seen": summary.seen,
             "tokens": summary.tokens,
-            **_noise_shares(subject, lengths),
+            "injected_share": _injected_share(subject, lengths),
         }
         if summary.indices is not None:
             documents = tuple(map(tuple, subject.input.texts))
@@ -52,18 +52,15 @@ class Traits(Scorer):
         return Values({self.spec.key: {k: v for k, v in found.items() if v is not None}})
 
 
-def _noise_shares(subject: Subject, lengths: list[int]) -> dict[str, float]:
-    """Of the words that ROUGE sees, those from sentences that the noise added."""
-    words = {COPY: 0.0, INJECTED: 0.0}
-    total = 0
+def _injected_share(subject: Subject, lengths: list[int]) -> float:
+    """Of the words that ROUGE sees, those from foreign sentences that the noise added."""
+    injected, total, given = 0.0, 0, subject.input.sentences
     for length, supports in zip(lengths, subject.supports, strict=True):
         if subject.cut:
             length = min(length, subject.cut - total)
         total += length
-        for place, share in supports:
-            if (origin := subject.input.sentences[place].origin) in words:
-                words[origin] += length * share
-    return {f"{origin}_share": count / max(total, 1) for origin, count in words.items()}
+        injected += length * sum(s.share for s in supports if given[s.place].origin == INJECTED)
+    return injected / max(total, 1)
 
 
 @lru_cache(maxsize=1)

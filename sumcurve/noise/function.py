@@ -1,6 +1,6 @@
 """A user's own noise: `function(documents, level, rng)`, which returns documents."""
 
-from sumcurve.backends.function import UsersFunction
+from sumcurve.backends.users_function import UsersFunction
 from sumcurve.noise.model import NoisyTopic
 from sumcurve.topic import Topic, digest
 from summarizers.errors import InputError

@@ -10,9 +10,9 @@ import pandas as pd
 from sumcurve.analysis import figures
 from sumcurve.analysis.agreement import Agreement, Column, single_values
 from sumcurve.analysis.agreement.correlations import Correlation
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.reports import markup
-from sumcurve.reports.line_chart import FONT_SIZE, SELECTION, ChartSpec, finish, inline
+from sumcurve.reports.charts.line_chart import FONT_SIZE, SELECTION, ChartSpec, finish, inline
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.palette import look
 from sumcurve.reports.pin import Block, Gone, Pin

@@ -6,8 +6,8 @@ from typing import TextIO
 
 from store.connection import Database
 from store.records import Run
-from sumcurve.library import rows
-from sumcurve.library.config import config_text
+from sumcurve.library.planning.config import config_text
+from sumcurve.library.results import rows
 from sumcurve.reports.spreadsheets import five_places, write_csv
 from sumcurve.sharing import shareable
 

@@ -17,12 +17,12 @@ from sumcurve.analysis.verdict import Finding, verdict
 from sumcurve.analysis.verdict.disagreement import disagreements
 from sumcurve.analysis.verdict.recovery import recoveries
 from sumcurve.analysis.verdict.simulation import predictions
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
-from sumcurve.reports import curve_charts as curves
 from sumcurve.reports import markup, run_facts
+from sumcurve.reports.charts import curve_charts as curves
+from sumcurve.reports.charts.line_chart import ChartSpec
 from sumcurve.reports.comparison.overview_sections import opening_pin, slices_pin
-from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.paper_tables import beside_published
 from sumcurve.reports.pin import Block, Gone, Pin

@@ -4,7 +4,7 @@ import pandas as pd
 
 from sumcurve.analysis import figures, published
 from sumcurve.analysis.diagnostics import achieved_levels
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import SIZE_MULTIPLE
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag

@@ -7,12 +7,12 @@ from functools import cached_property
 import pandas as pd
 
 from store.connection import Database
+from sumcurve.library.results.slices import sliced
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import list_runs
-from sumcurve.library.slices import sliced
-from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.reports.line_chart import ChartSpec
+from sumcurve.reports.charts.line_chart import ChartSpec
 from sumcurve.reports.markup import Html
 from summarizers.errors import InputError
 

@@ -7,10 +7,10 @@ from store.records import Note
 from sumcurve.library import notes
 from sumcurve.reports import markup
 from sumcurve.reports.agreement import agreement_pin
+from sumcurve.reports.charts.images import chart_image
 from sumcurve.reports.comparison.compare_view import compare_pin
 from sumcurve.reports.comparison.side_by_side_view import side_by_side_pin
 from sumcurve.reports.diagnostics.page import diagnostics_pin
-from sumcurve.reports.images import chart_image
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.pin import Block, Drawer, Gone, Pin

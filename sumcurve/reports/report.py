@@ -6,7 +6,7 @@ from store.connection import Database
 from store.corpora import get_corpus
 from sumcurve.analysis.table import main_noise, results_table, table_noises
 from sumcurve.library.notes import list_notes
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup, run_facts

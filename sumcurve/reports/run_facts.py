@@ -5,8 +5,8 @@ import pandas as pd
 from sumcurve.analysis import figures
 from sumcurve.analysis.lengths import length_spread
 from sumcurve.analysis.table import ResultsTable
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import progress_label
-from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup

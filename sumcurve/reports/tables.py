@@ -5,7 +5,7 @@ import math
 from sumcurve.analysis import figures
 from sumcurve.analysis.statistics import Estimates
 from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, Column, ResultsTable
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag

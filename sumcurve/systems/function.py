@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from sumcurve.backends.function import UsersFunction
+from sumcurve.backends.users_function import UsersFunction
 from sumcurve.summary import Summary
 from sumcurve.systems.registry import installed_systems
 from sumcurve.systems.system import Assignment, System

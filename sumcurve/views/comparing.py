@@ -11,9 +11,9 @@ from sumcurve.analysis.comparison import Side
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.slices import FEWEST_TOPICS
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable, table_noises
+from sumcurve.library.results.slices import sliced, slices_of
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import baseline_of
-from sumcurve.library.slices import sliced, slices_of
-from sumcurve.library.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.overview_sections import baseline_html, slices_html
 from sumcurve.reports.comparison.passages import as_html

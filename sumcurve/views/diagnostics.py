@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.reports.curve_charts import first_systems
+from sumcurve.reports.charts.curve_charts import first_systems
 from sumcurve.reports.diagnostics.page import Diagnostics, score_splits
 from sumcurve.views.frame import Page, notify, serve, show
 from sumcurve.views.run_choice import Chosen, choose_run, level_key

@@ -12,8 +12,8 @@ from store.records import Run
 from sumcurve.analysis import figures
 from sumcurve.analysis.table import ResultsTable, main_noise, results_table
 from sumcurve.home import Home
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run, observed, observed_runs, progress_label
-from sumcurve.library.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption

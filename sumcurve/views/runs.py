@@ -8,7 +8,7 @@ from store.records import Run
 from sumcurve.analysis.figures import counted
 from sumcurve.home import Home
 from sumcurve.library import runs
-from sumcurve.library.bill import usage_label
+from sumcurve.library.planning.bill import usage_label
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.sharing import shareable

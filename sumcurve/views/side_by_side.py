@@ -8,8 +8,8 @@ import streamlit as st
 from store.records import Run
 from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
 from sumcurve.analysis.comparison.pairing import Pairing
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import list_runs
-from sumcurve.library.study import Study
 from sumcurve.reports.comparison.side_by_side_view import SideBySideView
 from sumcurve.views.comparing import choose_shared_level
 from sumcurve.views.frame import Page, serve, show

@@ -6,7 +6,7 @@ import streamlit as st
 
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.sweeps import find_sweeps
-from sumcurve.reports.curve_charts import sweep_charts
+from sumcurve.reports.charts.curve_charts import sweep_charts
 from sumcurve.views.frame import heading
 from sumcurve.views.run_choice import Chosen, choose_level
 from sumcurve.views.takeaways import chart

@@ -14,11 +14,11 @@ from sumcurve import sharing
 from sumcurve.home import Home
 from sumcurve.library import notes
 from sumcurve.library.bundles import write_bundle
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
-from sumcurve.library.study import Study
 from sumcurve.reports import exports, markup, report
-from sumcurve.reports.images import IMAGE_TYPES, chart_image
-from sumcurve.reports.line_chart import SELECTION, ChartSpec
+from sumcurve.reports.charts.images import IMAGE_TYPES, chart_image
+from sumcurve.reports.charts.line_chart import SELECTION, ChartSpec
 from sumcurve.views.frame import dialog, explained, is_read_only, notify_next, show
 from sumcurve.views.run_choice import Chosen
 

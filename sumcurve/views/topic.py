@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from sumcurve.library.case import Case, Condition, topic_titles
+from sumcurve.library.results.case import Case, Condition, topic_titles
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.topic.listing import BY_LOSS, BY_SCORE, Listing

@@ -18,8 +18,8 @@ from sumcurve.analysis.statistics import estimate
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
 from sumcurve.home import Home
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import find_run
-from sumcurve.library.study import Study
 from sumcurve.reports.tables import table_csv, table_html, table_latex
 from tests.support import run_now
 

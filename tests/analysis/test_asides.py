@@ -7,7 +7,7 @@ from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict.disagreement import disagreements
 from sumcurve.analysis.verdict.recovery import recoveries
 from sumcurve.analysis.verdict.simulation import predictions
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from tests.analysis.made_up import METRIC, made_up
 from tests.support import TOWNS, run_now

@@ -7,7 +7,7 @@ from sumcurve.analysis.lengths import length_spread
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.analysis.table import results_table
 from sumcurve.analysis.verdict import verdict
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from tests.analysis.made_up import METRIC, made_up
 from tests.support import run_now

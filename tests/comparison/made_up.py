@@ -5,8 +5,8 @@ import random
 import re
 from html import unescape
 
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
-from sumcurve.library.study import Study
 
 _WORDS = [a + b + c for a in ("ba", "ke", "mi", "to", "ru") for b in "dlnpv" for c in "aeiou"]
 

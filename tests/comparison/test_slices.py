@@ -8,7 +8,7 @@ from scipy.stats import ttest_ind
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.slices import unlike_the_rest
-from sumcurve.library.slices import sliced, slices_of
+from sumcurve.library.results.slices import sliced, slices_of
 from tests.comparison.made_up import (
     add_corpus,
     import_copy,

@@ -15,10 +15,10 @@ from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.table import results_table
 from sumcurve.engine.status import find_run
 from sumcurve.home import Home
-from sumcurve.library.study import Study
-from sumcurve.reports.curve_charts import curve_charts, note_failures
-from sumcurve.reports.images import chart_image
-from sumcurve.reports.line_chart import spread
+from sumcurve.library.results.study import Study
+from sumcurve.reports.charts.curve_charts import curve_charts, note_failures
+from sumcurve.reports.charts.images import chart_image
+from sumcurve.reports.charts.line_chart import spread
 from sumcurve.reports.palette import look, run_looks
 from sumcurve.reports.tables import table_csv, table_html
 from summarizers.registry import SYSTEMS

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sumcurve.reports.line_marks import STRONG
+from sumcurve.reports.charts.line_marks import STRONG
 from sumcurve.reports.overview import overview_pin
 from sumcurve.reports.palette import look
 from sumcurve.reports.pin import Pin

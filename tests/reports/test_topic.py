@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from sumcurve.library.case import Case, Condition
+from sumcurve.library.results.case import Case, Condition
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
-from sumcurve.library.study import Study
 from sumcurve.metrics.detail import Detail, Mark
 from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.settings import parse_flags

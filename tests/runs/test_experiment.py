@@ -3,7 +3,7 @@
 import pytest
 
 from sumcurve.analysis.frames import row_means
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from tests.support import run_now
 
 TOLERANCE = 0.016

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from sumcurve.home import Home
-from sumcurve.library.planning import create_run, propose
-from sumcurve.library.request import Request
+from sumcurve.library.planning.proposal import create_run, propose
+from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import execute, plan_of
 from summarizers.errors import InputError
 from tests.support import InProcess, cell, finish, is_gone, run_now, spawn, wait_until

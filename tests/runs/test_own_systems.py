@@ -6,7 +6,7 @@ import pytest
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.engine.status import find_run
 from sumcurve.home import Home
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from tests.support import ROOT, cell, run_now
 
 LAST = "def pick(documents, budget):\n    return reversed(range(sum(map(len, documents))))\n"

@@ -1,8 +1,8 @@
 import pytest
 
 from sumcurve.home import Home
-from sumcurve.library.presets import apply_preset
-from sumcurve.library.request import Request
+from sumcurve.library.planning.presets import apply_preset
+from sumcurve.library.planning.request import Request
 
 
 @pytest.mark.parametrize(

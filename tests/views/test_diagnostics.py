@@ -11,8 +11,8 @@ import pytest
 from sumcurve.analysis.figures import part, signed
 from sumcurve.home import Home
 from sumcurve.library import notes
-from sumcurve.library.case import Case, Condition
-from sumcurve.library.study import Study
+from sumcurve.library.results.case import Case, Condition
+from sumcurve.library.results.study import Study
 from sumcurve.reports.report import minutes
 from sumcurve.views import takeaways
 from tests.endpoint import MODEL, said

@@ -8,8 +8,8 @@ import pandas as pd
 
 from store.connection import Database
 from sumcurve.analysis.agreement.correlations import Correlations, of_summaries, of_systems
-from sumcurve.library import rows
-from sumcurve.library.study import Study
+from sumcurve.library.results import rows
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
 _PLACE = list(rows.PLACE_COLUMNS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sumcurve.analysis.comparison.pairing import Level
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from summarizers.errors import InputError, unknown
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.figures import counted
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.topic import digest
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from store.connection import Database
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 Level = tuple[str, float]
 _Key = tuple[str, str]

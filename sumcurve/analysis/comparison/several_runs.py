@@ -15,7 +15,7 @@ from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
 from sumcurve.analysis.comparison.pairing import Level, Pairing
 from sumcurve.analysis.comparison.rows import judged, level_values
 from sumcurve.analysis.statistics import estimate
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
 

@@ -8,7 +8,7 @@ from scipy.special import stdtr
 
 from sumcurve.analysis.comparison.rows import tested_rows
 from sumcurve.analysis.statistics import TIE, estimate
-from sumcurve.library.slices import Slice
+from sumcurve.library.results.slices import Slice
 
 FEWEST_TOPICS = 5
 _MOST_SLICES = 200

@@ -4,7 +4,7 @@ from sumcurve.analysis.table import ResultsTable
 from sumcurve.analysis.verdict.crossing import crossing
 from sumcurve.analysis.verdict.finding import Finding, Mention
 from sumcurve.analysis.verdict.leaders import leader, too_few_topics
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 __all__ = ["Finding", "Mention", "verdict"]
 

@@ -7,7 +7,7 @@ from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import TIE
 from sumcurve.analysis.table import Column, ResultsTable
 from sumcurve.analysis.verdict.finding import Finding, Mention, mention
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 
 def crossing(study: Study, table: ResultsTable) -> Finding | None:

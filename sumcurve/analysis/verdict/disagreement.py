@@ -8,7 +8,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.statistics import ALPHA, TIE
 from sumcurve.analysis.table import Column, ResultsTable
 from sumcurve.analysis.verdict.finding import Finding, Mention, mention, place
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 _CONTENDERS = 4
 _MOST_SAID = 2

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sumcurve.analysis.table import ALL_NOISES, Column, ResultsTable
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 
 class Mention(NamedTuple):

@@ -6,7 +6,7 @@ from sumcurve.analysis.standing import Standing
 from sumcurve.analysis.statistics import fewest_topics, topics_to_show
 from sumcurve.analysis.table import Column, ResultsTable
 from sumcurve.analysis.verdict.finding import Finding, Mention, mention, place
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 
 
 def leader(study: Study, table: ResultsTable, column: Column) -> Finding | None:

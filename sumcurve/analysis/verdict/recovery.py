@@ -9,7 +9,7 @@ from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import ALPHA, estimate
 from sumcurve.analysis.table import ResultsTable
 from sumcurve.analysis.verdict.finding import Finding, Mention, mention, place
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from summarizers.filters import DEDUPE, DENOISE
 
 _REMEDIES = {DENOISE.name: "denoising", DEDUPE.name: "dropping copies"}

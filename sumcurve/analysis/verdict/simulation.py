@@ -12,7 +12,7 @@ from sumcurve.analysis.standing import paired
 from sumcurve.analysis.statistics import ALPHA
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable
 from sumcurve.analysis.verdict.finding import Finding, within_sentence
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 

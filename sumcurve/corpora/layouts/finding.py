@@ -25,9 +25,9 @@ from sumcurve.corpora.layouts.names import (
     words,
 )
 from sumcurve.corpora.layouts.sgml import is_sgml
-from sumcurve.corpora.layouts.subtitles import SUBTITLE_SUFFIXES, is_subtitles
 from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.subtitles import SUBTITLE_SUFFIXES, is_subtitles
 from sumcurve.corpora.tables.columns import expected_keys
 from sumcurve.corpora.tables.entries import table_entries
 from sumcurve.corpora.tables.formats import TABLE_FORMATS, table_format

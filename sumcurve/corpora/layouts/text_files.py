@@ -11,8 +11,8 @@ from sumcurve.corpora.entry import (
     separate_documents,
 )
 from sumcurve.corpora.layouts.sgml import is_sgml, sgml_documents
-from sumcurve.corpora.layouts.subtitles import SUBTITLE_SUFFIXES, is_subtitles, spoken_text
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.subtitles import SUBTITLE_SUFFIXES, is_subtitles, spoken_text
 from sumcurve.corpora.tables.formats import TABLE_FORMATS
 from summarizers.errors import InputError
 

@@ -10,8 +10,8 @@ from itertools import chain, islice
 from sumcurve.corpora.characters import visible
 from sumcurve.corpora.disk.nodes import Import, Node
 from sumcurve.corpora.entry import Document, Entry, as_text, mark_paragraphs, separate_documents
-from sumcurve.corpora.layouts.subtitles import is_subtitles, spoken_text
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
+from sumcurve.corpora.subtitles import is_subtitles, spoken_text
 from sumcurve.corpora.tables.cells import CONVERSATIONS, read_cell
 from sumcurve.corpora.tables.columns import (
     DOCUMENT_KEYS,

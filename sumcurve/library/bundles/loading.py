@@ -31,8 +31,8 @@ from sumcurve.engine.plan import Plan
 from sumcurve.library.bundles import records
 from sumcurve.library.corpora import save_corpus
 from sumcurve.library.notes import RUN_PARAMETERS
-from sumcurve.library.planning import check_plan
-from sumcurve.library.request import MAX_SEEDS
+from sumcurve.library.planning.proposal import check_plan
+from sumcurve.library.planning.request import MAX_SEEDS
 from sumcurve.noise.model import Sentence
 from sumcurve.noise.packing import unpack_input
 from sumcurve.summary import Summary

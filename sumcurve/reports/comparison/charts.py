@@ -10,8 +10,8 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.rows import BETTER, WORSE
 from sumcurve.analysis.comparison.two_systems import Reading
 from sumcurve.analysis.statistics import TIE
+from sumcurve.reports.charts.line_chart import SELECTION, ChartSpec, finish, inline
 from sumcurve.reports.comparison.passages import Name
-from sumcurve.reports.line_chart import SELECTION, ChartSpec, finish, inline
 from sumcurve.reports.palette import GREY
 
 MAX_DOTS = 2000

@@ -8,18 +8,18 @@ from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
-from sumcurve.library.case import topic_titles
-from sumcurve.library.slices import Slice, slices_of
+from sumcurve.library.results.case import topic_titles
+from sumcurve.library.results.slices import Slice, slices_of
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
+from sumcurve.reports.charts.line_chart import ChartSpec
 from sumcurve.reports.comparison import sentences
 from sumcurve.reports.comparison.charts import difference_chart, topic_scatter
 from sumcurve.reports.comparison.gate import gate_passages, lack_passages
 from sumcurve.reports.comparison.passages import Heading, Remark, as_html
 from sumcurve.reports.comparison.run_charts import line_looks, run_curves
 from sumcurve.reports.comparison.slice_tables import gap_table, slice_notice
-from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html
 from sumcurve.reports.pin import Block, Gone, Pin
 from summarizers.errors import InputError

@@ -8,8 +8,8 @@ from store.connection import Database
 from sumcurve.analysis.comparison import Side
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
-from sumcurve.library.slices import slices_of
-from sumcurve.library.study import Study
+from sumcurve.library.results.slices import slices_of
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.reports.comparison.passages import Heading, Remark, as_html
 from sumcurve.reports.comparison.progress import progress

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
 from sumcurve.analysis.comparison.several_runs import Change, SeveralRuns
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.passages import Name, Passage, Remark, Sentence
 from sumcurve.reports.comparison.sentences import shared_topics, warnings

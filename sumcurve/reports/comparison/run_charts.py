@@ -8,8 +8,8 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
 from sumcurve.noise.registry import ORIGINAL
+from sumcurve.reports.charts.line_chart import Axes, ChartSpec, line_chart, y_domain
 from sumcurve.reports.comparison.colours import other_colours
-from sumcurve.reports.line_chart import Axes, ChartSpec, line_chart, y_domain
 from sumcurve.reports.palette import DOTTED, SOLID, Look, look
 
 Line = tuple[int, str]

@@ -10,7 +10,7 @@ from sumcurve.analysis.comparison.differences import caveats, differences
 from sumcurve.analysis.comparison.pairing import Level, Pairing
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
 from sumcurve.analysis.statistics import fewest_topics
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.colours import pair_colours
 from sumcurve.reports.comparison.passages import Heading, Name, Passage, Remark, Sentence, Table

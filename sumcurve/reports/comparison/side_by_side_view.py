@@ -12,16 +12,16 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.rows import BETTER, WORSE
 from sumcurve.analysis.comparison.several_runs import Change, SeveralRuns
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
+from sumcurve.reports.charts.line_chart import ChartSpec
+from sumcurve.reports.charts.line_marks import BANDED, STRONG
 from sumcurve.reports.comparison.passages import Heading, Remark, as_html
 from sumcurve.reports.comparison.progress import progress
 from sumcurve.reports.comparison.run_charts import history_chart, line_looks, run_curves
 from sumcurve.reports.comparison.sentences import differences_table
-from sumcurve.reports.line_chart import ChartSpec
-from sumcurve.reports.line_marks import BANDED, STRONG
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.pin import Block, Gone, Pin
 

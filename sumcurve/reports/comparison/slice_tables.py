@@ -11,8 +11,8 @@ from sumcurve.analysis.comparison.rows import BETTER, WORSE
 from sumcurve.analysis.comparison.slices import FEWEST_TOPICS, gaps_by_slice, losses_by_slice
 from sumcurve.analysis.frames import at
 from sumcurve.analysis.statistics import ALPHA, TIE
-from sumcurve.library.slices import Slice
-from sumcurve.library.study import Study
+from sumcurve.library.results.slices import Slice
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.passages import Heading, Passage, Phrase, Remark, Table

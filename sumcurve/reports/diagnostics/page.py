@@ -12,14 +12,14 @@ from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.diagnostics import Level
 from sumcurve.analysis.frames import at
 from sumcurve.analysis.sweeps import find_sweeps
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from sumcurve.reports import markup, run_facts
-from sumcurve.reports.curve_charts import curve_charts, mean_points, sweep_charts
+from sumcurve.reports.charts.curve_charts import curve_charts, mean_points, sweep_charts
+from sumcurve.reports.charts.line_chart import ChartSpec
 from sumcurve.reports.diagnostics import tables
-from sumcurve.reports.line_chart import ChartSpec
 from sumcurve.reports.markup import Html, join, tag
 from sumcurve.reports.paper_tables import achieved_tables
 from sumcurve.reports.pin import Block, Gone, Pin

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, join, tag

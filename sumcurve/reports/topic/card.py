@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from sumcurve.analysis import figures
-from sumcurve.library.case import Case, Choice
+from sumcurve.library.results.case import Case, Choice
 from sumcurve.metrics.detail import Mark
 from sumcurve.metrics.metric import Metric
 from sumcurve.reports import markup

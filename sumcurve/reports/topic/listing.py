@@ -9,7 +9,7 @@ import pandas as pd
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.curves import topic_losses
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sumcurve.library.case import Case, Condition, topic_titles
+from sumcurve.library.results.case import Case, Condition, topic_titles
 from sumcurve.reports import run_facts
 from sumcurve.reports.markup import tag
 from sumcurve.reports.pin import Block, Gone, Pin

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sumcurve.analysis import figures
-from sumcurve.library.case import Case
+from sumcurve.library.results.case import Case
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, join, tag
 from sumcurve.reports.palette import look

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from sumcurve.analysis import figures
 from sumcurve.attribution import Support
-from sumcurve.library.case import Choice
+from sumcurve.library.results.case import Choice
 from sumcurve.noise.model import INJECTED
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, join, tag

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sumcurve.library.case import Choice
+from sumcurve.library.results.case import Choice
 from sumcurve.metrics.diagnostics.tracing import Fate, fates, letters
 from sumcurve.noise.model import COPY, EDITED, INJECTED, Sentence
 from sumcurve.reports.markup import Html, tag

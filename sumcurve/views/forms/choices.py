@@ -7,7 +7,7 @@ import streamlit as st
 from store.connection import Database
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
-from sumcurve.library.prompts import keep_prompt
+from sumcurve.library.planning.prompts import keep_prompt
 from sumcurve.metrics.registry import listed_metrics
 from sumcurve.noise.registry import NOISES
 from sumcurve.systems.registry import installed_systems

@@ -15,7 +15,7 @@ from sumcurve.library.corpora import (
     save_corpus,
     usual_length,
 )
-from sumcurve.library.request import MAX_BUDGET
+from sumcurve.library.planning.request import MAX_BUDGET
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.topic import Topic
@@ -106,9 +106,9 @@ def _save(page: Page, reading: Reading, suggested: str) -> None:
         name = st.text_input("Name", suggested)
         words = st.number_input(CONTROLS["--words"], 1, MAX_BUDGET, key="corpus-words", width=200)
         is_saved = st.button("Save the corpus", type="primary")
-    if warning := budget_warning(words, length := usual_length(topics)):
+    if advice := budget_warning(words, length := usual_length(topics)):
         with st.container(horizontal=True, vertical_alignment="center"):
-            notify(warning, "warning")
+            notify(advice, "warning")
             st.button(
                 f"Use {length} words",
                 on_click=st.session_state.update,

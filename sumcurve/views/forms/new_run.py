@@ -7,11 +7,17 @@ import streamlit as st
 
 from store.records import Corpus
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words
-from sumcurve.library.estimate import duration_label, estimate
 from sumcurve.library.models import BACKGROUND, EXTRACTOR, Model, list_models
-from sumcurve.library.planning import propose
-from sumcurve.library.presets import PRESETS, apply_preset, preset_of, usual_budget, usual_noises
-from sumcurve.library.request import MAX_BUDGET, MAX_SEEDS, Request
+from sumcurve.library.planning.estimate import duration_label, estimate
+from sumcurve.library.planning.presets import (
+    PRESETS,
+    apply_preset,
+    preset_of,
+    usual_budget,
+    usual_noises,
+)
+from sumcurve.library.planning.proposal import propose
+from sumcurve.library.planning.request import MAX_BUDGET, MAX_SEEDS, Request
 from sumcurve.metrics.rouge.settings import TOKEN_MODES
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup

@@ -10,9 +10,9 @@ from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.summaries import read_imported
 from sumcurve.home import Home
 from sumcurve.library import changes, runs
-from sumcurve.library.config import request_of
 from sumcurve.library.importing import import_summaries
-from sumcurve.library.request import MAX_SEEDS, Request
+from sumcurve.library.planning.config import request_of
+from sumcurve.library.planning.request import MAX_SEEDS, Request
 from sumcurve.reports.markup import caption
 from sumcurve.views import frame
 from sumcurve.views.controls import CONTROLS

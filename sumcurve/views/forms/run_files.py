@@ -8,8 +8,8 @@ import streamlit as st
 
 from sumcurve.home import Home
 from sumcurve.library.bundles import load_bundle
-from sumcurve.library.config import read_config
-from sumcurve.library.request import Request
+from sumcurve.library.planning.config import read_config
+from sumcurve.library.planning.request import Request
 from sumcurve.views import frame
 from sumcurve.views.forms import files
 from sumcurve.views.forms.new_run import start_from

@@ -9,8 +9,8 @@ from store.connection import Database
 from store.records import Run
 from sumcurve.home import Home
 from sumcurve.library import changes
-from sumcurve.library.bill import Charge, bill
-from sumcurve.library.planning import Proposal, create_run
+from sumcurve.library.planning.bill import Charge, bill
+from sumcurve.library.planning.proposal import Proposal, create_run
 from sumcurve.library.runs import Plan, start_detached_run
 from sumcurve.reports.markup import tag
 from sumcurve.views.frame import Page, explained, heading, notify_next, show

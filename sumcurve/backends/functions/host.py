@@ -12,8 +12,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from sumcurve.backends.function_roles import ROLES
-from sumcurve.backends.function_sources import Sources
+from sumcurve.backends.functions.roles import ROLES
+from sumcurve.backends.functions.sources import Sources
 from sumcurve.backends.processes import end_process_group, when_parent_ends
 from sumcurve.topic import digest
 from summarizers.errors import InputError
@@ -61,7 +61,7 @@ def _enter(folder: str) -> None:
     # This process has all that it needs of ours, so a user's module may take the same name.
     for name in ("summarizers", "store"):
         found = PathFinder.find_spec(name, [folder])
-        if found and found.origin and Path(folder) != Path(__file__).parents[2]:
+        if found and found.origin and Path(folder) != Path(__file__).parents[3]:
             for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
                 del sys.modules[loaded]
 

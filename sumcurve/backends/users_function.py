@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, ClassVar
 
 from sumcurve.backends.component import ONE_BY_ONE, Component, Pace
-from sumcurve.backends.function_process import FunctionProcess
+from sumcurve.backends.functions.process import FunctionProcess
 from sumcurve.errors import Halt
 from summarizers.errors import InputError
 from summarizers.parameters import Value
@@ -15,7 +15,7 @@ from summarizers.spec import typed
 
 class UsersFunction(Component):
     role: ClassVar[str]
-    """One of `function_roles.ROLES`."""
+    """One of `functions.roles.ROLES`."""
     positional: ClassVar[int] = 0
     """How many arguments it gets before its settings."""
     pins_what_lies_outside = True

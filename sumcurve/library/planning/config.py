@@ -13,8 +13,8 @@ from store.corpora import get_corpus
 from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
 from sumcurve.engine.plan import Plan, Planned
-from sumcurve.library.planning import has_default_name
-from sumcurve.library.request import BUDGET_OPTIONS, Request
+from sumcurve.library.planning.proposal import has_default_name
+from sumcurve.library.planning.request import BUDGET_OPTIONS, Request
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.noise.registry import ORIGINAL
@@ -103,7 +103,8 @@ def _checked(path: Path, typed: str, value: Any) -> tuple[str, Any]:
     kind = _KEYS[key]
     if (kind, type(value)) in ((list, str), (float, int)):
         value = [value] if kind is list else float(value)
-    if type(value) is not kind or (kind is list and not all(type(v) is str for v in value)):
+    items = value if isinstance(value, list) else []
+    if type(value) is not kind or not all(isinstance(item, str) for item in items):
         raise InputError(f"{path}: {typed} must be {_KINDS[kind]}, not {value!r}.")
     return key, value
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sumcurve.reports.line_marks import (
+from sumcurve.reports.charts.line_marks import (
     BANDED,
     FAINT,
     FONT_SIZE,

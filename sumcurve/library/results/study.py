@@ -14,7 +14,7 @@ from store.records import Place, Run, TopicFacts
 from store.results import get_values
 from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, PlannedSystem
-from sumcurve.library.rows import Remark, remarks_of
+from sumcurve.library.results.rows import Remark, remarks_of
 from sumcurve.metrics.metric import RESTORED
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.filters import FILTERS

@@ -3,7 +3,7 @@
 import os
 
 from store.records import Corpus
-from sumcurve.library.request import Request
+from sumcurve.library.planning.request import Request
 from sumcurve.noise.registry import find_noise, parse_noise
 from summarizers.built_in import USUAL_COST
 from summarizers.registry import SYSTEMS

@@ -64,7 +64,7 @@ class FunctionProcess:
 
     def _start(self) -> None:
         self._process = subprocess.Popen(
-            python_command("sumcurve.backends.function_host", str(os.getpid())),
+            python_command("sumcurve.backends.functions.host", str(os.getpid())),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=python_environment(),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sumcurve.backends.component import DEFAULT_TIMEOUT
-from sumcurve.backends.function_process import Handed
+from sumcurve.backends.functions.process import Handed
 from sumcurve.corpora import builtin
 from summarizers.budget import Budget
 from summarizers.errors import InputError

@@ -13,7 +13,7 @@ from store.connection import Database
 from store.records import TopicFacts
 from store.tallies import Query
 from sumcurve.engine.plan import Plan
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from summarizers.errors import InputError, unknown
 
 _LENGTH = "length"

@@ -6,7 +6,7 @@ from typing import Any
 
 from sumcurve.home import Home
 from sumcurve.library.models import BACKGROUND, require_model
-from sumcurve.library.request import Request
+from sumcurve.library.planning.request import Request
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from summarizers.errors import unknown
 from summarizers.filters import DEDUPE, DENOISE

@@ -1,6 +1,6 @@
 """A chart as a file, drawn offline."""
 
-from sumcurve.reports.line_chart import ChartSpec
+from sumcurve.reports.charts.line_chart import ChartSpec
 
 IMAGE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 _WIDTH = 560

@@ -11,10 +11,10 @@ from sumcurve.analysis.placement import Placement
 from sumcurve.analysis.published import SOURCE
 from sumcurve.analysis.relatives import families, twins
 from sumcurve.analysis.sweeps import Sweep
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.reports.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
-from sumcurve.reports.line_marks import BANDED, FAINT, NAMED, STRONG
+from sumcurve.reports.charts.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
+from sumcurve.reports.charts.line_marks import BANDED, FAINT, NAMED, STRONG
 from sumcurve.reports.palette import DASHED, Look, look, run_looks
 from summarizers.filters import FILTERS
 from summarizers.registry import SYSTEMS

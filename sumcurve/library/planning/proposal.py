@@ -16,11 +16,11 @@ from sumcurve.corpora import builtin
 from sumcurve.engine.components import noise_identity, plan_system
 from sumcurve.engine.plan import Plan, PlannedSystem, Scoring
 from sumcurve.home import Home
-from sumcurve.library import planned_scorers as scorers
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
-from sumcurve.library.planned_noises import noise_warnings, plan_noises, plan_variant
-from sumcurve.library.presets import PRESETS, apply_preset
-from sumcurve.library.request import Request
+from sumcurve.library.planning import scorers
+from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
+from sumcurve.library.planning.presets import PRESETS, apply_preset
+from sumcurve.library.planning.request import Request
 from sumcurve.metrics.registry import NO_METRIC
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer

@@ -11,7 +11,7 @@ from store.records import Condition, Place, unpack
 from store.results import get_input, get_summary, get_values
 from sumcurve.attribution import Support, attribute
 from sumcurve.engine.plan import ORIGINAL_CONDITION
-from sumcurve.library.study import Study
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.diagnostics.tracing import Attributed
 from sumcurve.metrics.metric import RESTORED, Metric

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-_OURS = tuple(Path(__file__).parents[2] / name for name in ("sumcurve", "summarizers", "store"))
+_OURS = tuple(Path(__file__).parents[3] / name for name in ("sumcurve", "summarizers", "store"))
 _IMPORTERS = ("import_module", "__import__")
 
 

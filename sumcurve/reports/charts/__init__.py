@@ -1,0 +1,1 @@
+"""Curves as Vega-Lite, and charts as image files."""
