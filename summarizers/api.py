@@ -19,7 +19,7 @@ def summarize(
     seed: int = 0,
     models: Mapping[str, str | PathLike[str]] | None = None,
 ) -> list[str]:
-    """The sentences that `system` chooses, in the order chosen.
+    """The sentences that `system` chooses, in the order that it gives them.
 
     A document is running text or a list of sentences. `models` gives the folder of each trained
     model that the spec names.
