@@ -1,4 +1,4 @@
-"""The tables of docs/denoise.md and docs/learned-coverage.md."""
+"""The manual's tables of the denoiser and of learned-coverage."""
 
 import json
 import time

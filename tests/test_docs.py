@@ -121,7 +121,7 @@ def test_the_readmes_examples_compare_two_systems(shell, model, sumcurve, capsys
 
 def test_the_python_guides_examples(sumcurve):
     names = {}
-    for example in examples(DOCS / "python.md", "python"):
+    for example in examples(DOCS / "guides/python.md", "python"):
         exec(example, names)
     summaries = names["run"].summaries
     lengths = summaries.summary.str.split().str.len().groupby([summaries.system, summaries.noise])
@@ -132,9 +132,9 @@ def test_the_python_guides_examples(sumcurve):
 
 
 def test_the_config_the_bundle_and_the_backup(shell, tmp_path):
-    (tmp_path / "run.toml").write_text(examples(DOCS / "formats.md", "toml")[0])
+    (tmp_path / "run.toml").write_text(examples(DOCS / "reference/formats.md", "toml")[0])
     result = shell(
-        "sumcurve run --config run.toml\n" + "".join(examples(DOCS / "storage.md", "sh"))
+        "sumcurve run --config run.toml\n" + "".join(examples(DOCS / "reference/storage.md", "sh"))
     )
     assert result.code == 0 and "as run 1" in result.err, result.err
     assert "word-overlap" in result.out and "Finished, 100 of 100 cells" in result.last_line

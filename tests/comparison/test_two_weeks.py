@@ -21,7 +21,7 @@ jobs = 1
 
 
 def documented(language):
-    page = (ROOT / "docs" / "weekly.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/weekly.md").read_text(encoding="utf-8")
     return re.search(f"(?s)```{language}\n(.*?)```", page)[1]
 
 

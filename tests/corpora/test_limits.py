@@ -122,6 +122,6 @@ def test_training_streams_a_file_of_any_size(tmp_path, lower, name):
 
 
 def test_the_manual_states_every_limit():
-    manual = (Path(__file__).parents[2] / "docs" / "data-formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/data-formats.md").read_text("utf-8")
     every = [value for value in vars(limits).values() if isinstance(value, limits.Limit)]
     assert [limit for limit in every if f"| {limit.most:,} | {limit.unit}" not in manual] == []

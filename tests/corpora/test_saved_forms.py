@@ -128,5 +128,5 @@ def test_document_to_summarize(tmp_path, form):
 def test_the_manual_counts_these_forms():
     counts = [*Counter(kind for kind, _ in TABLE_FORMS).values(), len(FOLDER_FORMS)]
     counts += [len(ARCHIVE_FORMS), len(DOCUMENT_FORMS), 1 + len(SAVINGS)]
-    manual = (Path(__file__).parents[2] / "docs" / "data-formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/data-formats.md").read_text("utf-8")
     assert f"in {min(counts)} to {max(counts)} ways" in manual

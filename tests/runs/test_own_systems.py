@@ -22,7 +22,7 @@ def write_lines(path, lines):
 
 
 def test_the_documented_example_runs(towns, plugin, sumcurve):
-    manual = (ROOT / "docs" / "own-systems.md").read_text()
+    manual = (ROOT / "docs/guides/own-systems.md").read_text()
     plugin(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
     spec = "mine:longest:at_most=12"
     result = sumcurve("run", "towns", "--system", spec, "--sentences", 1, "--noise", "none")
