@@ -19,6 +19,7 @@ from summarizers.spec import parse_spec
 
 _MODEL = "distilbert/distilbert-base-uncased"
 _TOPICS = 4
+_BUDGET = Budget(words=100)
 
 
 def bertscore(bench: Bench) -> str:
@@ -34,16 +35,14 @@ def bertscore(bench: Bench) -> str:
     rows.sort(key=lambda row: row["topic"])
     texts = [" ".join(row["summary"].split()) for row in rows]
     subjects = [
-        Subject(
-            Summary([text]), "en", references[row["topic"]], [], NoisyTopic([]), None, Budget(100)
-        )
+        Subject(Summary([text]), "en", references[row["topic"]], [], NoisyTopic([]), None, _BUDGET)
         for text, row in zip(texts, rows, strict=True)
     ]
     ours = BertScore(
         parse_spec(f"bertscore:model={_MODEL}"), Surroundings(bench.empty_home(), Path())
     )
     theirs = BERTScorer(model_type=_MODEL, num_layers=ours.pinned["layer"])
-    ours.score(Subject(Summary(["Warm."]), "en", ["Up."], [], NoisyTopic([]), None, Budget(100)))
+    ours.score(Subject(Summary(["Warm."]), "en", ["Up."], [], NoisyTopic([]), None, _BUDGET))
 
     def by_us() -> dict[int, float]:
         size = ours.pace.batch
