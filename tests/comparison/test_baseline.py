@@ -56,3 +56,12 @@ def test_a_pinned_overview_keeps_its_slice_and_its_baseline(weeks, sumcurve, db)
     sumcurve("delete", 1, "--yes")
     minutes = note_html(db, notes.list_notes(db)[0])
     assert "The baseline that this view showed was deleted" in minutes and "<svg" in minutes
+
+
+def test_the_baseline_names_a_system_that_got_worse_only_in_another_metric(plugin, sumcurve):
+    for ending in ("", " + ' (Zanzibar)'"):
+        plugin(f"def write(documents, budget):\n    return documents[0][0].rstrip('.'){ending}")
+        run_now("aclsum", ["mine:write"], ["none"], topics=12)
+    sumcurve("baseline", 1)
+    opening = text(open_page("overview", run="2")).partition("On the original")[0]
+    assert "Worse on unsupported: mine:write at Original (+" in opening and "Worse:" not in opening

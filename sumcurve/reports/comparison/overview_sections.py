@@ -23,7 +23,12 @@ def baseline_html(db: Database, study: Study, base: Study, metric: Metric, field
     if metric.name not in base.plan.metrics:
         return as_html([Remark(f"The baseline, run {base.run.id}, has no {metric.name}.", "info")])
     runs = SeveralRuns.of(db, [study, base], metric, field)
-    found = progress(runs, study, base, runs.changes(study, base))
+    others = (
+        SeveralRuns.of(db, [study, base], other, other.main_field)
+        for name, other in study.plan.metrics.items()
+        if name != metric.name and name in base.plan.metrics
+    )
+    found = progress(runs, study, base, runs.changes(study, base), others)
     return tag("div.sc-baseline", as_html([Heading(title), *found]))
 
 

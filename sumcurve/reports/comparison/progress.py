@@ -1,7 +1,7 @@
 """What got better since another run, what got worse, and what cannot be told."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
@@ -16,9 +16,13 @@ _MOST_NAMED = 4
 
 
 def progress(
-    runs: SeveralRuns, study: Study, base: Study, changes: Sequence[Change]
+    runs: SeveralRuns,
+    study: Study,
+    base: Study,
+    changes: Sequence[Change],
+    other_metrics: Iterable[SeveralRuns] = (),
 ) -> Iterator[Passage]:
-    """`changes` are `runs.changes(study, base)`."""
+    """`changes` are `runs.changes(study, base)`. Of other metrics, only further losses are told."""
     if runs.obstacle:
         yield Remark(f"These runs are not tested against each other. {runs.obstacle}", "warning")
         return
@@ -26,18 +30,24 @@ def progress(
     def name(system: str) -> list[str | Name]:
         return [Name(runs.labels[system], look(system).colour)]
 
-    by_system: dict[str, list[Change]] = defaultdict(list)
-    for change in sorted(changes, key=lambda change: -abs(change.size)):
-        by_system[change.system].append(change)
-    outcomes = {system: {each.outcome for each in own} for system, own in by_system.items()}
-    for outcome in (WORSE, BETTER):
+    def told(on: SeveralRuns, grouped: dict[str, list[Change]], outcome: str) -> list[str | Name]:
         changed = [
-            [*name(system), _where(runs, own, outcome)]
-            for system, own in by_system.items()
-            if outcome in outcomes[system]
+            [*name(system), _where(on, own, outcome)]
+            for system, own in grouped.items()
+            if any(each.outcome == outcome for each in own)
         ]
-        if changed:
-            yield Sentence([f"{outcome.capitalize()}: ", *_listed(changed, "; ", len(changed))])
+        return _listed(changed, "; ", len(changed)) if changed else []
+
+    by_system = _by_system(changes)
+    outcomes = {system: {each.outcome for each in own} for system, own in by_system.items()}
+    if worse := told(runs, by_system, WORSE):
+        yield Sentence(["Worse: ", *worse])
+    for other in other_metrics:
+        news = [c for c in other.changes(study, base) if WORSE not in outcomes.get(c.system, ())]
+        if worse := told(other, _by_system(news), WORSE):
+            yield Sentence([f"Worse on {other.metric.title(other.field)}: ", *worse])
+    if better := told(runs, by_system, BETTER):
+        yield Sentence(["Better: ", *better])
     if failed := runs.failures(study, base):
         yield Sentence(
             [f"Lacks scores that run {base.run.id} has: ", *_listed(list(map(name, failed)))]
@@ -56,10 +66,18 @@ def progress(
     ]
     if rest:
         yield Sentence(_listed(rest, ". ", len(rest)))
-    method = " Paired permutation tests, Holm-corrected over all systems and levels."
+    method = " Paired permutation tests, Holm-corrected over all systems and levels of a metric."
     yield Remark(shared_topics(runs.pairing) + method * bool(changes))
     tests = [each.topics for each in changes if each.outcome != SAME]
     yield from warnings(runs.pairing, {each.level[0] for each in changes}, outcomes, tests)
+
+
+def _by_system(changes: Sequence[Change]) -> dict[str, list[Change]]:
+    """The largest first."""
+    grouped: dict[str, list[Change]] = defaultdict(list)
+    for change in sorted(changes, key=lambda change: -abs(change.size)):
+        grouped[change.system].append(change)
+    return grouped
 
 
 def _unsure_title(study: Study, changes: Sequence[Change]) -> str:
