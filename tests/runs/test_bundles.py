@@ -10,7 +10,7 @@ from sumcurve.home import Home
 from sumcurve.library.bundles import load_bundle, records
 from summarizers.errors import InputError
 from tests.pages import open_page, text
-from tests.support import TOWNS, run_now
+from tests.support import ROOT, TOWNS, run_now
 
 KINDS = ("values", "scores", "restored-scores", "summaries", "inputs", "latex")
 OWN = "print(file=open('loaded', 'a'))\ndef say(documents, budget):\n    return documents[0][0]"
@@ -134,3 +134,13 @@ def test_no_changed_byte_loads_another_run(bundle, db, tmp_path):
             assert "Nothing was loaded" in str(error)
 
     check()
+
+
+@pytest.mark.parametrize(
+    "released", sorted((ROOT / "tests/data/bundles").glob("*.sumcurve")), ids=lambda path: path.stem
+)
+def test_a_released_format_loads_whole(released, sumcurve):
+    """Never regenerate one of these."""
+    assert sumcurve("load", released).last_line == "1"
+    expected = released.with_suffix(".txt").read_text(encoding="utf-8")
+    assert sumcurve("export", 1, "--format", "values").out == expected
