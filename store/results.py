@@ -9,8 +9,8 @@ from store.records import Condition, Input, Place, StoredSummary, StoredValues
 
 _PLACE = "topic, system, noise, level, seed"
 _AT_PLACE = f"({_PLACE}) = (?, ?, ?, ?, ?)"
-_SUMMARIES = "run_summaries JOIN summaries ON summaries.id = summary_id"
-_VALUES = "run_values JOIN metric_values ON metric_values.id = values_id"
+SUMMARIES = "run_summaries JOIN summaries ON summaries.id = summary_id"
+VALUES = "run_values JOIN metric_values ON metric_values.id = values_id"
 _EXPORT_ORDER = "ORDER BY system, noise != 'none', noise, level, seed, topic"
 
 
@@ -25,7 +25,7 @@ def get_input(db: Database, run_id: int, topic: int, condition: Condition) -> In
 
 def get_summary(db: Database, run_id: int, place: Place) -> StoredSummary | None:
     sql = f"""
-        SELECT key, text, error, seconds, warnings, detail FROM {_SUMMARIES}
+        SELECT key, text, error, seconds, warnings, detail FROM {SUMMARIES}
         WHERE run_id = ? AND {_AT_PLACE}
     """
     for key, text, error, seconds, warnings, detail in db.execute(sql, [run_id, *place]):
@@ -35,7 +35,7 @@ def get_summary(db: Database, run_id: int, place: Place) -> StoredSummary | None
 
 def get_values(db: Database, run_id: int, place: Place, scorer: str) -> StoredValues | None:
     sql = f"""
-        SELECT key, numbers, error, detail FROM {_VALUES}
+        SELECT key, numbers, error, detail FROM {VALUES}
         WHERE run_id = ? AND scorer = ? AND {_AT_PLACE}
     """
     for key, numbers, error, detail in db.execute(sql, [run_id, scorer, *place]):
@@ -87,7 +87,7 @@ def count_inputs(db: Database, run_id: int) -> dict[Condition, int]:
 def count_by_condition(db: Database, run_id: int, system: str) -> dict[Condition, int]:
     """Of the summaries that did not fail."""
     found = db.execute(
-        f"SELECT noise, level, seed, count(*) FROM {_SUMMARIES}"
+        f"SELECT noise, level, seed, count(*) FROM {SUMMARIES}"
         " WHERE run_id = ? AND system = ? AND error IS NULL GROUP BY noise, level, seed",
         [run_id, system],
     )
@@ -96,7 +96,7 @@ def count_by_condition(db: Database, run_id: int, system: str) -> dict[Condition
 
 def count_values(db: Database, run_id: int, scorer: str) -> int:
     """Of those that did not fail."""
-    sql = f"SELECT count(*) FROM {_VALUES} WHERE run_id = ? AND scorer = ? AND error IS NULL"
+    sql = f"SELECT count(*) FROM {VALUES} WHERE run_id = ? AND scorer = ? AND error IS NULL"
     return db.execute(sql, [run_id, scorer]).fetchone()[0]
 
 
@@ -105,7 +105,7 @@ def value_rows(
 ) -> Iterator[tuple[Place, list[list[float | None]]]]:
     """Each summary that did not fail, with each scorer's numbers: none where it has no value."""
     numbers = f""", (
-        SELECT numbers FROM {_VALUES} WHERE (run_id, scorer, {_PLACE})
+        SELECT numbers FROM {VALUES} WHERE (run_id, scorer, {_PLACE})
         = (own.run_id, ?, own.topic, own.system, own.noise, own.level, own.seed)
     )"""
     sql = f"""
@@ -119,5 +119,5 @@ def value_rows(
 
 def summary_rows(db: Database, run_id: int) -> Iterator[tuple[Any, ...]]:
     """(topic, system, noise, level, seed, text), of the summaries that did not fail."""
-    sql = f"SELECT {_PLACE}, text FROM {_SUMMARIES} WHERE run_id = ? AND error IS NULL"
+    sql = f"SELECT {_PLACE}, text FROM {SUMMARIES} WHERE run_id = ? AND error IS NULL"
     return db.execute(f"{sql} {_EXPORT_ORDER}", [run_id])

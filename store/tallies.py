@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from store.connection import Database, reading, writing
+from store.results import SUMMARIES, VALUES
 
 
 class Query(NamedTuple):
@@ -32,15 +33,13 @@ class Tally(NamedTuple):
     """For each column asked for, keys by topics; NaN where there is no value."""
 
 
-_OF_SUMMARIES = "FROM run_summaries JOIN summaries ON summaries.id = summary_id"
-_OF_VALUES = "FROM run_values JOIN metric_values ON metric_values.id = values_id"
 _BY_TOPIC = "GROUP BY topic, system, noise, level"
 # No metric's name starts with a colon.
 CELLS = Query(
     ":cells",
     f"""
     SELECT system, noise, level, topic, sum(error IS NULL), count(error), avg(seconds)
-    {_OF_SUMMARIES} WHERE run_id = :run {_BY_TOPIC}
+    FROM {SUMMARIES} WHERE run_id = :run {_BY_TOPIC}
     """,
     ("scored", "failed", "seconds"),
 )
@@ -56,14 +55,14 @@ ACHIEVED = Query(
 REMARKS = Query(
     ":remarks",
     f"""
-    SELECT system, 'error', error, 0, count(*) {_OF_SUMMARIES}
+    SELECT system, 'error', error, 0, count(*) FROM {SUMMARIES}
     WHERE run_id = :run AND error IS NOT NULL GROUP BY system, error
     UNION ALL
-    SELECT system, 'error', scorer || ' gave no value: ' || error, 0, count(*) {_OF_VALUES}
+    SELECT system, 'error', scorer || ' gave no value: ' || error, 0, count(*) FROM {VALUES}
     WHERE run_id = :run AND error IS NOT NULL GROUP BY system, scorer, error
     UNION ALL
     SELECT system, 'warning', warning.value, 0, count(*)
-    {_OF_SUMMARIES}, json_each(warnings) AS warning
+    FROM {SUMMARIES}, json_each(warnings) AS warning
     WHERE run_id = :run AND warnings != '[]' GROUP BY system, warning.value
     """,
     ("cells",),
@@ -76,7 +75,7 @@ def metric_query(metric: str, fields: Sequence[str], scorer: str, first: int) ->
     numbers = [f"json_extract(numbers, '$[{first + n}]')" for n in range(len(fields))]
     sql = f"""
         SELECT system, noise, level, topic, {", ".join(f"avg({number})" for number in numbers)}
-        {_OF_VALUES} WHERE run_id = :run AND scorer = :scorer
+        FROM {VALUES} WHERE run_id = :run AND scorer = :scorer
         AND json_array_length(numbers) > {first} {_BY_TOPIC}
     """
     return Query(metric, sql, tuple(fields), scorer)
@@ -86,7 +85,7 @@ def answered_query(scorer: str) -> Query:
     """For how many seeds the scorer has answered, if only that its metric does not apply."""
     sql = f"""
         SELECT system, noise, level, topic, sum(error IS NULL)
-        {_OF_VALUES} WHERE run_id = :run AND scorer = :scorer {_BY_TOPIC}
+        FROM {VALUES} WHERE run_id = :run AND scorer = :scorer {_BY_TOPIC}
     """
     return Query(f":answered {scorer}", sql, ("seeds",), scorer)
 

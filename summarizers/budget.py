@@ -2,6 +2,8 @@ from dataclasses import dataclass
 
 from summarizers.errors import InputError
 
+_WORDS_A_SENTENCE = 25
+
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
@@ -20,6 +22,10 @@ class Budget:
             raise InputError("Give a budget in words or in sentences, and only one of the two.")
         if limits[0] < 1:
             raise InputError(f"A budget must be at least 1, not {limits[0]}.")
+
+    @property
+    def rough_words(self) -> int:
+        return self.words or _WORDS_A_SENTENCE * (self.sentences or 0)
 
     def is_reached(self, *, words: int, sentences: int) -> bool:
         if self.words is not None:

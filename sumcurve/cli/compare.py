@@ -7,12 +7,11 @@ from typing import Annotated
 import typer
 
 from sumcurve.cli.files import RunName
+from sumcurve.cli.following import FAILED_CHECK
 from sumcurve.cli.terminal import output, say, warn
 from sumcurve.home import Home
 
 app = typer.Typer()
-
-GATE_FAILED = 3
 
 
 class Format(StrEnum):
@@ -85,4 +84,4 @@ def compare(
         file.write(WRITERS[format](gate))
     if fail_on_regression and gate.fails:
         say(f"The gate failed. {gate_verdict(gate)}")
-        raise typer.Exit(GATE_FAILED)
+        raise typer.Exit(FAILED_CHECK)

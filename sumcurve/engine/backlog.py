@@ -9,7 +9,7 @@ from store.connection import Database
 from store.corpora import get_topic, topic_facts
 from store.records import Condition, Place, StoredSummary, TopicFacts
 from sumcurve.engine.keys import TopicKeys, input_key
-from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem
+from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Shift, Task
 from sumcurve.metrics.scorer import Reads
@@ -78,7 +78,7 @@ class Backlog:
         inputs, keys = self._keys(position)
         wanted = {}
         for place, scorer in lacking:
-            clean = summaries.get(_original(place))
+            clean = summaries.get(original_of(place))
             if key := keys.values(scorer, summaries[place], inputs[place.condition], clean):
                 wanted[place, scorer.spec] = key
         filling.link_values(self._db, self._run_id, wanted)
@@ -156,13 +156,13 @@ class Backlog:
             for place in results.unscored_places(self._db, self._run_id, position, scorer.spec)
             if only is None or place.system in only
         ]
-        places = {each for place, _ in lacking for each in (place, _original(place))}
+        places = {each for place, _ in lacking for each in (place, original_of(place))}
         found = {place: results.get_summary(self._db, self._run_id, place) for place in places}
         summaries = {p: each for p, each in found.items() if each and each.error is None}
         ready = [
             (place, scorer)
             for place, scorer in lacking
-            if Reads.CLEAN_SUMMARY not in scorer.reads or _original(place) in summaries
+            if Reads.CLEAN_SUMMARY not in scorer.reads or original_of(place) in summaries
         ]
         return ready, summaries
 
@@ -173,9 +173,8 @@ class Backlog:
                 task.models[system.spec] = self._supplies.models(
                     system, task.position, topic.language
                 )
-        for name in {each.noise for each in task.conditions if each not in task.inputs} - {
-            ORIGINAL
-        }:
+        unmade = {each.noise for each in task.conditions if each not in task.inputs}
+        for name in unmade - {ORIGINAL}:
             noise = self._plan.noise(name)
             if noise.borrows:
                 task.donors = self._supplies.donors()
@@ -183,7 +182,3 @@ class Backlog:
                 position, _ = self._keyring.in_variant(noise.variant, topic.id)
                 task.variants[name] = as_topic(get_topic(self._db, noise.variant, position))
         return task
-
-
-def _original(place: Place) -> Place:
-    return Place(place.topic, place.system, *ORIGINAL_CONDITION)

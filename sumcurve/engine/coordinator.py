@@ -19,7 +19,7 @@ from sumcurve.backends.component import QUICK, Surroundings
 from sumcurve.backends.functions.process import Handed
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
-from sumcurve.engine.plan import Plan, Planned, PlannedScorer, PlannedSystem
+from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem, plan_of
 from sumcurve.engine.pools import Pool
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Shift, Task
@@ -52,7 +52,7 @@ class Coordinator:
     ) -> None:
         """Without `watch` it leaves the run's status alone, as a guest in a run must."""
         self._db, self._run_id, self._watch = db, run.id, watch
-        self._plan = plan = Plan.from_settings(run.settings)
+        self._plan = plan = plan_of(run)
         self._answers = StoredAnswers(home, run.id)
         self._components = Components(
             Surroundings(home, Path(), plan.timeout, self._answers, handed)
@@ -82,8 +82,7 @@ class Coordinator:
                 self._on_pool(pool, self._tasks(system.pace.batch, self._quick, [system]))
 
     def score(self, pool: Pool) -> None:
-        slow = [each for each in self._plan.scorers if each.typed and each.pace != QUICK]
-        for scorers in (self._quick, *([scorer] for scorer in slow)):
+        for scorers in (self._quick, *([scorer] for scorer in self._plan.slow_scorers)):
             pace = scorers[0].pace if scorers else QUICK
             self._stage = "Scoring" if pace == QUICK else f"Scoring with {scorers[0].spec}"
             self._each_topic(partial(self._backlog.reuse_values, scorers=scorers))

@@ -15,7 +15,7 @@ from store.runs import get_run, set_status
 from sumcurve.backends.answers import Usage
 from sumcurve.backends.functions.process import Handed
 from sumcurve.engine.coordinator import Cancelled, Coordinator
-from sumcurve.engine.plan import Plan
+from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import Pool
 from sumcurve.engine.status import run_lock
 from sumcurve.errors import MENDABLE, explain
@@ -78,7 +78,7 @@ def metric_query(plan: Plan, name: str) -> tallies.Query:
 
 
 def keep_tallies(db: Database, run: Run) -> None:
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     queries = [metric_query(plan, name) for name in plan.all_metrics]
     shown = dict.fromkeys(plan.scorer_of(name).spec for name in plan.metrics)
     tallies.keep_tallies(db, run.id, [*queries, *map(tallies.answered_query, shown)], plan.topics)

@@ -5,7 +5,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from store.records import Condition
+from store.records import Condition, Place, Run
 from sumcurve.backends.component import QUICK, Pace
 from sumcurve.engine.first_release import upgraded
 from sumcurve.metrics.metric import Metric
@@ -195,6 +195,10 @@ class Plan:
         """By name, without the diagnostic ones. The first is the one that pages open with."""
         return {name: each for name, each in self.all_metrics.items() if not each.is_diagnostic}
 
+    @property
+    def slow_scorers(self) -> list[PlannedScorer]:
+        return [scorer for scorer in self.scorers if scorer.typed and scorer.pace != QUICK]
+
     @cached_property
     def conditions(self) -> list[Condition]:
         noisy = [
@@ -253,6 +257,15 @@ class Plan:
     def condition_label(self, name: str, level: float) -> str:
         is_alone = name == ORIGINAL or self.noise(name).variant
         return ("" if is_alone else f"{self.noise(name).label} ") + self.level_label(name, level)
+
+
+def plan_of(run: Run) -> Plan:
+    return Plan.from_settings(run.settings)
+
+
+def original_of(place: Place) -> Place:
+    """The same system's cell on the clean topic."""
+    return Place(place.topic, place.system, *ORIGINAL_CONDITION)
 
 
 def _paced(written: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from store.records import Condition, Input, Place, Results, StoredSummary, StoredValues, pack
 from sumcurve.engine.components import Components
-from sumcurve.engine.plan import ORIGINAL_CONDITION, PlannedScorer, PlannedSystem
+from sumcurve.engine.plan import ORIGINAL_CONDITION, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.task import Supply, Task
 from sumcurve.errors import Halt
 from sumcurve.metrics.rouge.gauge import RecallGauge
@@ -81,7 +81,7 @@ class Stages:
         task = self._task
         jobs: dict[object, ValuesJob] = {}
         for place in (p for c in conditions for p in task.to_score.get((c, scorer.spec), ())):
-            first = Place(place.topic, place.system, *ORIGINAL_CONDITION)
+            first = original_of(place)
             summary, clean = self._stored(place), self._stored(first)
             if not summary or (not clean and Reads.CLEAN_SUMMARY in scorer.reads):
                 continue

@@ -11,12 +11,11 @@ from store.filling import save_results
 from store.records import Condition, Place, Results, Run, StoredSummary, StoredValues
 from store.results import count_by_condition, get_input, get_summary, get_values
 from store.runs import get_run, set_imported, set_settings
-from sumcurve.backends.component import QUICK
 from sumcurve.corpora.summaries import OutsideSummary
 from sumcurve.corpora.tables.row import column_key
 from sumcurve.engine.coordinator import Coordinator
 from sumcurve.engine.execution import keep_tallies, outdated
-from sumcurve.engine.plan import Plan, PlannedScorer
+from sumcurve.engine.plan import Plan, PlannedScorer, plan_of
 from sumcurve.home import Home
 from sumcurve.library.planning.scorers import with_scorer
 from sumcurve.library.results.rows import input_hash
@@ -56,7 +55,7 @@ def import_summaries(
             raise InputError(
                 f"Run {run.id} was loaded from a bundle, so nothing can be added to it."
             )
-        plan = _with_ratings(Plan.from_settings(run.settings), summaries, lower_is_better)
+        plan = _with_ratings(plan_of(run), summaries, lower_is_better)
         placed = _place(plan, topic_names(db, run.corpus_id), summaries, (system or "").strip())
         beyond = Counter(place.system for place in placed if place.topic >= plan.topics)
         placed = {place: item for place, item in placed.items() if place.topic < plan.topics}
@@ -67,7 +66,7 @@ def import_summaries(
         counts = Counter(place.system for place in placed)
         outside = [name for name in counts if name not in {each.spec for each in plan.systems}]
         set_imported(db, run.id, list(dict.fromkeys([*run.imported, *outside])))
-        if plan != Plan.from_settings(run.settings):
+        if plan != plan_of(run):
             set_settings(db, run.id, plan.to_settings(), plan.cells)
     coordinator = Coordinator(home, db, run := get_run(db, run_id), None, {})
     coordinator.score_quickly(sorted({place.topic for place in placed}))
@@ -83,8 +82,8 @@ def import_summaries(
         + ("scored." if name in outside else "rated.")
         for name, count in counts.items()
     ]
-    is_slow = any(scorer.typed and scorer.pace != QUICK for scorer in plan.scorers)
-    return Arrival(scored, [*warnings, *outdated(coordinator)], is_slow and bool(results.summaries))
+    awaits_scoring = bool(plan.slow_scorers and results.summaries)
+    return Arrival(scored, [*warnings, *outdated(coordinator)], awaits_scoring)
 
 
 def _with_ratings(plan: Plan, summaries: Sequence[OutsideSummary], lower: Sequence[str]) -> Plan:
@@ -208,9 +207,8 @@ def _gaps(db: Database, run: Run, plan: Plan, system: str) -> list[str]:
     present = count_by_condition(db, run.id, system)
     missing: Counter[str] = Counter()
     for condition in plan.conditions:
-        missing[plan.condition_label(*condition[:2])] += plan.topics_at(
-            condition.noise
-        ) - present.get(condition, 0)
+        lacking = plan.topics_at(condition.noise) - present.get(condition, 0)
+        missing[plan.condition_label(*condition[:2])] += lacking
     gaps = [f"{count:,} at {label}" for label, count in missing.items() if count]
     if not gaps:
         return []

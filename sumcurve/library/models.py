@@ -6,7 +6,7 @@ from pathlib import Path
 
 from store.connection import Database
 from store.runs import list_runs
-from sumcurve.engine.plan import Plan
+from sumcurve.engine.plan import plan_of
 from sumcurve.home import Home
 from sumcurve.systems.trained import (
     BACKGROUND,
@@ -56,6 +56,6 @@ def _require_unneeded(home: Home, db: Database, name: str) -> None:
     if name not in model_names(home):
         raise unknown("model", name, model_names(home))
     for run in list_runs(db):
-        systems = [] if run.bundle else Plan.from_settings(run.settings).systems
+        systems = [] if run.bundle else plan_of(run).systems
         if run.done < run.total and any(name in system.models.values() for system in systems):
             raise InputError(f"Run {run.id} needs '{name}' to finish. Resume or delete it first.")

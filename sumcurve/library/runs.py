@@ -9,7 +9,7 @@ from store.runs import get_run, list_runs
 from sumcurve.backends.answers import Usage
 from sumcurve.backends.processes import start_detached
 from sumcurve.engine.execution import Outcome, execute
-from sumcurve.engine.plan import Plan
+from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
 from sumcurve.engine.supplies import forget_deleted_corpora
@@ -20,13 +20,9 @@ from summarizers.errors import InputError
 
 __all__ = [
     "Outcome", "Plan", "Pool", "execute", "find_run", "get_run", "list_runs", "observed",
-    "observed_runs", "progress_label",
+    "observed_runs", "plan_of", "progress_label",
 ]  # fmt: skip
 ONLY_SCORE = "only-score"
-
-
-def plan_of(run: Run) -> Plan:
-    return Plan.from_settings(run.settings)
 
 
 def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Pool:

@@ -12,7 +12,7 @@ from sumcurve.backends.endpoint_faults import TooLong
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
-from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem, words_of
+from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem
 
 CUT_BY_SERVER = (
     "The server cut long input without saying so, and was asked again with less. "
@@ -67,7 +67,7 @@ class EndpointSystem(WritingSystem):
                     context = int(_SHRINK * too_long.asked)
 
     def _write_within(self, assignment: Assignment, context: int) -> Summary:
-        words = words_of(assignment.budget)
+        words = assignment.budget.rough_words
         room = self._room(words, context)
 
         def ask(prompt: str) -> Reply:

@@ -13,7 +13,7 @@ from sumcurve.backends.local_model import LIBRARIES, open_model, pin_model
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
-from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem, words_of
+from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem
 from sumcurve.topic import digest
 from summarizers.budget import Budget
 from summarizers.errors import InputError
@@ -112,7 +112,7 @@ class LocalModelSystem(WritingSystem):
         return digest("hf", self.versions(), self.pinned["model"], self.values["beams"], request)
 
     def _limit(self, budget: Budget) -> int:
-        limit = int(self.values["max_tokens"]) or math.ceil(_TOKENS_A_WORD * words_of(budget))
+        limit = int(self.values["max_tokens"]) or math.ceil(_TOKENS_A_WORD * budget.rough_words)
         return min(limit, (self._generator.model.context or limit + 1) - 1)
 
     def _fits(self, limit: int, prompt: str) -> bool:

@@ -27,7 +27,6 @@ Use only what the text says, and answer with the summary alone.
 {documents}"""
 TRUNCATED = "The input was longer than the model's context, so it read only the beginning."
 CHUNKED = "The input was longer than the model's context, so it was summarized in parts."
-_WORDS_A_SENTENCE = 25
 
 
 class WritingSystem(System, ABC):
@@ -44,7 +43,7 @@ class WritingSystem(System, ABC):
         return {"prompt": prompt}
 
     def prompt(self, text: str, budget: Budget) -> str:
-        values = {"documents": text, "words": words_of(budget)}
+        values = {"documents": text, "words": budget.rough_words}
         if not self.values["prompt"]:
             sentences = f"{budget.sentences} sentence{'s' * (budget.sentences != 1)}"
             values["length"] = f"about {budget.words} words" if budget.words else sentences
@@ -88,10 +87,6 @@ class WritingSystem(System, ABC):
     def _parts(self, pieces: list[str], budget: Budget, fits: Fits) -> list[str]:
         found = parts(pieces, lambda text: fits(self.prompt(text, budget)))
         return list(found if self.values["long"] == "chunks" else islice(found, 1))
-
-
-def words_of(budget: Budget) -> int:
-    return budget.words or _WORDS_A_SENTENCE * (budget.sentences or 1)
 
 
 def _share(texts: list[str], pieces: list[str]) -> float:

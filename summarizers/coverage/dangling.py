@@ -49,7 +49,7 @@ _FEW = 4
 _CAPITALISED = r"\p{Lu}[\p{L}\p{M}]*\p{Ll}(?:-\p{L}+)*"
 _NAME = regex.compile(rf"\b{_CAPITALISED}(?: (?:\p{{Lu}}\. |\p{{Ll}}{{2}}-)?{_CAPITALISED})*")
 _QUOTATION = regex.compile(r"""``.*?''|".*?"|“.*?”|„.*?[“”]|«.*?»""")
-_QUOTATION_MARK = regex.compile(r"""``|''|["“”„«»]""")
+QUOTATION_MARK = regex.compile(r"""``|''|["“”„«»]""")
 _WHOLE = regex.compile(
     r"""[\p{Ps}\p{Pi}\p{Sc}"'`¡]*[\p{Lu}\p{Lo}\p{N}].*\p{Sentence_Terminal}(?<![?？])[\s"'”’»)\]]*"""
 )
@@ -114,7 +114,7 @@ def _surnames(source: Source, names: list[list[list[str]]]) -> set[str]:
 def _points_back(text: str, cues: _Cues, people: set[str]) -> bool:
     narration = _QUOTATION.sub(" ", text)
     said = words(narration)
-    if not said or _QUOTATION_MARK.search(narration):
+    if not said or QUOTATION_MARK.search(narration):
         return True
     opening, closing = words(text)[:_FEW], words(narration.rpartition(",")[2])
     if cues.first.intersection(opening[:1]) or cues.early.intersection(opening):

@@ -1,10 +1,10 @@
 """What the topic, and a background if there is one, say about each concept. Never position."""
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from summarizers.coverage.concepts import Concepts
+from summarizers.coverage.dangling import QUOTATION_MARK
 from summarizers.coverage.evidence import Evidence
 from summarizers.coverage.focus import closeness
 from summarizers.coverage.model import Features
@@ -16,7 +16,6 @@ _EXTRA_SENTENCES, _EXTRA_DOCUMENTS = 50, 5
 _MOST_VOTES = 500
 # One sentence of middling closeness is nearly enough for its document to count.
 _SATURATION = 3
-_QUOTATION_MARK = regex.compile(r"""``|''|["“”„«»]""")
 
 
 def concept_features(
@@ -50,7 +49,7 @@ def concept_features(
         return (values * ~concepts.is_word) @ holders / (distinct.counts.sum(axis=1) + 1)
 
     of_sentences = {
-        "in quotations": np.array([bool(_QUOTATION_MARK.search(text)) for text in distinct.texts]),
+        "in quotations": np.array([bool(QUOTATION_MARK.search(text)) for text in distinct.texts]),
         "among repeated pairs": mean_of_pairs(np.log(sentences.clip(min=1))),
     }
     if evidence:

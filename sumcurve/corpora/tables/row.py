@@ -60,11 +60,6 @@ class Row:
                 return names[0]
         return None
 
-    def require(self, keys: Sequence[str]) -> str:
-        if name := self.find(keys):
-            return name
-        raise self.error(f"no '{keys[0]}' field. Found: {', '.join(self.fields) or 'nothing'}.")
-
     def label(self, column: str | None) -> str:
         """A short value such as an id, trimmed. Empty if there is none."""
         text = self.text(column, self.fields[column]) if column else ""

@@ -9,7 +9,7 @@ from store.corpora import get_corpus, get_topic
 from store.notes import list_notes
 from store.records import Condition, Place, Run, unpack
 from store.results import get_input, get_summary, get_values
-from sumcurve.engine.plan import Plan, Planned
+from sumcurve.engine.plan import Plan, Planned, plan_of
 from sumcurve.library.bundles import records
 from sumcurve.library.notes import RUN_PARAMETERS
 from sumcurve.sharing import shareable
@@ -29,7 +29,7 @@ def write_bundle(file: BinaryIO, db: Database, run: Run) -> None:
 
 
 def _records(db: Database, run: Run) -> Iterator[records.Record]:
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     yield records.Header(application=records.APPLICATION, format=records.FORMAT, name=run.name)
     yield records.RunRecord(
         plan=records.checked(_portable(plan)).to_settings(),

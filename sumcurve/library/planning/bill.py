@@ -13,9 +13,8 @@ from sumcurve.engine.backlog import Keyring
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import Plan, PlannedSystem
 from sumcurve.home import Home
+from sumcurve.library.corpora import DEFAULT_WORDS
 from sumcurve.noise.registry import NOISES
-
-_WORDS_A_SENTENCE = 25
 
 
 class Charge(NamedTuple):
@@ -66,7 +65,7 @@ def bill(
                     cells -= count_values(db, run.id, each.spec)
                 facts = Keyring(db, corpus_id, plan).facts[: plan.topics]
                 words = sum(topic.words for topic in facts) / len(facts)
-                one = scorer.usage(words, plan.scoring.words or 4 * _WORDS_A_SENTENCE)
+                one = scorer.usage(words, plan.scoring.words or DEFAULT_WORDS)
                 usage = Usage(*(max(cells, 0) * part for part in one))
                 charges.append(Charge(each.spec, scorer.destination, usage))
     return charges
@@ -79,8 +78,7 @@ def _unsummarized(
     for position in range(plan.topics):
         inputs = keyring.inputs(position)
         keys = keyring.of_topic(position, inputs)
-        length = keys.budget.words or (keys.budget.sentences or 0) * _WORDS_A_SENTENCE
         for (noise, level, _), key in inputs.items():
             if not has_summary(db, keys.summary(plan, system, key)):
                 growth = NOISES[noise].growth(level) if noise in NOISES else 1
-                yield keys.topic.words * growth, length
+                yield keys.topic.words * growth, keys.budget.rough_words

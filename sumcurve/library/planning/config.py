@@ -12,7 +12,7 @@ from store.connection import Database
 from store.corpora import get_corpus
 from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
-from sumcurve.engine.plan import Plan, Planned
+from sumcurve.engine.plan import Plan, Planned, plan_of
 from sumcurve.library.planning.proposal import has_default_name
 from sumcurve.library.planning.request import BUDGET_OPTIONS, Request
 from sumcurve.metrics.registry import ROUGE
@@ -57,7 +57,7 @@ def read_config(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
 
 def request_of(db: Database, run: Run) -> Request:
     """What would start this run again."""
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     corpus, scoring = get_corpus(db, run.corpus_id), plan.scoring
     noises = [noise for noise in plan.noises if not noise.variant]
     metrics = [s for s in plan.scorers if s.typed and s.name != ROUGE and not s.is_diagnostic]

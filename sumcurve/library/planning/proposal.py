@@ -14,7 +14,7 @@ from sumcurve import __version__
 from sumcurve.backends.component import Surroundings
 from sumcurve.corpora import builtin
 from sumcurve.engine.components import noise_identity, plan_system
-from sumcurve.engine.plan import Plan, PlannedSystem, Scoring
+from sumcurve.engine.plan import Plan, PlannedSystem, Scoring, plan_of
 from sumcurve.home import Home
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
 from sumcurve.library.planning import scorers
@@ -151,7 +151,7 @@ def _scoring(request: Request, corpus: Corpus) -> Scoring:
 
 
 def has_default_name(run: Run) -> bool:
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     return run.name in (default_name(plan), *(_preset_name(name, plan) for name in PRESETS))
 
 

@@ -9,7 +9,7 @@ from store.corpora import get_topic, topic_names
 from store.records import Condition, Run
 from store.results import get_input, summary_rows, value_rows
 from sumcurve.engine.execution import metric_query
-from sumcurve.engine.plan import Plan
+from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.metrics.metric import RESTORED, THREE_FIELDS
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.noise.packing import unpack_input
@@ -34,7 +34,7 @@ class Remark(NamedTuple):
 
 
 def values(db: Database, run: Run) -> Iterator[Row]:
-    shown = Plan.from_settings(run.settings).metrics
+    shown = plan_of(run).metrics
     for place, found in _cells(db, run):
         for metric in shown:
             yield from ((*place, metric, *item) for item in found.get(metric, {}).items())
@@ -42,7 +42,7 @@ def values(db: Database, run: Run) -> Iterator[Row]:
 
 def scores(db: Database, run: Run, restored: bool = False) -> Iterator[Row]:
     """ROUGE alone, a row for each metric."""
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     names = sorted(name for name in plan.metrics if plan.scorer_of(name).name == ROUGE)
     for place, found in _cells(db, run):
         for name in names:
@@ -57,7 +57,7 @@ def summaries(db: Database, run: Run) -> Iterator[Row]:
 
 
 def inputs(db: Database, run: Run) -> Iterator[Row]:
-    plan = Plan.from_settings(run.settings)
+    plan = plan_of(run)
     for position in range(plan.topics):
         topic = as_topic(get_topic(db, run.corpus_id, position))
         for noise, level, seed in plan.conditions:
@@ -86,7 +86,7 @@ def main_tally(db: Database, run: Run, plan: Plan, metric: str) -> tallies.Tally
 
 
 def _cells(db: Database, run: Run) -> Iterator[tuple[Row, dict[str, dict[str, float]]]]:
-    scorers, names = Plan.from_settings(run.settings).scorers, topic_names(db, run.corpus_id)
+    scorers, names = plan_of(run).scorers, topic_names(db, run.corpus_id)
     for place, numbers in value_rows(db, run.id, [scorer.spec for scorer in scorers]):
         found: dict[str, dict[str, float]] = {}
         for scorer, own in zip(scorers, numbers, strict=True):

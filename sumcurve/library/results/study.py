@@ -13,7 +13,7 @@ from store.corpora import topic_facts, topic_names
 from store.records import Place, Run, TopicFacts
 from store.results import get_values
 from sumcurve.engine.execution import metric_query
-from sumcurve.engine.plan import Plan, PlannedSystem
+from sumcurve.engine.plan import Plan, PlannedSystem, plan_of
 from sumcurve.library.results.rows import Remark, remarks_of
 from sumcurve.metrics.metric import RESTORED
 from sumcurve.noise.registry import ORIGINAL
@@ -39,7 +39,7 @@ class Study:
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan.from_settings(self.run.settings)
+        return plan_of(self.run)
 
     @cached_property
     def labels(self) -> dict[str, str]:
