@@ -5,11 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.frames import at, row_means
+from sumcurve.analysis.frames import Level, at, row_means
 from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
 
-Level = tuple[str, float]
 _BEFORE = " before"
 
 

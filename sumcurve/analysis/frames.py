@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+Level = tuple[str, float]
+"""A noise, and one of its levels."""
+
 
 def at(scores: pd.DataFrame, systems: list[str], noise: str, level: float) -> pd.DataFrame:
     """Systems by topics at one level. A system without cells there has a row of gaps."""

@@ -9,12 +9,12 @@ import pandas as pd
 
 from sumcurve.analysis.statistics import (
     ALPHA,
-    TIE,
     all_pairs_p_values,
     estimate,
     fewest_topics,
     holm,
     paired_p_values,
+    wins_ties_losses,
 )
 
 RANKED_SHARE = 0.9
@@ -23,11 +23,7 @@ _LEAST_SHARED = 0.5
 
 def paired(differences: np.ndarray) -> pd.DataFrame:
     """value, low, high, topics, wins, ties, losses, p. The rows are one family for Holm."""
-    counts = {
-        "wins": (differences > TIE).sum(axis=1),
-        "ties": (np.abs(differences) <= TIE).sum(axis=1),
-        "losses": (differences < -TIE).sum(axis=1),
-    }
+    counts = wins_ties_losses(differences)
     return pd.DataFrame(estimate(differences)._asdict() | counts | {"p": _adjusted(differences)})
 
 

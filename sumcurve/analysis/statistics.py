@@ -12,7 +12,7 @@ RESAMPLES = 2000
 FLIPS = 9999
 # Scores have five decimals, so anything smaller is rounding in a sum.
 TIE = 1e-10
-_SEED = 2016
+SEED = 2016
 _MOST_BOOTSTRAPPED = 2000
 _MOST_ENUMERATED = 13
 _MOST_FLIPPED = 200
@@ -22,7 +22,7 @@ _RARE = 0.005
 # No family of tests is so large that a p under this could fail.
 _NEGLIGIBLE = 1e-8
 _TILTED_FLIPS = 2000
-_POWER = 0.8
+POWER = 0.8
 
 
 class Estimates(NamedTuple):
@@ -88,6 +88,14 @@ def all_pairs_p_values(values: np.ndarray) -> np.ndarray:
     return p_values
 
 
+def wins_ties_losses(differences: np.ndarray) -> dict[str, np.ndarray]:
+    return {
+        "wins": (differences > TIE).sum(axis=1),
+        "ties": (np.abs(differences) <= TIE).sum(axis=1),
+        "losses": (differences < -TIE).sum(axis=1),
+    }
+
+
 def fewest_topics(tests: int) -> int:
     """On fewer, even a win on every topic fails Holm's correction for this many tests."""
     return math.floor(math.log2(tests / ALPHA)) + 2
@@ -97,7 +105,7 @@ def topics_to_show(differences: np.ndarray, tests: int) -> int | None:
     """About how many topics show a mean difference like this one, four times in five."""
     if len(differences) < 3 or abs(differences.mean()) <= TIE:
         return None
-    deviations = ndtri(1 - ALPHA / tests / 2) + ndtri(_POWER)
+    deviations = ndtri(1 - ALPHA / tests / 2) + ndtri(POWER)
     # The flips spread as the differences do around zero, not around their mean.
     needed = deviations**2 * (differences**2).mean() / differences.mean() ** 2
     # From so few topics, one figure is all that can be known.
@@ -129,7 +137,7 @@ def _student(above: np.ndarray, below: np.ndarray, ratio: np.ndarray) -> np.ndar
 @lru_cache(maxsize=8)
 def _resamples(size: int) -> np.ndarray:
     """How often each topic is drawn, in each resample."""
-    draws = np.random.default_rng(_SEED).integers(size, size=(size, RESAMPLES))
+    draws = np.random.default_rng(SEED).integers(size, size=(size, RESAMPLES))
     slots = (draws * RESAMPLES + np.arange(RESAMPLES)).ravel()
     return np.bincount(slots, minlength=size * RESAMPLES).reshape(size, RESAMPLES).astype(float)
 
@@ -142,7 +150,7 @@ def _all_signs() -> np.ndarray:
 
 @lru_cache(maxsize=1)
 def _random_signs() -> np.ndarray:
-    signs = np.random.default_rng(_SEED).choice([-1.0, 1.0], size=(_MOST_FLIPPED, FLIPS + 1))
+    signs = np.random.default_rng(SEED).choice([-1.0, 1.0], size=(_MOST_FLIPPED, FLIPS + 1))
     # The observed signs count as one arrangement, so that p is never 0.
     signs[:, 0] = 1
     return signs
@@ -176,4 +184,4 @@ def _rare_share(differences: np.ndarray, total: float) -> float:
 
 @lru_cache(maxsize=1)
 def _uniforms() -> np.ndarray:
-    return np.random.default_rng(_SEED).random((_MOST_FLIPPED, _TILTED_FLIPS))
+    return np.random.default_rng(SEED).random((_MOST_FLIPPED, _TILTED_FLIPS))

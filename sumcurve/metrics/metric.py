@@ -38,6 +38,9 @@ class Metric:
         """Multiply by it, and higher is better."""
         return 1 if self.higher_is_better else -1
 
+    def field_or_main(self, field: str | None) -> str:
+        return field if field and field in self.fields else self.main_field
+
     def field_label(self, field: str) -> str:
         return field.upper() if field == "f1" else field
 

@@ -68,10 +68,7 @@ def written(correlation: Correlation) -> str:
 
 
 def findings(agreement: Agreement) -> Html:
-    lines = (
-        tag("p", claim, *([": ", tag("span.sc-evidence", evidence)] if evidence else []), ".")
-        for claim, evidence in conclusions(agreement)
-    )
+    lines = (markup.statement([claim], evidence) for claim, evidence in conclusions(agreement))
     note = direction_note(agreement)
     return markup.join([tag("div.sc-verdict", *lines), note and markup.caption(note)])
 

@@ -42,6 +42,15 @@ def notice(text: object, kind: str = "info") -> Html:
     return tag(f"div.sc-notice.sc-{kind}", text, role="alert" if kind == "error" else "")
 
 
+def heading(*text: object) -> Html:
+    return tag("div.sc-heading", *text, role="heading")
+
+
+def statement(claim: Iterable[object], evidence: str) -> Html:
+    """One sentence of a verdict."""
+    return tag("p", *claim, *([": ", tag("span.sc-evidence", evidence)] if evidence else []), ".")
+
+
 def caption(*text: object) -> Html:
     return tag("p.sc-caption", *text)
 
@@ -58,8 +67,7 @@ def findings(sentences: Iterable[Finding]) -> Html:
             else part
             for part in finding.parts
         )
-        evidence = [": ", tag("span.sc-evidence", finding.evidence)] if finding.evidence else []
-        return tag("p", *claim, *evidence, ".")
+        return statement(claim, finding.evidence)
 
     return tag("div.sc-verdict", *map(sentence, sentences))
 

@@ -140,7 +140,7 @@ class Overview:
 
     def table_html(self) -> Html:
         title = self.table.title, noise_phrase(self.study, self.table.noise)
-        heading = tag("div.sc-heading", *title, role="heading")
+        heading = markup.heading(*title)
         return markup.join([heading, table_html(self.study, self.table)])
 
     def blocks(self, lines: Lines, sweep_levels: Sequence[tuple[str, float]]) -> Iterator[Block]:

@@ -23,7 +23,8 @@ _NUMBER_SETTING = re.compile(r":\w+=[\d.]+(?=:|$)")
 # No built-in system has one of these colours, or a star.
 _OWN_COLOURS = ("#B43CC6", "#2AA800", "#FC48BA", "#6090FC", "#EA0C00")
 _STAR = "M0,-1.3L.35,-.45L1.25,-.4L.55,.2L.8,1.1L0,.6L-.8,1.1L-.55,.2L-1.25,-.4L-.35,-.45Z"
-_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", _STAR)
+PLAIN_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
+_SHAPES = (*PLAIN_SHAPES, _STAR)
 # Luminances that still show on the dark page and on the white one.
 _DARKEST, _LIGHTEST = 0.12, 0.38
 _GAMMA = 2.2

@@ -66,8 +66,7 @@ class Pin:
 
     @property
     def field(self) -> str:
-        asked = self.one("measure")
-        return asked if asked in self.metric.fields else self.metric.main_field
+        return self.metric.field_or_main(self.one("measure"))
 
     @cached_property
     def scores(self) -> pd.DataFrame:

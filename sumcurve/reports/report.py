@@ -19,14 +19,14 @@ from sumcurve.reports.tables import noise_phrase, table_html, table_latex
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def run_report(db: Database, study: Study, metrics: Sequence[str], measure: str) -> str:
+def run_report(db: Database, study: Study, metrics: Sequence[str], asked: str) -> str:
     notes = [note for note in list_notes(db) if note.run_id == study.run.id]
     credit = get_corpus(db, study.run.corpus_id).credit
     return _document(
         study.run.name,
         *(
             part
-            for each in _readings(study, metrics, measure)
+            for each in _readings(study, metrics, asked)
             for part in _metric_section(db, study, *each)
         ),
         *_diagnostics(Diagnostics.of(db, study)),
@@ -40,10 +40,10 @@ def minutes(db: Database) -> str:
     return _document("Minutes", *(note_html(db, note) for note in list_notes(db)))
 
 
-def run_latex(db: Database, study: Study, metrics: Sequence[str], measure: str) -> str:
+def run_latex(db: Database, study: Study, metrics: Sequence[str], asked: str) -> str:
     """A table for each metric and noise."""
     tables = []
-    for metric, field in _readings(study, metrics, measure):
+    for metric, field in _readings(study, metrics, asked):
         scores = study.scores(db, metric.name, field)
         for noise in table_noises(study):
             tables.append(table_latex(study, results_table(study, scores, noise, metric, field)))
@@ -51,9 +51,8 @@ def run_latex(db: Database, study: Study, metrics: Sequence[str], measure: str) 
 
 
 def _readings(study: Study, names: Sequence[str], field: str) -> list[tuple[Metric, str]]:
-    """Each metric with this field or, if it has no such field, with its main one."""
     metrics = [study.plan.metrics[name] for name in names]
-    return [(metric, field if field in metric.fields else metric.main_field) for metric in metrics]
+    return [(metric, metric.field_or_main(field)) for metric in metrics]
 
 
 def _metric_section(db: Database, study: Study, metric: Metric, field: str) -> Iterator[Html]:

@@ -8,7 +8,7 @@ import streamlit as st
 from sumcurve.analysis.agreement import Agreement, Column, single_values
 from sumcurve.reports import agreement as report
 from sumcurve.reports import markup
-from sumcurve.views.frame import Page, heading, notify, serve, show
+from sumcurve.views.frame import NO_LABEL, Page, heading, notify, serve, show
 from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
 from sumcurve.views.takeaways import chart, pin_and_export
@@ -40,24 +40,23 @@ def _choose_other(chosen: Chosen) -> Column | None:
     others = {
         name: metric
         for name, metric in chosen.study.plan.metrics.items()
-        if not metric.is_diagnostic and name != chosen.metric.name
+        if name != chosen.metric.name
     }
     if not others:
         return None
-    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     rated = [name for name in others if not chosen.study.plan.scorer_of(name).typed]
     with st.container(horizontal=True, vertical_alignment="center"):
         name = view.one(
             st.selectbox, "Against", "against", list(others), [*rated, *reversed(others)][0],
             width=280,
-            resets=["against_field"], format_func="Against {}".format, **hidden,
+            resets=["against_field"], format_func="Against {}".format, **NO_LABEL,
         )  # fmt: skip
         metric = others[name]
         field = metric.main_field
         if len(metric.fields) > 1:
             field = view.one(
                 st.segmented_control, "Its field", "against_field", metric.fields, field,
-                format_func=str.capitalize, required=True, **hidden,
+                format_func=str.capitalize, required=True, **NO_LABEL,
             )  # fmt: skip
         show(markup.caption(metric.about))
     return Column(metric, field)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
-from sumcurve.analysis.comparison.pairing import Level
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import list_runs
 from sumcurve.reports.comparison.compare_view import CompareView, gate_html

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from sumcurve.analysis.comparison import Side
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.slices import FEWEST_TOPICS
+from sumcurve.analysis.frames import Level
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable, table_noises
 from sumcurve.library.results.slices import sliced, slices_of
 from sumcurve.library.results.study import Study

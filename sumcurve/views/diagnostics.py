@@ -1,19 +1,16 @@
 """Why the summaries changed: causes, filters, what the noise did, lengths, time and flags."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.charts.curve_charts import first_systems
 from sumcurve.reports.diagnostics.page import Diagnostics, score_splits
-from sumcurve.views.frame import Page, notify, serve, show
+from sumcurve.views.frame import NO_LABEL, Page, notify, serve, show
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
 from sumcurve.views.sweep_section import sweep_section
 from sumcurve.views.takeaways import chart, pin_and_export
-
-_HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 
 
 def draw(page: Page) -> None:
@@ -47,12 +44,12 @@ def _choose_level(chosen: Chosen) -> tuple[str, tuple[str, float]]:
     if len(labels) > 1:
         noise = view.one(
             st.selectbox, "Noise", "noise", list(labels), noise, resets=["level"], width=220,
-            format_func=labels.get, **_HIDDEN,
+            format_func=labels.get, **NO_LABEL,
         )  # fmt: skip
     levels = {level_key(*at): at for at in chosen.study.levels if at[0] in (ORIGINAL, noise)}
     key = view.one(
         st.selectbox, "Level", "level", list(levels), list(levels)[-1], follows=True, width=130,
-        format_func=lambda key: plan.level_label(*levels[key]), **_HIDDEN,
+        format_func=lambda key: plan.level_label(*levels[key]), **NO_LABEL,
     )  # fmt: skip
     return view.keep("noise", noise), levels[key]
 
@@ -62,7 +59,7 @@ def _charts(chosen: Chosen, found: Diagnostics, noise: str, level: tuple[str, fl
     shown = chosen.page.view.several(
         "Systems", "lines", list(study.labels),
         first_systems(study, chosen.table(noise).systems, found.most_changed(level)),
-        format_func=study.labels.get, **_HIDDEN,
+        format_func=study.labels.get, **NO_LABEL,
     )  # fmt: skip
     charts = chosen.cached(("causes", noise, shown), partial(found.charts, noise, shown), False)
     for (name, spec), column in zip(charts.items(), place.columns(len(charts) or 1), strict=False):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import streamlit as st
 
@@ -24,6 +24,7 @@ from sumcurve.views.controls import CONTROLS
 from sumcurve.views.url_state import View
 
 P = ParamSpec("P")
+NO_LABEL: dict[str, Any] = {"label_visibility": "collapsed"}
 _HAS_DIALOG = "has-dialog"
 _PAGE_RULES = Html(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
 
@@ -71,7 +72,7 @@ def show(*parts: object) -> None:
 
 
 def heading(*text: object) -> None:
-    show(tag("div.sc-heading", *text, role="heading"))
+    show(markup.heading(*text))
 
 
 def notify(text: object, kind: str = "info") -> None:

@@ -18,7 +18,7 @@ from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption
 from sumcurve.reports.run_facts import about
-from sumcurve.views.frame import Page, explained, is_read_only, notify, refresh, show
+from sumcurve.views.frame import NO_LABEL, Page, explained, is_read_only, notify, refresh, show
 from sumcurve.views.navigation import page_file
 from sumcurve.views.url_state import View
 
@@ -55,9 +55,6 @@ class Chosen:
         """The decimals to write this metric's values with."""
         return figures.places_for(self.metric, self.scores)
 
-    def cells(self, *names: str) -> dict[str, pd.DataFrame]:
-        return self.cached(names, lambda: self.study.cell_figures(self.page.db, *names), False)
-
     @property
     def main_noise(self) -> str:
         return self.cached("main noise", lambda: main_noise(self.study, self.scores, self.metric))
@@ -89,7 +86,6 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
             st.page_link(page_file("runs"), label="Start one on the Runs page")
         return None
     view, bar = page.view, st.container(horizontal=True, vertical_alignment="center")
-    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with bar:
         run_id = view.one(
             st.selectbox,
@@ -97,7 +93,7 @@ def choose_run(page: Page) -> tuple[Chosen, Any] | None:
             "run",
             list(runs),
             format_func=lambda n: run_label(runs[n]),
-            **hidden,
+            **NO_LABEL,
         )
         study = Study.load(page.db, runs[run_id])
         metric, field = _choose_metric(view, study)

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -12,12 +11,11 @@ from sumcurve.reports import markup
 from sumcurve.reports.topic.listing import BY_LOSS, BY_SCORE, Listing
 from sumcurve.reports.topic.reasons import Reasons
 from sumcurve.reports.topic.sheet import Sheet
-from sumcurve.views.frame import Page, heading, notify, serve, show
+from sumcurve.views.frame import NO_LABEL, Page, heading, notify, serve, show
 from sumcurve.views.run_choice import Chosen, choose_level, choose_run
 from sumcurve.views.takeaways import pin_and_export
 from sumcurve.views.url_state import View, change
 
-_HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 _ORDERS = {BY_LOSS: "By loss", BY_SCORE: "By score"}
 _CLICKS = Path(__file__).with_name("sentence_choice.js")
 
@@ -32,24 +30,24 @@ def draw(page: Page) -> None:
         ranking = chosen.table(chosen.main_noise).original.standing.ranking or list(study.labels)
         systems = view.several(
             "Systems", "system", list(study.labels), ranking[:1], follows=False,
-            format_func=study.labels.get, **_HIDDEN,
+            format_func=study.labels.get, **NO_LABEL,
         )  # fmt: skip
-        level = choose_level(chosen, study.levels, width=250, **_HIDDEN)
+        level = choose_level(chosen, study.levels, width=250, **NO_LABEL)
         topic, seed, order = view.optional("topic", study.topics), 0, BY_LOSS
         if level[0] != ORIGINAL:
             order = view.one(
                 st.segmented_control, "Order", "order", list(_ORDERS), follows=True,
-                format_func=_ORDERS.get, required=True, **_HIDDEN,
+                format_func=_ORDERS.get, required=True, **NO_LABEL,
             )  # fmt: skip
         if topic and study.plan.seeds_of(level[0]) > 1:
             seeds, label = range(study.plan.seeds), "Seed {}".format
             seed = view.one(
-                st.selectbox, "Seed", "seed", seeds, format_func=label, width=130, **_HIDDEN
+                st.selectbox, "Seed", "seed", seeds, format_func=label, width=130, **NO_LABEL
             )
         st.selectbox(
             "Topic", study.topics, placeholder="Go to a topic", index=None, width=280,
             format_func=lambda name: " · ".join(filter(None, (name, titles.get(name)))),
-            **view.bound("topic", topic), **_HIDDEN,
+            **view.bound("topic", topic), **NO_LABEL,
         )  # fmt: skip
     if not systems:
         notify("Choose a system.")
@@ -111,7 +109,7 @@ def _case(chosen: Chosen, case: Case, systems: list[str]) -> None:
                 heading(reasons.importance_heading)
                 step = view.one(
                     st.segmented_control, "Step", reasons.step_name, reasons.steps,
-                    format_func="Step {}".format, required=True, **_HIDDEN,
+                    format_func="Step {}".format, required=True, **NO_LABEL,
                 )  # fmt: skip
             show(reasons.importance(step))
 

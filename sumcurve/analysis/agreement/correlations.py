@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sumcurve.analysis.statistics import ALPHA, TIE
+from sumcurve.analysis.statistics import ALPHA, SEED, TIE
 
 RESAMPLES = 1000
-_SEED = 2016
 _NUMBERS_A_BLOCK = 2_000_000
 _FEWEST_POINTS = 3
 # With fewer, the resamples are too much alike for their spread to mean anything.
@@ -76,7 +75,7 @@ def _draws(topics: np.ndarray) -> np.ndarray:
     """How often each topic is drawn. The first row is the sample itself."""
     size = topics.max() + 1
     resamples = RESAMPLES if size >= _FEWEST_TOPICS else 0
-    drawn = np.random.default_rng(_SEED).multinomial(size, np.full(size, 1 / size), resamples)
+    drawn = np.random.default_rng(SEED).multinomial(size, np.full(size, 1 / size), resamples)
     return np.vstack([np.ones(size), drawn])
 
 

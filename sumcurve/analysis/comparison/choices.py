@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sumcurve.analysis.comparison.pairing import Level
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from summarizers.errors import InputError, unknown
@@ -66,4 +66,4 @@ def find_fields(
     offered = list(dict.fromkeys(name for metric in metrics for name in metric.fields))
     if field is not None and field not in offered:
         raise unknown("field", field, offered)
-    return [(m, field if field and field in m.fields else m.main_field) for m in metrics]
+    return [(m, m.field_or_main(field)) for m in metrics]

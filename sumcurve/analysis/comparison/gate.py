@@ -9,10 +9,8 @@ from scipy.special import stdtrit
 
 from sumcurve.analysis.comparison.rows import WORSE, judged
 from sumcurve.analysis.comparison.two_systems import Comparison
-from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics
+from sumcurve.analysis.statistics import ALPHA, POWER, TIE, fewest_topics
 from summarizers.errors import InputError
-
-POWER = 0.8
 
 
 @dataclass(frozen=True)

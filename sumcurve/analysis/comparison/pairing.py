@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from store.connection import Database
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.study import Study
 
-Level = tuple[str, float]
 _Key = tuple[str, str]
 """A topic's content and its id."""
 

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.comparison.pairing import Level
-from sumcurve.analysis.statistics import ALPHA, TIE, estimate, holm, paired_p_values
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.statistics import (
+    ALPHA,
+    TIE,
+    estimate,
+    holm,
+    paired_p_values,
+    wins_ties_losses,
+)
 
 BETTER, WORSE, SAME, UNSURE = "better", "worse", "the same", "cannot tell"
 
@@ -49,9 +56,7 @@ def tested_rows(
     columns = estimate(a - b)._asdict() | {
         "a": a.mean(axis=1, where=present),
         "b": b.mean(axis=1, where=present),
-        "wins": (gains > TIE).sum(axis=1),
-        "ties": (np.abs(gains) <= TIE).sum(axis=1),
-        "losses": (gains < -TIE).sum(axis=1),
+        **wins_ties_losses(gains),
         "p": p_values,
         "outcome": outcomes,
         "gains": list(gains),

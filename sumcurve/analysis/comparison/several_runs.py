@@ -12,8 +12,9 @@ from store.connection import Database
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.choices import Side
 from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
-from sumcurve.analysis.comparison.pairing import Level, Pairing
+from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.comparison.rows import judged, level_values
+from sumcurve.analysis.frames import Level
 from sumcurve.analysis.statistics import estimate
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric

@@ -11,8 +11,9 @@ from store.connection import Database
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.choices import Side, find_fields
 from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
-from sumcurve.analysis.comparison.pairing import Level, Pairing
+from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.comparison.rows import level_values, tested_rows
+from sumcurve.analysis.frames import Level
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.errors import InputError

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from store.connection import Database
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.case import topic_titles
 from sumcurve.library.results.slices import Slice, slices_of
 from sumcurve.metrics.metric import Metric

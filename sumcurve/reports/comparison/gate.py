@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison import Comparison
-from sumcurve.analysis.comparison.gate import POWER, Gate
+from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
-from sumcurve.analysis.statistics import fewest_topics
+from sumcurve.analysis.statistics import POWER, fewest_topics
 from sumcurve.reports.comparison import sentences
 from sumcurve.reports.comparison.passages import (
     Heading,

@@ -6,8 +6,8 @@ import pandas as pd
 
 from store.connection import Database
 from sumcurve.analysis.comparison import Side
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.slices import slices_of
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric

@@ -60,10 +60,9 @@ def as_html(passages: Iterable[Passage]) -> Html:
     def written(passage: Passage) -> Html:
         match passage:
             case Heading(text):
-                return tag("div.sc-heading", text, role="heading")
+                return markup.heading(text)
             case Sentence(parts, evidence):
-                more = [": ", tag("span.sc-evidence", evidence)] if evidence else []
-                return tag("div.sc-verdict", tag("p", phrase(parts), *more, "."))
+                return tag("div.sc-verdict", markup.statement([phrase(parts)], evidence))
             case Remark(text, kind):
                 return markup.notice(text, kind) if kind else markup.caption(text)
             case Table(header, rows, kind):

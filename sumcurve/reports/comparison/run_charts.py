@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.several_runs import SeveralRuns
+from sumcurve.analysis.frames import Level
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.charts.line_chart import Axes, ChartSpec, line_chart, y_domain
 from sumcurve.reports.comparison.colours import other_colours
-from sumcurve.reports.palette import DOTTED, SOLID, Look, look
+from sumcurve.reports.palette import DOTTED, PLAIN_SHAPES, SOLID, Look, look
 
 Line = tuple[int, str]
 """A run's id and a system."""
-_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
 
 
 def line_looks(lines: Sequence[Line], main_run: int) -> dict[Line, Look]:
@@ -31,7 +30,7 @@ def line_looks(lines: Sequence[Line], main_run: int) -> dict[Line, Look]:
             looks[run, system] = own._replace(stroke=SOLID)
             continue
         number = others.index(run)
-        shapes = [shape for shape in _SHAPES if shape != own.shape]
+        shapes = [shape for shape in PLAIN_SHAPES if shape != own.shape]
         colour = other_colours(own.colour, len(others))[number] if is_one_system else own.colour
         looks[run, system] = Look(colour, shapes[number % len(shapes)], DOTTED)
     return looks

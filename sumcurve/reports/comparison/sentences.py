@@ -7,8 +7,9 @@ import pandas as pd
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.differences import caveats, differences
-from sumcurve.analysis.comparison.pairing import Level, Pairing
+from sumcurve.analysis.comparison.pairing import Pairing
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
+from sumcurve.analysis.frames import Level
 from sumcurve.analysis.statistics import fewest_topics
 from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL

@@ -9,9 +9,9 @@ import pandas as pd
 
 from store.connection import Database
 from sumcurve.analysis import figures
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.rows import BETTER, WORSE
 from sumcurve.analysis.comparison.several_runs import Change, SeveralRuns
+from sumcurve.analysis.frames import Level
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL

@@ -6,10 +6,9 @@ import pandas as pd
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison import Comparison, Side
-from sumcurve.analysis.comparison.pairing import Level
 from sumcurve.analysis.comparison.rows import BETTER, WORSE
 from sumcurve.analysis.comparison.slices import FEWEST_TOPICS, gaps_by_slice, losses_by_slice
-from sumcurve.analysis.frames import at
+from sumcurve.analysis.frames import Level, at
 from sumcurve.analysis.statistics import ALPHA, TIE
 from sumcurve.library.results.slices import Slice
 from sumcurve.library.results.study import Study

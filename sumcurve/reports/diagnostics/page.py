@@ -9,8 +9,7 @@ from store.connection import Database
 from sumcurve.analysis import diagnostics as analysis
 from sumcurve.analysis import figures
 from sumcurve.analysis.curves import curve_points
-from sumcurve.analysis.diagnostics import Level
-from sumcurve.analysis.frames import at
+from sumcurve.analysis.frames import Level, at
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
@@ -221,4 +220,4 @@ def diagnostics_pin(pin: Pin) -> Iterator[Block]:
 
 
 def _section(title: str, body: Html) -> Html:
-    return body and join([tag("div.sc-heading", title, role="heading"), body])
+    return body and join([markup.heading(title), body])
