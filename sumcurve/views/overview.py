@@ -59,10 +59,12 @@ def _choose_noise(chosen: Chosen) -> str:
 
 
 def _length_warning(overview: Overview) -> None:
+    if not overview.length_warning:
+        return
     metric = overview.table.metric
-    if overview.length_warning and metric.length_bias:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            notify(overview.length_warning, "warning")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notify(overview.length_warning, "warning")
+        if metric.length_bias:
             fairer = metric.length_bias[1]
             st.button(
                 f"Show {metric.field_label(fairer)}", on_click=change, args=("measure", fairer)

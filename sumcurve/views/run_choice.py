@@ -68,7 +68,7 @@ class Chosen:
     def cached(self, what: object, make: Callable[[], T], of_scores: bool = True) -> T:
         run, home = self.study.run, self.page.home.folder
         names = run.name, run.settings["corpus"], run.imported
-        state = home, run.id, run.created, run.revision, run.is_finished, names, self.study.where
+        state = home, run.id, run.created, run.revision, run.status, names, self.study.where
         return _cached(repr((state, of_scores and self.title, what)), make)
 
 

@@ -65,6 +65,7 @@ def test_unequal_lengths_are_named_beside_recall_and_f1_is_offered(towns, sumcur
     assert "lengths differ by over 10%" in text(app)
     checked(control_named(app.button, "Show F1").click().run())
     assert "lengths differ" not in text(app) and "ROUGE-1 F1" in text(app)
+    assert "lengths differ by over 50%" in text(open_page("overview", metric="unsupported"))
 
 
 def test_two_runs_are_tested_only_if_alike(towns):
