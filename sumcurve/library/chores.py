@@ -67,6 +67,9 @@ def _observed(path: Path) -> Chore:
         return chore
     try:
         with FileLock(path.with_name("lock")).acquire(blocking=False):
+            # It may have ended since it was read.
+            if (chore := _load(path)).state != WORKING:
+                return chore
             return replace(chore, state=FAILED, message="It was interrupted; nothing was saved.")
     except Timeout:
         return chore

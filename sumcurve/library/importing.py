@@ -73,10 +73,8 @@ def import_summaries(
     keep_tallies(db, run)
     for name in outside:
         warnings += _gaps(db, run, plan, name)
-        if beyond[name]:
-            warnings.append(
-                f"{name}: left out {beyond[name]:,} for topics that this run does not use."
-            )
+    for name, count in beyond.items():
+        warnings.append(f"{name}: left out {count:,} for topics that this run does not use.")
     scored = [
         f"{name}: {count:,} {'summary' if count == 1 else 'summaries'} "
         + ("scored." if name in outside else "rated.")

@@ -99,6 +99,8 @@ def test_gaps_are_reported(towns, sumcurve, tmp_path):
     result = sumcurve("import", 1, write_lines(tmp_path / "x.jsonl", lines), "--system", "x")
     assert "missing 3: 1 at Original, 2 at Oversampling 2×" in result.err
     assert "left out 1" in result.err
+    lines = [line | {"system": name} for line, name in zip(lines, "yz", strict=True)]
+    assert "z: left out 1" in sumcurve("import", 1, write_lines(tmp_path / "y.jsonl", lines)).err
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,8 @@ def noise_warnings(
             if scoring.sentences and entry.moves_boundaries:
                 warnings.append(
                     f"{noise.name} merges sentences, so under a budget in sentences summaries grow "
-                    "and recall rises. Use a budget in words, or the reference's length."
+                    "and their scores move with that. Use a budget in words, or the reference's "
+                    "length."
                 )
     return warnings
 
