@@ -18,7 +18,7 @@ from sumcurve.home import Home
 from sumcurve.topic import digest, training_pairs
 from summarizers.errors import InputError
 from summarizers.model_files import read_manifest, save_model, verify_model
-from summarizers.registry import OTHER_TOPICS
+from summarizers.registry import OTHER_TOPICS, SYSTEMS
 from summarizers.text.segmenter import segmenter_version
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 FOLDS = 5
 MAX_DONOR_SENTENCES = 50_000
+_LEARNER = "cpsum"
+"""Its version covers how a background is learnt."""
 
 
 def forget_deleted_corpora(home: Home, db: Database) -> None:
@@ -92,8 +94,8 @@ class Supplies:
             )
             learn_background(pairs, language, lambda *_: self._report(stage)).save(folder)
 
-        versions = digest(text_versions(), segmenter_version(language))[:8]
-        name = f"{self.corpus.hash}-{versions}-{language}-{fold}"
+        versions = digest(SYSTEMS[_LEARNER].version, text_versions(), segmenter_version(language))
+        name = f"{self.corpus.hash}-{versions[:8]}-{language}-{fold}"
         return self._cached(self._home.cache / "folds" / name, make)
 
     def _trained(self, name: str, pairs: int) -> Supply:
@@ -105,7 +107,8 @@ class Supplies:
         def make(target: Path) -> None:
             self._first_pairs(folder, pairs).save(target)
 
-        return self._cached(self._home.cache / "first-pairs" / name / f"{whole.key}-{pairs}", make)
+        key = f"{whole.key}-{SYSTEMS[_LEARNER].version}-{pairs}"
+        return self._cached(self._home.cache / "first-pairs" / name / key, make)
 
     def _first_pairs(self, folder: Path, pairs: int) -> "Background":
         from summarizers.cpsum.background import open_background
