@@ -103,6 +103,10 @@ FAULTS = [
     (rewritten(lambda lines: lines[-3].update(seed=7)), "not in its plan"),
     (rewritten(lambda lines: lines[1]["plan"].update(seeds="many")), "seeds"),
     (
+        rewritten(lambda lines: lines[1]["plan"]["scorers"][0]["metrics"][0].update(fields=["*"])),
+        "field is not valid",
+    ),
+    (
         rewritten(lambda lines: lines[3]["summaries"]["cpsum"]["detail"].update(indices=[99])),
         "input lacks",
     ),
