@@ -47,11 +47,10 @@ class Supplies:
         self._checked: dict[Path, Supply] = {}
 
     def models(self, system: PlannedSystem, position: int, language: str) -> dict[str, Supply]:
-        pairs = int(system.settings.get("pairs", 0))
         return {
             parameter: self._fold(self._folds[position], language)
             if name == OTHER_TOPICS
-            else self._trained(name, pairs)
+            else self._trained(name, int(system.settings.get("pairs", 0)))
             for parameter, name in system.models.items()
         }
 

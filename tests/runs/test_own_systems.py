@@ -30,6 +30,12 @@ def test_the_documented_example_runs(towns, plugin, sumcurve):
     assert [len(line["summary"].split()) for line in summaries(sumcurve)] == [12, 12, 12]
 
 
+def test_a_setting_may_have_the_name_of_a_built_in_one(towns, plugin):
+    plugin("def pick(documents, budget, pairs):\n    return [0]\n")
+    run, _ = run_now(systems=["mine:pick:pairs=all"], noises=["none"])
+    assert (run.status, run.done, run.failed) == ("finished", 3, 0)
+
+
 def test_an_entry_point_is_a_system(towns, plugin, sumcurve, tmp_path, monkeypatch):
     plugin(LAST)
     (package := tmp_path / "mine-1.0.dist-info").mkdir()
