@@ -113,9 +113,13 @@ def _place(
     conditions, planned = set(plan.conditions), {item.spec for item in plan.systems}
     if system and len(named := {item.system for item in summaries} - {None}) > 1:
         raise InputError(f"The file holds {len(named)} systems, so one name cannot stand for all.")
+    # The reader gives a noise in lower case, and a variant's label may have capitals.
+    noises = {each.name.lower(): each.name for each in plan.noises}
+    noises |= {each.name: each.name for each in plan.noises}
     placed: dict[Place, OutsideSummary] = {}
     for item in summaries:
-        name, condition = system or item.system, Condition(item.noise, item.level, item.seed)
+        name, noise = system or item.system, noises.get(item.noise, item.noise)
+        condition = Condition(noise, item.level, item.seed)
         position = positions.get(item.topic, positions.get(item.topic.casefold()))
         if not name:
             raise InputError(f"{item.where}: no system is named. Add the field, or use --system.")
@@ -123,9 +127,7 @@ def _place(
             raise InputError(f"{item.where}: this run has its own '{name}'. Give another name.")
         if position is None:
             raise InputError(f"{item.where}: the corpus has no topic '{item.topic}'.")
-        if condition not in conditions or (
-            condition.level and plan.noise(item.noise).lacks(position)
-        ):
+        if condition not in conditions or (condition.level and plan.noise(noise).lacks(position)):
             raise InputError(
                 f"{item.where}: this run has no {item.noise}={item.level:g} with seed {item.seed}."
             )

@@ -99,6 +99,12 @@ def test_exported_summaries_import_with_the_same_scores(towns, sumcurve, tmp_pat
     assert rows[:18] == rows[18:]
 
 
+def test_summaries_of_a_variant_with_capitals_import(towns, sumcurve, tmp_path):
+    run_now(systems=["lead"], noises=["none"], variants=["ASR=towns"])
+    file = write_lines(tmp_path / "out.jsonl", summaries(sumcurve))
+    assert sumcurve("import", 1, file, "--system", "x")[:2] == (0, "x: 6 summaries scored.\n")
+
+
 def test_gaps_are_reported(towns, sumcurve, tmp_path):
     run_now(topics=2)
     lines = [{"topic": topic, "summary": "It rained."} for topic in ("flood", "comet")]
