@@ -76,6 +76,15 @@ def test_another_version_of_a_library_is_computed_anew(towns, monkeypatch, libra
     assert run_now(systems=[system], noises=["none"])[1] == 3
 
 
+def test_summaries_imported_after_an_upgrade_are_exported(towns, monkeypatch, sumcurve, tmp_path):
+    run_now(systems=["lead"], noises=["none"])
+    monkeypatch.setattr(component, "_installed_version", lambda name: "99")
+    (tmp_path / "x.csv").write_text("topic,summary\nflood,The river rose.\n")
+    sumcurve("import", 1, tmp_path / "x.csv", "--system", "x")
+    rows = [row for row in sumcurve("export", 1).rows if row["system"] == "x"]
+    assert [(row["metric"], row["words"]) for row in rows] == [("ROUGE-1", ""), ("ROUGE-2", "")]
+
+
 def test_score_adds_rouge_without_calling_a_system(towns, plugin, sumcurve, tmp_path):
     plugin(COUNTING)
     run_now(systems=["mine:pick"])

@@ -45,9 +45,11 @@ def scores(db: Database, run: Run, restored: bool = False) -> Iterator[Row]:
     plan = plan_of(run)
     names = sorted(name for name in plan.metrics if plan.scorer_of(name).name == ROUGE)
     for place, found in _cells(db, run):
+        # A scorer that has changed since the run began gives later summaries no values.
+        words = int(found["traits"]["words"]) if "traits" in found else ""
         for name in names:
             if fields := found.get(name + RESTORED * restored):
-                yield (*place, name, *fields.values(), int(found["traits"]["words"]))
+                yield (*place, name, *fields.values(), words)
 
 
 def summaries(db: Database, run: Run) -> Iterator[Row]:
