@@ -25,8 +25,8 @@ from summarizers.coverage.focus import membership
 from summarizers.coverage.model import Features, Models, Weights
 from summarizers.coverage.system import select
 from summarizers.cpsum.background import Background, open_background
-from summarizers.cpsum.keys import bigram_keys, term_keys
 from summarizers.denoise.survey import survey
+from summarizers.text.keys import bigram_keys, term_keys
 from summarizers.text.source import Source
 
 Noise = tuple[str, float]

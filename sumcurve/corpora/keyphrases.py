@@ -13,6 +13,7 @@ from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.names import contents
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.tables.columns import LANGUAGE_KEYS
 from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import Row, column_key
 from summarizers.errors import InputError
@@ -20,7 +21,6 @@ from summarizers.text.sentences import clean
 
 _TEXT = ("text", "document", "article", "abstract", "texto")
 _PHRASES = ("keyphrases", "phrases", "keywords", "palavraschave")
-_LANGUAGE = ("language", "lang", "idioma")
 _SEPARATOR = re.compile(r"[;|\r\n]")
 # Not the comma of 1,200.
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)")
@@ -65,7 +65,7 @@ def keyphrase_account(path: Path, options: ReadOptions) -> Account:
 
 
 def _rows(source: Import, path: Path, *chosen: str | None) -> Iterator[Row]:
-    keys = {*_TEXT, *_PHRASES, *_LANGUAGE, "id", "split", *(column_key(n) for n in chosen if n)}
+    keys = {*_TEXT, *_PHRASES, *LANGUAGE_KEYS, "id", "split", *(column_key(n) for n in chosen if n)}
     root = source.open(path)
     nodes = contents(root) if root.is_folder else [root]
     files = [file for node in nodes for file in node.files()]
@@ -98,7 +98,7 @@ def _document(
     return KeyphraseDocument(
         text=text,
         phrases=phrases,
-        language=language_of(row.label(row.find(_LANGUAGE)), language, row.where),
+        language=language_of(row.label(row.find(LANGUAGE_KEYS)), language, row.where),
         split=row.label(row.find(["split"])).lower() or None,
     )
 

@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from summarizers.cpsum.keys import pair_keys, term_keys
 from summarizers.text.analysis import Analysis
+from summarizers.text.keys import pair_keys, term_keys
 from summarizers.text.language import Language
 
 

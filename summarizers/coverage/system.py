@@ -17,13 +17,13 @@ from summarizers.coverage.readable import readable_summary
 from summarizers.coverage.reasons import reasons
 from summarizers.coverage.search import Worth, choose
 from summarizers.cpsum.background import open_background
+from summarizers.cpsum.preferences import HOLDS_TOPIC
 from summarizers.denoise.survey import Survey, survey
 from summarizers.extract import Extract
 from summarizers.selection import take
 from summarizers.text.source import Source
 
 OTHER_LANGUAGE = "The background is in another language, so learned-coverage did not use it."
-HOLDS_TOPIC = "The background holds a document of this topic, so the score may be inflated."
 OTHER_STORIES = "Some documents seem to be about another story, so learned-coverage left them out."
 OVER_BUDGET = "No whole sentence fits the budget, so the summary is longer."
 _WORD_WEIGHT = 0.5

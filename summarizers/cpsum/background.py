@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.cpsum.commons import Commons, commonest, lay_out
-from summarizers.cpsum.keys import find
 from summarizers.model_files import load_model, read_manifest, save_model
+from summarizers.text.keys import find
 
 KIND = "cpsum"
 _COMMON = "common_"

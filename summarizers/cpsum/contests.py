@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.cpsum.background import Background, stretches
-from summarizers.cpsum.keys import find
+from summarizers.text.keys import find
 
 
 class Contests:

@@ -7,8 +7,10 @@ from scipy import sparse
 
 from summarizers.cpsum.background import Background
 from summarizers.cpsum.contests import Contests
-from summarizers.cpsum.keys import find
 from summarizers.cpsum.tournament import split_by_context
+from summarizers.text.keys import find
+
+HOLDS_TOPIC = "The background holds a document of this topic, so the score may be inflated."
 
 _CONTAINED_SHARE = 0.9
 _CONTAINED_MIN_BIGRAMS = 30

@@ -9,12 +9,12 @@ from scipy import sparse
 
 from summarizers.budget import Budget
 from summarizers.cpsum.background import Background, open_background
-from summarizers.cpsum.keys import bigram_keys, term_keys
-from summarizers.cpsum.preferences import Preferences, Values
+from summarizers.cpsum.preferences import HOLDS_TOPIC, Preferences, Values
 from summarizers.cpsum.training import first_pairs
 from summarizers.errors import InputError
 from summarizers.extract import Extract, WordImportance
 from summarizers.selection import best, take
+from summarizers.text.keys import bigram_keys, term_keys
 from summarizers.text.language import Language
 from summarizers.text.source import Source
 from summarizers.text.words import chunks
@@ -104,9 +104,7 @@ def _warnings(
 ) -> list[str]:
     observed = values.observed
     checks = {
-        "The background holds a document of this topic, so the score may be inflated.": (
-            preferences.background_holds_topic()
-        ),
+        HOLDS_TOPIC: preferences.background_holds_topic(),
         f"The background knows under {_FEW_KNOWN:.0%} of this topic's bigrams.": (
             observed.sum() < _FEW_KNOWN * len(observed)
         ),

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from summarizers.cpsum.background import Background
-from summarizers.cpsum.keys import bigram_keys, find, term_keys
 from summarizers.cpsum.tournament import play_tournament
 from summarizers.errors import InputError
+from summarizers.text.keys import bigram_keys, find, term_keys
 from summarizers.text.language import Language, get_language
 
 Progress = Callable[[str, int, int | None], object]

@@ -4,8 +4,8 @@ import unicodedata
 
 import numpy as np
 
-from summarizers.keyphrases.keys import extend, word_keys
 from summarizers.text.analysis import Analysis
+from summarizers.text.keys import pair_keys, term_keys
 
 MAX_WORDS = 5
 # Marks that hold one written word together, as in "Timor-Leste", "U.S" and "3,000".
@@ -27,7 +27,7 @@ class Tokens:
             sizes.append(len(pieces) // 2)
         language = distinct.language
         self.terms = [language.term(word.casefold()) for word in self.words]
-        self.keys = word_keys(self.terms)
+        self.keys = term_keys(self.terms)
         self.is_stop = np.array([term in language.stop_words for term in self.terms], dtype=bool)
         self.idf = np.array(list(map(language.idf, self.terms)), dtype=float)
         self.rows = np.repeat(np.arange(len(sizes)), sizes)
@@ -51,7 +51,7 @@ class Candidates:
         self.is_gram = np.zeros((MAX_WORDS, size), dtype=bool)
         self.gram_keys[0], self.is_gram[0] = tokens.keys, True
         for more in range(1, MAX_WORDS):
-            self.gram_keys[more, :-more] = extend(
+            self.gram_keys[more, :-more] = pair_keys(
                 self.gram_keys[more - 1, :-more], tokens.keys[more:]
             )
             self.is_gram[more, :-more] = self.is_gram[more - 1, :-more] & tokens.is_joined[more:]

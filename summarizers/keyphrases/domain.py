@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from summarizers.keyphrases.candidates import MAX_WORDS, Candidates
-from summarizers.keyphrases.keys import extend, word_keys
 from summarizers.keyphrases.tally import Tally
+from summarizers.text.keys import pair_keys, term_keys
 
 _MODEL_ORDER = 4
 _BACKOFF = 0.4
@@ -105,9 +105,9 @@ def _mean_log_score(candidates: Candidates, occurrences: np.ndarray, size: int) 
 def _cue_keys(candidates: Candidates) -> np.ndarray:
     """Cues by mentions. Single words and longer phrases are counted apart."""
     tokens, firsts, lasts = candidates.tokens, candidates.firsts, candidates.lasts
-    endings = word_keys(word.casefold()[-_ENDING_LETTERS:] for word in tokens.words)
+    endings = term_keys([word.casefold()[-_ENDING_LETTERS:] for word in tokens.words])
     before = np.roll(tokens.keys, 1) * tokens.is_joined
     after = np.roll(tokens.keys * tokens.is_joined, -1)
     cues = np.stack([before[firsts], after[lasts], endings[firsts], endings[lasts]])
-    lengths = word_keys(["word", "phrase"])[(lasts > firsts).astype(int)]
-    return extend(extend(cues, word_keys(_CUES)[:, None]), lengths)
+    lengths = term_keys(["word", "phrase"])[(lasts > firsts).astype(int)]
+    return pair_keys(pair_keys(cues, term_keys(_CUES)[:, None]), lengths)

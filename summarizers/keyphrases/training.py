@@ -13,8 +13,8 @@ from summarizers.keyphrases.candidates import Candidates
 from summarizers.keyphrases.domain import Domain
 from summarizers.keyphrases.features import text_features
 from summarizers.keyphrases.forest import Forest
-from summarizers.keyphrases.keys import phrase_key
 from summarizers.keyphrases.model import Extractor, save_extractor
+from summarizers.text.keys import phrase_key
 from summarizers.text.language import language_code
 from summarizers.text.sentences import split_sentences
 from summarizers.text.source import Source

@@ -13,8 +13,8 @@ _ASCII_FOLD = bytes(
     for character in map(chr, range(256))
 )
 # Without a segmenter, scripts written without spaces count a character as a word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.VERSION1)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+", regex.VERSION1)
 LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from summarizers import Budget, InputError, summarize
 from summarizers.cpsum.background import open_background
-from summarizers.cpsum.keys import bigram_keys, term_keys
 from summarizers.cpsum.preferences import Preferences
 from summarizers.cpsum.system import select
 from summarizers.cpsum.training import first_pairs, learn_background
 from summarizers.model_files import load_model, save_model
+from summarizers.text.keys import bigram_keys, term_keys
 from summarizers.text.source import Source
 
 

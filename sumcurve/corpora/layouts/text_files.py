@@ -6,6 +6,7 @@ from sumcurve.corpora.disk.decoding import read_text
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import (
     Document,
+    as_text,
     lines_end_sentences,
     mark_paragraphs,
     separate_documents,
@@ -40,8 +41,7 @@ def file_documents(file: Node, options: ReadOptions) -> list[Document]:
 def file_reference(file: Node) -> str:
     text = _text(file)
     if is_sgml(text):
-        parts = sgml_documents(text, file.label)
-        return "\n".join(part if isinstance(part, str) else "\n".join(part) for part in parts)
+        return "\n".join(map(as_text, sgml_documents(text, file.label)))
     return text
 
 

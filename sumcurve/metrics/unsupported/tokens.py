@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+from summarizers.text.words import UNSPACED
+
 _TOKEN = regex.compile(
     r"\d+(?:[.,]\d+|:\d\d\b)*"
     r"|(?<!\p{L})\p{L}(?:\.\p{L}(?!\p{L}))+\.?"  # U.S.
-    rf"|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+"
+    rf"|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+"
     r"|\S",
     regex.VERSION1,
 )

@@ -1,4 +1,4 @@
-"""Terms and bigrams as 64-bit numbers, so that a background holds no text."""
+"""Terms and phrases as 64-bit numbers, so that arrays can count them and models hold no text."""
 
 import hashlib
 from collections.abc import Sequence
@@ -22,12 +22,20 @@ def term_keys(terms: Sequence[str]) -> np.ndarray:
 
 
 def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The keys of terms or phrases with one more term each."""
     return first * _ODD_MULTIPLIER + second
 
 
 def bigram_keys(keys: np.ndarray) -> np.ndarray:
     """The keys of neighbouring terms' bigrams, in order."""
     return pair_keys(keys[:-1], keys[1:])
+
+
+def phrase_key(terms: Sequence[str]) -> int:
+    key = np.zeros(1, dtype=np.uint64)
+    for term in term_keys(terms):
+        key = pair_keys(key, term)
+    return int(key[0])
 
 
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
