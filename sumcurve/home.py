@@ -31,6 +31,11 @@ class Home:
         return self.folder / "models"
 
     @property
+    def prompts(self) -> Path:
+        """Those that were typed on a page."""
+        return self.folder / "prompts"
+
+    @property
     def downloads(self) -> Path:
         return self.folder / "downloads"
 

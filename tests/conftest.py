@@ -16,6 +16,9 @@ from tests.support import TOWNS, InProcess, Result
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
+# Two test processes share the cores, and PyTorch's threads would spin while they wait.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

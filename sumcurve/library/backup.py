@@ -1,4 +1,4 @@
-"""A copy of the store and the models, consistent even while a run writes."""
+"""A copy of the store, the models and the prompts, consistent even while a run writes."""
 
 import shutil
 import tempfile
@@ -23,5 +23,7 @@ def back_up(home: Home, target: Path | None = None) -> Path:
             copy_database(db, copy.database)
         for name in model_names(home):
             shutil.copytree(home.models / name, copy.models / name)
+        if home.prompts.is_dir():
+            shutil.copytree(home.prompts, copy.prompts)
         copy.folder.replace(target)
     return target

@@ -63,7 +63,19 @@ def page_tables(app):
 
 
 def chart_rows(spec):
-    """The rows of all of a chart's layers that have a tooltip."""
+    """The rows of all of a chart's layers that have a tooltip, each with its band."""
     tables = [layer.get("data", {}).get("values", []) for layer in spec["layer"]]
     tables += spec.get("datasets", {}).values()
-    return list({row["tip"]: row for table in tables for row in table if "tip" in row}.values())
+    rows = {row["tip"]: row for table in tables for row in table if "tip" in row}
+    bands = {
+        (r.get("series"), r["x"]): r for table in tables for r in table if "low" in r and "x" in r
+    }
+    return [_with_its_run(bands.get((r.get("series"), r.get("x")), {}) | r) for r in rows.values()]
+
+
+def _with_its_run(row):
+    """A line over several runs is the series "RUN SYSTEM". A history has the runs along x."""
+    run, _, system = row.get("series", "").partition(" ")
+    if run.isdecimal():
+        return row | {"run": int(run), "system": system}
+    return row | ({"run": int(row["x"])} if row.get("x", "").isdecimal() else {})

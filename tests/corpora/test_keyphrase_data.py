@@ -26,7 +26,10 @@ def test_ways_to_list_phrases(tmp_path, cell, phrases, warned):
     [
         ({"text": " ", "keyphrases": ["rain"]}, "the text is empty"),
         ({"text": "Rain.", "keyphrases": []}, "there are no key phrases"),
-        ({"text": "Rain.", "tags": ["rain"]}, "no 'keyphrases' field. Found: text, tags"),
+        (
+            {"text": "Rain.", "tags": ["rain"]},
+            "no column is named 'keyphrases'.* --phrase-column.* text, tags",
+        ),
     ],
 )
 def test_a_faulty_row_is_refused_with_its_line(tmp_path, record, message):

@@ -14,7 +14,9 @@ def recalls(db, run):
     return {system: scores.loc[system] for system in scores.index.unique("system")}
 
 
-def test_on_aclsum_the_baselines_fall_and_cpsum_and_optimal_do_not_move(db):
+def test_on_aclsum_the_baselines_fall_and_cpsum_and_optimal_do_not_move(db, monkeypatch):
+    # The trial took the tokenized text as it is, so that lone commas used up the budget.
+    monkeypatch.setattr("sumcurve.noise.registry.detokenized", lambda topic: topic)
     trial = {"lead": (0.418, 0.274), "centroid": (0.348, 0.236), "random": (0.320, 0.283)}
     found = recalls(db, run_now("aclsum", [*trial, "cpsum", "optimal"], ["oversample=10"])[0])
     for system, expected in trial.items():

@@ -178,7 +178,7 @@ def test_a_users_noise_is_seeded_traced_and_keyed(towns, plugin, sumcurve, db):
     plugin(NOISE)
     grid = {"systems": ["lead"], "noises": ["mine:spoil=1,2"], "seeds": 2, "topics": 1}
     run, _ = run_now(**grid)
-    first, second = (cell(db, run, 0, "lead", "mine:spoil", 1, seed).source for seed in (0, 1))
+    first, second = (cell(db, run, 0, "lead", "mine:spoil", 1, seed).input for seed in (0, 1))
     assert [sentence.origin for sentence in first.documents[0]] == ["kept", "edited", "injected"]
     assert first.texts != second.texts
     assert run_now(**grid)[1] == 0

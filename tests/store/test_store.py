@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from store.notes import list_notes
 from store.runs import list_runs
 from sumcurve.engine.execution import metric_query
 from sumcurve.home import Home
+from sumcurve.library.planning.prompts import keep_prompt
 from sumcurve.library.runs import plan_of
 from sumcurve.views.navigation import PAGES
 from tests.pages import open_page, text
@@ -150,7 +152,9 @@ def test_a_backup_is_a_home_of_its_own(towns, sumcurve, tmp_path, monkeypatch):
     sumcurve("train", "cpsum", "news", "towns")
     run_now()
     expected = sumcurve("export", 1)
+    prompt = keep_prompt(Home.current(), "Be brief: {documents}")
     folder = sumcurve("backup").last_line
+    assert (Home(Path(folder)).prompts / prompt.name).read_text() == prompt.read_text()
     assert "new or empty folder" in sumcurve("backup", folder).err
     monkeypatch.setenv("SUMCURVE_HOME", folder)
     assert sumcurve("export", 1) == expected and "news" in sumcurve("model", "list").out

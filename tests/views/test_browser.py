@@ -39,7 +39,7 @@ def test_from_a_new_run_to_its_verdict_a_topic_a_pin_and_the_report(browser, ser
     button(tab, "Start the run").click()
     expect(tab.get_by_text("Finished, 90 of 90 cells")).to_be_visible()
     go_to(tab, "Overview")
-    expect(tab.locator(".sc-verdict")).to_contain_text("Under oversampling at 10×")
+    expect(tab.locator(".sc-verdict").first).to_contain_text("Under oversampling at 10×")
     settle(tab)
     assert saved(tab, button(tab, "SVG")).read_text().startswith("<svg")
 
@@ -120,7 +120,7 @@ def test_a_run_outlives_its_tab_and_can_be_cancelled_and_resumed(
 def test_tabs_change_filters_while_two_runs_write(browser, server, db):
     tabs = [new_tab(browser, f"{server}/{page}") for page in ("", "compare")]
     for tab in tabs:
-        expect(tab.locator(".sc-verdict")).to_be_visible()
+        expect(tab.locator(".sc-verdict").first).to_be_visible()
     long_run = [
         "run",
         "towns",
@@ -141,7 +141,7 @@ def test_tabs_change_filters_while_two_runs_write(browser, server, db):
         for tab in tabs:
             tab.get_by_text(measure, exact=True).first.click()
             expect(tab).to_have_url(re.compile(f"measure={measure.lower()}"))
-            expect(tab.locator(".sc-verdict")).to_be_visible()
+            expect(tab.locator(".sc-verdict").first).to_be_visible()
             expect(tab.locator(".sc-error, [data-testid=stException]")).to_have_count(0)
     assert [finish(process).code for process in processes] == [0, 0]
 
@@ -156,13 +156,15 @@ def test_a_corpus_and_summaries_arrive_by_upload(browser, server, tmp_path):
     line = {"system": ODD_NAME, "topic": "flood", "summary": MARKUP}
     (tmp_path / "theirs.jsonl").write_text(json.dumps(line))
     go_to(tab, "Runs")
-    button(tab, "Import").click()
+    settle(tab)
+    button(tab, "More").click()
+    tab.get_by_role("menuitem", name="Import summaries").click()
     tab.get_by_role("dialog").locator("input[type=file]").set_input_files(tmp_path / "theirs.jsonl")
-    expect(tab.get_by_text("theirs.jsonl")).to_be_visible()
+    expect(tab.get_by_text("The summaries begin")).to_be_visible()
     button(tab, "Score and add").click()
     expect(tab.get_by_text(f"{ODD_NAME} is missing 5")).to_be_visible()
     go_to(tab, "Overview")
-    expect(tab.locator(".sc-table")).to_contain_text(ODD_NAME)
+    expect(tab.locator(".sc-table").first).to_contain_text(ODD_NAME)
 
 
 def test_a_half_typed_note_outlasts_the_end_of_a_run(browser, server, db, plugin, tmp_path):
