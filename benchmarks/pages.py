@@ -113,7 +113,7 @@ def _timed(tab: Any, click: Callable[[], None], shown: str) -> float:
 def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request) -> int:
     """Stores a run whose every topic has the real run's first one's cells, with random values.
 
-    Returns the number of rows in its `scores` export.
+    Returns the number of rows in its `scores` and `restored-scores` exports.
     """
     run_id = create_run(db, proposal := propose(home, db, request))
     plan, chance = proposal.plan, random.Random(run_id)
@@ -142,7 +142,8 @@ def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request
         filling.save_results(db, run_id, copy)
     runs.set_status(db, run_id, FINISHED)
     keep_tallies(db, runs.get_run(db, run_id))
-    return plan.cells * len(plan.scoring.rouge.metrics)
+    numbers = sum(len(each.numbers) for (_, scorer), each in values.items() if scorer == "rouge")
+    return numbers // 3 * plan.topics
 
 
 def fill_weeks(home: Home) -> int:

@@ -37,7 +37,8 @@ def crossing(study: Study, table: ResultsTable) -> Finding | None:
     earlier = "the original" if start is table.original else start.title
     claim.append(f" between {earlier} and {end.title}" if len(table.levels) > 1 else " under noise")
     if sure[falling, rising] == 1:
-        unsure = "under noise" if before.differs(falling, rising) else "on the original"
+        noisy = "under noise" if len(table.levels) > 1 else "there"
+        unsure = noisy if before.differs(falling, rising) else "on the original"
         claim.append(f", but we cannot tell them apart {unsure}")
     gain = end.standing.gaps(rising, falling) - start.standing.gaps(rising, falling)
     row = paired(gain[None]).iloc[0]
