@@ -76,7 +76,7 @@ def _visit(browser: Any) -> dict[str, float]:
             "A point's topics": (press(lambda: tab.get_by_label(point)), ".sc-loss"),
             "A topic": (press(lambda: button(tab, "Open")), ".sc-references"),
             "Compare": (page("Compare"), "[aria-label*='A − B']"),
-            "Diagnostics": (page("Diagnostics"), "[aria-label*='before the cut']"),
+            "Diagnostics": (page("Diagnostics"), "[aria-label*='Words in a summary']"),
             "Runs": (page("Runs"), ".st-key-run-2"),
             "Data": (page("Data"), ".st-key-data-section"),
             "Notes": (page("Notes"), ".sc-info"),

@@ -93,7 +93,10 @@ def topic_facts(db: Database, corpus_id: int) -> list[TopicFacts]:
         " WHERE corpus_id = ? ORDER BY position",
         [corpus_id],
     )
-    return [TopicFacts._make([*row, json.loads(fields)]) for *row, fields in found]
+    return [
+        TopicFacts._make([*row, json.loads(fields) if fields != "{}" else {}])
+        for *row, fields in found
+    ]
 
 
 def get_topic(db: Database, corpus_id: int, position: int) -> StoredTopic:

@@ -1,6 +1,7 @@
 """Each stage's key, made of all that affects it and nothing else."""
 
 import hashlib
+from functools import lru_cache
 from typing import NamedTuple
 
 from store.records import Condition, StoredSummary, TopicFacts
@@ -49,8 +50,8 @@ class TopicKeys(NamedTuple):
         read = {
             Reads.REFERENCES: self.topic.references_hash,
             Reads.SOURCE: self.source,
-            Reads.INPUT: (input_key, summary.detail),
-            Reads.CLEAN_SUMMARY: clean and (self.source, clean.text, clean.detail),
+            Reads.INPUT: (input_key, _fingerprint(summary.detail)),
+            Reads.CLEAN_SUMMARY: clean and (self.source, clean.text, _fingerprint(clean.detail)),
             Reads.BUDGET: (self.budget, self.cut),
         }
         parts = (read[each] for each in scorer.reads)
@@ -59,6 +60,12 @@ class TopicKeys(NamedTuple):
 
 def _language(topic: TopicFacts) -> tuple[str, str | None]:
     return topic.language, segmenter_version(topic.language)
+
+
+@lru_cache(maxsize=256)
+def _fingerprint(detail: bytes | None) -> str:
+    """Every scorer's key takes it, and a system's reasons can be long."""
+    return hashlib.blake2b(detail or b"", digest_size=16).hexdigest()
 
 
 def _join(*parts: object) -> str:

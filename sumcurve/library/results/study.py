@@ -68,7 +68,14 @@ class Study:
 
     def facts(self, db: Database) -> list[TopicFacts]:
         """Each topic's hashes, length and other columns."""
-        return topic_facts(db, self.run.corpus_id)[: len(self.topics)]
+        if not self._facts:
+            self._facts.extend(topic_facts(db, self.run.corpus_id)[: len(self.topics)])
+        return self._facts
+
+    @cached_property
+    def _facts(self) -> list[TopicFacts]:
+        """Filled on first use, since several parts of a page ask."""
+        return []
 
     def scores(self, db: Database, metric: str, field: str, restored: bool = False) -> pd.DataFrame:
         """Of any metric, a diagnostic one too. One that the run lacks has no rows."""

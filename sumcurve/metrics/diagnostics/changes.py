@@ -12,7 +12,6 @@ from sumcurve.metrics.diagnostics.tracing import Attributed, fates
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.noise.model import COPY, INJECTED, KEPT, Sentence
-from summarizers.selection import MEAD_MIN_WORDS
 from summarizers.text.words import word_count
 
 CHANGED = "changed"
@@ -65,6 +64,9 @@ def _parts(subject: Subject) -> dict[str, float]:
 
 def _is_shuffled_to_the_front(subject: Subject, place: int) -> bool:
     """The summary uses all that stands before it in its document, and the order there is new."""
+    # Imported here, so that planning a run does without SciPy.
+    from summarizers.selection import MEAD_MIN_WORDS
+
     passages = subject.input.sentences
     bounds = list(accumulate(map(len, subject.input.documents), initial=0))
     start, end = bounds[bisect_right(bounds, place) - 1 :][:2]
