@@ -28,7 +28,7 @@ from sumcurve.library.runs import plan_of
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 
 _TOPICS = 2500
-_SERVERS = 5
+_SERVERS = 3
 _WEEKS = 8
 _VALUES_A_WEEK = 100_000
 _NOISES = ("oversample", "word-errors", "speech")

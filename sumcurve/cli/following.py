@@ -68,6 +68,8 @@ def conclude(
             f"{system}, {cells:,} {'failed ' * (kind == 'error')}cells: {text}"
             for system, kind, text, cells in remarks[:_REMARKS_SHOWN]
         )
+        if (more := len(remarks) - _REMARKS_SHOWN) > 0:
+            warn([f"{more:,} more errors or warnings are on the Diagnostics page."])
         _print_means(db, run)
         if report:
             write_export(db, run, Format.HTML, report)

@@ -27,7 +27,7 @@ from sumcurve.library.planning.proposal import (
 )
 from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
-from sumcurve.metrics.registry import NO_METRIC
+from sumcurve.metrics.registry import NO_METRIC, default_metrics
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from summarizers.errors import InputError, unknown
@@ -104,7 +104,9 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
         )
         grown = scorers.with_metrics(grown, more.metrics, around)
         if len(grown.noises) > len(plan.noises):
-            grown = scorers.with_defaults(grown, around, NO_METRIC in more.metrics)
+            has_defaults = any(each.name in default_metrics() for each in plan.scorers)
+            is_bare = NO_METRIC in more.metrics or not has_defaults
+            grown = scorers.with_defaults(grown, around, only_diagnostics=is_bare)
     check_plan(grown)
     added = [noise for noise in grown.noises if noise not in plan.noises]
     warnings = noise_warnings(db, added, corpus, topics, plan.scoring)

@@ -80,6 +80,8 @@ class Judge(Scorer):
             "it misses subtle errors, and may favour summaries that sound like its own."
         )
         signature = f"{self.values['model']}, rubric {digest(self.pinned['rubric'])[:8]}"
+        if temperature := self.values["temperature"]:
+            signature += f", temperature {temperature}"
         lowest, highest = (_LOWEST, _HIGHEST) if is_ours else (None, None)
         return [Metric(self.spec.key, about, signature, lowest=lowest, highest=highest)]
 

@@ -40,6 +40,10 @@ def listed_metrics() -> list[str]:
     return [name for name, entry in SCORERS.items() if entry.is_listed]
 
 
+def default_metrics() -> list[str]:
+    return [name for name in listed_metrics() if SCORERS[name].by_default]
+
+
 def default_scorers(occasions: Collection[str]) -> list[str]:
     return [name for name, entry in SCORERS.items() if entry.by_default in occasions]
 

@@ -9,7 +9,7 @@ from sumcurve.reports.markup import tag
 from sumcurve.reports.report import minutes
 from sumcurve.views import frame
 from sumcurve.views.frame import Page, explained, heading, is_read_only, notify, show
-from sumcurve.views.navigation import go
+from sumcurve.views.navigation import PAGES, go
 from sumcurve.views.takeaways import download, from_store
 
 
@@ -31,7 +31,9 @@ def _note(note: Note) -> None:
     run = f"run {note.run_id}" if note.run_id else "its run was deleted"
     when = f"{note.created[:16].replace('T', ' ')} UTC · {run}"
     show(tag("p.sc-text", tag("b", note.title)), tag("p.sc-text", note.text), markup.caption(when))
-    if st.button("Open", key=f"open-{note.id}", disabled=note.run_id is None):
+    # A note from a bundle may name any page.
+    is_gone = note.run_id is None or note.page not in PAGES
+    if st.button("Open", key=f"open-{note.id}", disabled=is_gone):
         go(note.page, link(note))
     if is_read_only():
         return

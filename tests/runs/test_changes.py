@@ -217,3 +217,10 @@ def test_a_budget_far_from_the_references_gets_a_warning_and_their_length(towns,
     command = ["run", "towns", "--system", "lead", "--noise", "none", "--words"]
     assert "set --words to 19." in sumcurve(*command, 100).err
     assert "Warning" not in sumcurve(*command, 19).err
+
+
+def test_a_new_noise_brings_no_default_metric_to_a_run_that_left_them_out(towns, sumcurve):
+    run_now(metrics=["none"])
+    assert sumcurve("extend", 1, "--noise", "off-topic=2").code == 0
+    rows = sumcurve("export", 1, "--format", "values").rows
+    assert {row["metric"] for row in rows} == {"ROUGE-1", "ROUGE-2"}
