@@ -19,7 +19,7 @@ docs: .venv/installed
 	$(BIN)/python -m docs.generate
 
 check-wheel check-git: check-%: .venv/installed-dev
-	$(BIN)/python -m tests.installed $*
+	$(BIN)/python -m tests.installed $* $(EXTRAS)
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,4 +1,7 @@
-"""Checks an installed sumcurve from outside the checkout: `python -m tests.installed wheel|git`."""
+"""Checks an installed sumcurve from outside the checkout.
+
+python -m tests.installed wheel|git [EXTRAS]
+"""
 
 import os
 import shutil
@@ -32,7 +35,7 @@ sys.addaudithook(refuse)
 """
 
 
-def install(kind, folder):
+def install(kind, extras, folder):
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
     package = f"git+{ROOT.as_uri()}"
     if kind == "wheel":
@@ -40,14 +43,18 @@ def install(kind, folder):
         build = [sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         (package,) = folder.glob("dist/*.whl")
-    subprocess.run([folder / "env/bin/pip", "install", "--quiet", package], check=True)
+        package = package.as_uri()
+    started, wanted = time.monotonic(), f"sumcurve{f'[{extras}]' * bool(extras)} @ {package}"
+    subprocess.run([folder / "env/bin/pip", "install", "--quiet", wanted], check=True)
+    size = sum(path.lstat().st_size for path in (folder / "env").rglob("*"))
+    print(f"Installed {size / 1e6:,.0f} MB in {time.monotonic() - started:.0f} seconds.")
     (packages,) = folder.glob("env/lib/*/site-packages")
     (packages / "offline.py").write_text(OFFLINE.format(log=str(folder / "network.log")))
     (packages / "offline.pth").write_text("import offline\n")
     return folder / "env/bin/sumcurve"
 
 
-def check(command, folder):
+def check(command, extras, folder):
     os.environ["SUMCURVE_HOME"] = str(folder / "home")
     os.environ.pop("PYTHONPATH", None)
     path = next(filter(None, map(shutil.which, BROWSERS)))
@@ -66,10 +73,14 @@ def check(command, folder):
     result = subprocess.run([command, *everything], cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0 and "failed" not in result.stderr, result.stderr
     assert "TF-IDF" not in result.stderr, "the key-phrase models were not installed"
+    local = [command, "run", "aclsum", "--system", "hf:model=./absent"]
+    refusal = subprocess.run(local, cwd=folder, capture_output=True, text=True).stderr
+    assert ("no such folder" if "models" in extras else ".[models]") in refusal, refusal
     assert not (folder / "network.log").exists(), (folder / "network.log").read_text()
 
 
 if __name__ == "__main__":
+    extras = ",".join(sys.argv[2:])
     with tempfile.TemporaryDirectory() as scratch:
-        check(install(sys.argv[1], Path(scratch)), Path(scratch))
+        check(install(sys.argv[1], extras, Path(scratch)), extras, Path(scratch))
     print(f"The {sys.argv[1]} install works offline.")
