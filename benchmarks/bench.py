@@ -16,7 +16,7 @@ from typing import NamedTuple
 import psutil
 
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names, save_corpus
 from sumcurve.topic import Topic
@@ -49,7 +49,7 @@ class Bench:
         return home.models / "cnn"
 
     def cnn_articles(self, count: int) -> list[Topic]:
-        pairs = enumerate(islice(read_pairs(self.data / "cnn"), count), 1)
+        pairs = enumerate(islice(open_pairs(self.data / "cnn").texts, count), 1)
         return [Topic(f"{n:03}", [split_sentences(text)], [gist]) for n, (text, gist) in pairs]
 
     def empty_home(self) -> Home:

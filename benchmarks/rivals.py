@@ -25,7 +25,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.metrics.rouge.gauge import RecallGauge
 from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
@@ -196,7 +196,7 @@ def measure_large(
 
     Without `background`, CPSum learns one from 5,000 further articles.
     """
-    pairs = read_pairs(data / "cnn")
+    pairs = open_pairs(data / "cnn").texts
     seen: set[str] = set()
     documents, references = [], []
     for article, highlights in pairs:

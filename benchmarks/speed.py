@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from benchmarks.rivals import evaluate, our_summarizer, sumy_summarizer
-from sumcurve.corpora.reading import read_pairs
+from sumcurve.corpora.reading import open_pairs
 from sumcurve.noise.registry import perturb
 from sumcurve.topic import Topic
 from summarizers.text.sentences import split_sentences
@@ -52,7 +52,7 @@ def lexrank(bench: Bench) -> str:
 
 def scaling(bench: Bench) -> str:
     """Table 2's grid, with CNN articles as topics."""
-    pairs = islice(read_pairs(bench.data / "cnn"), 3000)
+    pairs = islice(open_pairs(bench.data / "cnn").texts, 3000)
     topics = [
         Topic(str(n), [split_sentences(text)], [gist]) for n, (text, gist) in enumerate(pairs)
     ]

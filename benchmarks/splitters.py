@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.bench import markdown
 from sumcurve.corpora.builtin import aclsum_topics
-from sumcurve.corpora.reading import read_pairs
+from sumcurve.corpora.reading import open_pairs
 from summarizers.text.sentences import split_sentences
 
 Splitter = Callable[[str, str], Iterable[str]]
@@ -59,7 +59,7 @@ def errors(split: Splitter, language: str, paragraphs: Paragraphs) -> int:
 
 
 def measure(data: Path) -> str:
-    sets, pairs = known_sentences(data), read_pairs(data / "cnn")
+    sets, pairs = known_sentences(data), open_pairs(data / "cnn").texts
     articles = [next(pairs)[0] for _ in range(_TIMED_ARTICLES)]
     rows, seconds = [], {}
     for name, split in splitters().items():

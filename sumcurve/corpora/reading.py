@@ -80,12 +80,6 @@ def open_pairs(
     )
 
 
-def read_pairs(
-    path: Path, options: ReadOptions = DEFAULTS, warn: Callable[[str], object] = lambda _: None
-) -> Iterator[tuple[str, str]]:
-    return open_pairs(path, options, warn).texts
-
-
 def _entries(root: Node, options: ReadOptions) -> Iterator[Entry]:
     layout = find_layout(root, options)
     root.owner.account.format = layout.name

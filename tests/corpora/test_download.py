@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from sumcurve.corpora.download import DOWNLOADS, fetch
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.home import Home
 from sumcurve.library.training import install_download
 from summarizers.errors import InputError
@@ -40,7 +40,7 @@ def test_the_training_split_arrives_as_pairs_with_one_progress_for_all_files(tmp
     with stand_in_hub(files):
         path = fetch(TRAIN, tmp_path, lambda *report: heard.append(report))
     total = sum(map(len, files.values()))
-    assert len(list(read_pairs(path))) == 12
+    assert len(list(open_pairs(path).texts)) == 12
     assert heard == sorted(heard)
     assert heard[0][0] < total
     assert heard[-1] == (total, total)
@@ -69,7 +69,7 @@ def test_a_wrong_checksum_is_refused_and_only_what_is_missing_is_fetched_again(t
             fetch(TRAIN, tmp_path)
         assert kept(tmp_path) == ["train-00000-of-00003.parquet"]
         hub.damaged.clear()
-        assert len(list(read_pairs(fetch(TRAIN, tmp_path)))) == 12
+        assert len(list(open_pairs(fetch(TRAIN, tmp_path)).texts)) == 12
     assert hub.fetched == [first, second, second, third]
 
 
@@ -99,7 +99,7 @@ def test_the_users_token_is_not_sent(tmp_path, monkeypatch):
 def test_a_busy_hub_is_asked_again_when_it_says(tmp_path, waits, method):
     with stand_in_hub(files_of(TEST)) as hub:
         hub.busy[method] = 3
-        assert len(list(read_pairs(fetch(TEST, tmp_path)))) == 4
+        assert len(list(open_pairs(fetch(TEST, tmp_path)).texts)) == 4
     assert min(waits) >= 7
 
 

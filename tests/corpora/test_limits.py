@@ -11,7 +11,7 @@ import pytest
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.corpora.uploads import save_uploads
 from summarizers.errors import InputError
 from tests.corpora.samples import CORPUS_ROWS, TEXT_TREE
@@ -118,7 +118,7 @@ def test_a_huge_upload_is_not_saved(tmp_path, lower):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
 def test_training_streams_a_file_of_any_size(tmp_path, lower, name):
     lower("FILE_BYTES", 10)
-    assert len(list(read_pairs(write_table(tmp_path / name, CORPUS_ROWS)))) == 3
+    assert len(list(open_pairs(write_table(tmp_path / name, CORPUS_ROWS)).texts)) == 3
 
 
 def test_the_manual_states_every_limit():

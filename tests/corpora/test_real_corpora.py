@@ -5,7 +5,7 @@ from itertools import islice
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.corpora.summaries import read_imported
 
 
@@ -43,7 +43,7 @@ def test_duc_2004(shared):
 
 def test_cnn_as_stories_and_as_parquet(shared):
     assert sizes(read_corpus(shared / "cnn-stories").topics) == (20, 20, 20)
-    pairs = list(islice(read_pairs(shared / "cnn"), 200))
+    pairs = list(islice(open_pairs(shared / "cnn").texts, 200))
     assert sum(len(article) > len(highlights) > 0 for article, highlights in pairs) > 190
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from summarizers.errors import InputError
 from tests.corpora.samples import CORPUS_ROWS
 from tests.corpora.writing import write, write_excel, write_table, write_tree
@@ -118,4 +118,4 @@ def test_an_option_that_does_not_fit_the_file(tmp_path, options, message):
 
 def test_training_pairs_need_both_sides(tmp_path):
     with pytest.raises(InputError, match="line 1: a pair needs a document and a reference"):
-        list(read_pairs(write(tmp_path / "a.jsonl", '{"text": "Rain fell."}')))
+        list(open_pairs(write(tmp_path / "a.jsonl", '{"text": "Rain fell."}')).texts)

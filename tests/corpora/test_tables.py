@@ -6,7 +6,7 @@ import pytest
 
 from sumcurve.corpora.disk import decoding
 from sumcurve.corpora.options import ReadOptions, UnclearColumns
-from sumcurve.corpora.reading import read_corpus, read_pairs
+from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from tests.corpora import samples
@@ -115,7 +115,7 @@ def test_another_code_page_is_read_when_named(tmp_path):
 def test_whatever_is_not_read_is_named(tmp_path, suffix, form, warning):
     path = table_forms(suffix)[form](tmp_path / f"a{suffix}", samples.CORPUS_ROWS)
     heard = []
-    pairs = list(read_pairs(path, warn=heard.append))
+    pairs = list(open_pairs(path, warn=heard.append).texts)
     assert pairs == [(row["article"], row["highlights"]) for row in samples.CORPUS_ROWS]
     assert heard == read_corpus(path).warnings
     assert warning in heard[0]
