@@ -8,7 +8,7 @@ from sumcurve.corpora.characters import visible
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import Document, Entry, as_text, size_of
 from sumcurve.corpora.notices import some
-from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.tables.columns import is_like_an_id
 from sumcurve.corpora.tables.row import column_key
 from summarizers.errors import InputError
@@ -16,6 +16,7 @@ from summarizers.text.written import marked_lines
 
 _LONGEST_FIELD = 300
 _SKIPPED_NAMED = 50
+_FEW_REFERENCES = 2 / 3
 _SKIP = "Leave out incomplete topics with --skip-incomplete"
 
 
@@ -29,8 +30,10 @@ def gather(found: Iterable[Entry], options: ReadOptions, source: Import, label: 
         raise InputError(f"{label} holds no topics.")
     if options.id_column is None:
         entries = _with_true_ids(entries, source)
-    entries = _complete(_merged(entries, source), options, source)
-    _note_repeated_documents(entries, source)
+    entries = _complete(_merged(entries, options, source), options, source)
+    if source.account.columns:
+        _note_repeated_documents(entries, source)
+        _note_repeated_references(entries, source)
     return _with_short_fields(entries, source)
 
 
@@ -73,33 +76,57 @@ def _tell_apart(entries: list[Entry], ids: list[str]) -> bool:
     )
 
 
-def _merged(entries: list[Entry], source: Import) -> list[Entry]:
-    """Rows with the same id and documents hold the references of one topic."""
-    groups: dict[str | int, list[Entry]] = {}
+def _merged(entries: list[Entry], options: ReadOptions, source: Import) -> list[Entry]:
+    """Rows with the same id hold the references of one topic, or its documents."""
+    by_id: dict[str | int, list[Entry]] = {}
     for number, entry in enumerate(entries):
-        groups.setdefault(entry.id or number, []).append(entry)
-    has_several = any(
-        e.references != group[0].references for group in groups.values() for e in group
-    )
-    merged = []
-    for first, *rest in groups.values():
-        for entry in rest:
-            is_same = not _has_text(entry.documents) or _words(entry) == _words(first)
-            if not (is_same and has_several):
-                advice = " Choose another column with --id-column." * bool(source.account.columns)
-                raise InputError(
-                    f"{entry.where}: duplicate id '{entry.id}', first at {first.where}.{advice}"
-                )
-            source.notices.add(
-                entry.where, "Repeats a topic's id, so its reference was added to that topic."
-            )
-            first = replace(
-                first,
-                references=first.references + entry.references,
-                fields={n: v for n, v in first.fields.items() if entry.fields.get(n, v) == v},
-            )
-        merged.append(first)
-    return merged
+        by_id.setdefault(entry.id or number, []).append(entry)
+    groups = list(by_id.values())
+    if any(entry.references != group[0].references for group in groups for entry in group):
+        return [_with_all_references(group, source) for group in groups]
+    # Two files that were joined repeat their ids too, so the column must be known to name topics.
+    columns = list(map(column_key, source.account.taken.get("ids", [])))
+    names_topics = bool(options.id_column) or columns == ["topicid"]
+    return [_with_all_documents(group, names_topics, source) for group in groups]
+
+
+def _with_all_references(group: list[Entry], source: Import) -> Entry:
+    first, *rest = group
+    for entry in rest:
+        if _has_text(entry.documents) and _words(entry) != _words(first):
+            raise _duplicate(entry, first, source)
+        source.notices.add(
+            entry.where, "Repeats a topic's id, so its reference was added to that topic."
+        )
+    references = [text for entry in group for text in entry.references]
+    return replace(first, references=references, fields=_shared_fields(group))
+
+
+def _with_all_documents(group: list[Entry], names_topics: bool, source: Import) -> Entry:
+    first, *rest = group
+    for entry in rest:
+        if not source.account.columns or _words(entry) == _words(first):
+            raise _duplicate(entry, first, source)
+        if not names_topics:
+            advice = " If such rows hold one topic's documents, choose this column there."
+            raise _duplicate(entry, first, source, advice)
+        source.notices.add(
+            entry.where, "Repeats a topic's id, so its document was added to that topic."
+        )
+    documents = [text for entry in group for text in entry.documents]
+    return replace(first, documents=documents, fields=_shared_fields(group))
+
+
+def _duplicate(entry: Entry, first: Entry, source: Import, advice: str = "") -> InputError:
+    problem = f"{entry.where}: duplicate id '{entry.id}', first at {first.where}."
+    if columns := source.account.columns:
+        return UnclearColumns(f"{problem} Choose another column with --id-column.{advice}", columns)
+    return InputError(problem)
+
+
+def _shared_fields(group: list[Entry]) -> dict[str, str]:
+    fields = group[0].fields.items()
+    return {n: v for n, v in fields if all(entry.fields.get(n, v) == v for entry in group)}
 
 
 def _complete(entries: list[Entry], options: ReadOptions, source: Import) -> list[Entry]:
@@ -130,7 +157,7 @@ def _gap(entry: Entry, options: ReadOptions) -> str:
 
 def _note_repeated_documents(entries: list[Entry], source: Import) -> None:
     seen: set[int] = set()
-    for entry in entries if source.account.columns else []:
+    for entry in entries:
         key = hash(tuple(as_text(document) for document in entry.documents))
         if key in seen and entry.references:
             source.notices.add(
@@ -139,6 +166,17 @@ def _note_repeated_documents(entries: list[Entry], source: Import) -> None:
                 "one topic's references, name a column that they share with --id-column.",
             )
         seen.add(key)
+
+
+def _note_repeated_references(entries: list[Entry], source: Import) -> None:
+    """Large corpora repeat a few by chance."""
+    distinct = {tuple(map(as_text, entry.references)) for entry in entries}
+    if 1 < len(distinct) <= _FEW_REFERENCES * len(entries):
+        source.notices.add(
+            entries[0].where,
+            "Many rows share their references, but each is a topic of its own. If such rows hold "
+            "one topic's documents, name a column that they share with --id-column.",
+        )
 
 
 def _with_short_fields(entries: list[Entry], source: Import) -> list[Entry]:

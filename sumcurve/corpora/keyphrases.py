@@ -9,11 +9,14 @@ from pathlib import Path
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.characters import as_it_looks, visible
 from sumcurve.corpora.disk.nodes import Import
+from sumcurve.corpora.entry import as_text
 from sumcurve.corpora.languages import language_of
 from sumcurve.corpora.layouts.names import contents
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.tables.cells import read_cell
 from sumcurve.corpora.tables.columns import LANGUAGE_KEYS
+from sumcurve.corpora.tables.contents import holds_words
 from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import Row, column_key
 from summarizers.errors import InputError
@@ -71,7 +74,7 @@ def _rows(source: Import, path: Path, *chosen: str | None) -> Iterator[Row]:
     files = [file for node in nodes for file in node.files()]
     if not files:
         raise InputError(f"{root.label} holds no files to read.")
-    return (row for file in files for row in read_rows(file, keys))
+    return (row.with_parts(chosen) for file in files for row in read_rows(file, keys))
 
 
 def _columns(row: Row, text: str | None, phrases: str | None) -> tuple[str, str]:
@@ -87,7 +90,8 @@ def _columns(row: Row, text: str | None, phrases: str | None) -> tuple[str, str]
 def _document(
     row: Row, column: str, phrase_column: str, language: str | None, notices: Notices
 ) -> KeyphraseDocument:
-    text = as_it_looks(row.lines(column, row.value(column))).strip()
+    cell = read_cell(row, column, "document", False, holds_words(column, [row]))
+    text = as_it_looks("\n\n".join(map(as_text, cell.texts))).strip()
     if not text:
         raise row.error("the text is empty.")
     phrases = [

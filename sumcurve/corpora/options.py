@@ -27,6 +27,7 @@ class DocumentsAs(StrEnum):
     """The same for the documents' column."""
 
     DOCUMENTS = "documents"
+    PARAGRAPHS = "paragraphs"
     SENTENCES = "sentences"
     WORDS = "words"
 

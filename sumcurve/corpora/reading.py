@@ -9,7 +9,7 @@ from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import, Node
 from sumcurve.corpora.entry import Entry, as_text, size_of
 from sumcurve.corpora.gathering import gather
-from sumcurve.corpora.languages import language_of
+from sumcurve.corpora.languages import language_of, not_english_warning
 from sumcurve.corpora.layouts.finding import find_layout
 from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
@@ -55,6 +55,10 @@ def read_corpus(
         for entry in entries:
             topics.append(_topic(entry, options, source.notices))
             progress(len(topics))
+        unstated = (t for t, entry in zip(topics, entries, strict=True) if not entry.language)
+        sentences = (sentence for topic in unstated for sentence in topic.sentences)
+        if not options.language and (doubt := not_english_warning(sentences)):
+            source.notices.add(root.label, doubt)
         _describe(topics, source.account)
         return Reading(topics, source.account, source.notices.messages())
 

@@ -102,7 +102,7 @@ def _from_table(file: Node, options: RougeOptions) -> Iterator[tuple[str, RougeI
     chosen = (options.summary_column, *options.reference_columns)
     keys = {"id", *OUTPUT_KEYS, *REFERENCE_KEYS, *(column_key(name) for name in chosen if name)}
     try:
-        rows = list(read_rows(file, keys))
+        rows = [row.with_parts(chosen) for row in read_rows(file, keys)]
         shapes = {tuple(row.fields): row for row in reversed(rows)}
         columns = {
             names: _columns([row, *rows[:SAMPLE_ROWS]], options, file.owner)

@@ -10,7 +10,11 @@ from summarizers.errors import InputError
 SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
 _TIME = r"(?:\d+:)?\d{1,2}:\d\d(?:[.,]\d{1,3})?"
 _TIMING = re.compile(rf"\s*{_TIME}(?: *--> *|,){_TIME}(?: .*)?\s*")
-_START = re.compile(rf"\s*(?:WEBVTT\b|(?:\d+\s*\n\s*)?{_TIME} *--> *{_TIME})")
+_START = re.compile(
+    rf"\s*(?:WEBVTT\b|(?:\d+\s*\n\s*|\[)?{_TIME} *--> *{_TIME}|{_TIME},{_TIME} *\n)"
+)
+# Speech recognizers print a cue on one line.
+_BRACKETED = re.compile(rf"^\[({_TIME} *--> *{_TIME})\] *", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
 _STYLE = re.compile(rf"<rt>.*?</rt>|</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}")
 _NEW_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
@@ -23,7 +27,7 @@ def is_subtitles(text: str) -> bool:
 
 def spoken_text(text: str, where: str) -> str:
     """A sentence may run over several cues. Another speaker starts a paragraph."""
-    cues = list(_cues(text))
+    cues = list(_cues(_BRACKETED.sub(r"\n\1\n", text)))
     if not cues and not text.lstrip().startswith("WEBVTT"):
         raise InputError(f"{where} has no subtitle times, such as 00:00:01,000 --> 00:00:03,000.")
     said: list[str] = []

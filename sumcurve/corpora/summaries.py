@@ -16,11 +16,11 @@ from sumcurve.corpora.tables.cells import read_cell
 from sumcurve.corpora.tables.columns import ID_KEYS, is_index, is_like_an_id
 from sumcurve.corpora.tables.contents import SAMPLE_ROWS, Content, content_of, holds_words
 from sumcurve.corpora.tables.formats import read_rows
-from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, output_column
+from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, other_texts, output_column
 from sumcurve.corpora.tables.row import Row, column_key
-from summarizers.text.written import MARK
+from summarizers.text.written import MARK, without_reasoning
 
-_TOPIC = ("topic", "topicid", *ID_KEYS)
+_TOPIC = ("topic", "topicid", "customid", *ID_KEYS)
 _SYSTEM = ("system", "model")
 _SETTINGS = ("noise", "level", "seed", "hash")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
@@ -42,6 +42,8 @@ class OutsideSummary:
     """Of the input that it was made from, as the `inputs` export gave it."""
     ratings: dict[str, float] = field(default_factory=dict)
     """By the name of the column. An empty cell gives none."""
+    possible_columns: tuple[str, ...] = ()
+    """The column that was guessed, and others that could hold the summaries instead."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class _Columns:
     summary: str
     system: str | None
     has_words: bool
+    possible: tuple[str, ...]
 
 
 def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported:
@@ -64,7 +67,7 @@ def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported
     chosen = (options.summary_column, options.id_column, *options.score_columns)
     keys = {*_TOPIC, *OUTPUT_KEYS, *_SYSTEM, *_SETTINGS, *(column_key(n) for n in chosen if n)}
     with Import(options.encoding) as source:
-        rows = list(read_rows(source.open(path).only_file(), keys))
+        rows = [row.with_parts(chosen) for row in read_rows(source.open(path).only_file(), keys)]
         account = source.account
         shapes: dict[tuple[str, ...], list[Row]] = {}
         for row in rows:
@@ -101,7 +104,8 @@ def _columns(rows: Sequence[Row], options: SummaryOptions, source: Import) -> _C
     source.account.take("system", system)
     for key in _SETTINGS:
         source.account.take(key, row.find([key]))
-    return _Columns(topic, summary, system, holds_words(summary, sample))
+    possible = () if options.summary_column else (summary, *other_texts(sample, summary))
+    return _Columns(topic, summary, system, holds_words(summary, sample), possible)
 
 
 def _topic_column(rows: Sequence[Row], system: str | None) -> str:
@@ -130,7 +134,7 @@ def _summary(row: Row, columns: _Columns, rated: list[str], source: Import) -> O
     text = as_it_looks(row.lines(columns.summary, cell.texts[0]))
     if not text.strip():
         source.notices.add(row.where, "The summary is empty, and scores 0.")
-    warn_of_markup(MARK.sub("", text.rpartition("</think>")[2]), row.where, source.notices)
+    warn_of_markup(MARK.sub("", without_reasoning(text)), row.where, source.notices)
     noise = row.label(row.find(["noise"])).lower() or "none"
     level, seed = (_number(row, row.find([key]), key, lowest=0) for key in ("level", "seed"))
     if noise == "none" and level:
@@ -150,6 +154,7 @@ def _summary(row: Row, columns: _Columns, rated: list[str], source: Import) -> O
         summary=text,
         hash=row.label(row.find(["hash"])).lower() or None,
         ratings={name: value for name, value in ratings.items() if value is not None},
+        possible_columns=columns.possible,
     )
 
 

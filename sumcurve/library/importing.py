@@ -126,7 +126,10 @@ def _place(
         if name in planned and not item.ratings:
             raise InputError(f"{item.where}: this run has its own '{name}'. Give another name.")
         if position is None:
-            raise InputError(f"{item.where}: the corpus has no topic '{item.topic}'.")
+            raise InputError(
+                f"{item.where}: the corpus has no topic '{item.topic}'. "
+                "If another column holds the ids, choose it with --id-column."
+            )
         if condition not in conditions or (condition.level and plan.noise(noise).lacks(position)):
             raise InputError(
                 f"{item.where}: this run has no {item.noise}={item.level:g} with seed {item.seed}."
@@ -172,14 +175,25 @@ def _new_results(
                         f"{item.where}: this summary has another '{name}' already. "
                         "Give the new ratings' column another name."
                     )
+    return results, list(dict.fromkeys([*notices, *_echo_warnings(echoes, placed)]))
+
+
+def _echo_warnings(echoes: Counter[str], placed: dict[Place, OutsideSummary]) -> list[str]:
+    """`echoes` counts each system's summaries that equal a reference."""
     counts = Counter(place.system for place in placed)
-    notices += [
-        f"{name}: {count:,} of its {counts[name]:,} summaries equal a reference. If the file's "
-        "references were read as its summaries, remove the system and give --summary-column."
-        for name, count in echoes.items()
-        if count > _SHARE_OF_REFERENCES * counts[name]
+    echoing = [name for name in counts if echoes[name] > _SHARE_OF_REFERENCES * counts[name]]
+    first = next(iter(placed.values()))
+    if len(echoing) == len(counts) and len(first.possible_columns) > 1:
+        guessed, *others = (f"'{column}'" for column in first.possible_columns)
+        raise InputError(
+            f"{first.where}: {guessed} holds the corpus's references, so the summaries may be "
+            f"in {' or '.join(others)}. Choose with --summary-column."
+        )
+    return [
+        f"{name}: {echoes[name]:,} of its {counts[name]:,} summaries equal a reference. If the "
+        "file's references were read as its summaries, remove the system and give --summary-column."
+        for name in echoing
     ]
-    return results, list(dict.fromkeys(notices))
 
 
 def _is_same(stored: StoredSummary | None, summary: Summary, language: str) -> bool:

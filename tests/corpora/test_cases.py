@@ -3,6 +3,7 @@
 import pytest
 
 from sumcurve.corpora.reading import read_corpus
+from tests.corpora.writing import write_table
 from tests.support import ROOT
 
 CASES = ROOT / "tests" / "data" / "cases"
@@ -80,6 +81,19 @@ def test_summaries_that_equal_the_references_get_a_warning(sumcurve):
     run = sumcurve("run", "case", "--system", "lead").last_line
     result = sumcurve("import", run, outputs, "--system", "mine", "--summary-column", "summary")
     assert "equal a reference" in result.err
+
+
+def test_references_beside_a_column_named_for_a_model_are_refused(sumcurve, tmp_path):
+    corpus = [{"id": "a", "text": "Rain fell all day. Roads shut.", "summary": "Rain shut roads."}]
+    sumcurve("corpus", "add", "case", write_table(tmp_path / "corpus.csv", corpus))
+    run = sumcurve("run", "case", "--system", "lead").last_line
+    outputs = write_table(tmp_path / "a.csv", [corpus[0] | {"bart": "It rained for a day."}])
+    result = sumcurve("import", run, outputs, "--system", "mine")
+    assert (
+        "'summary' holds the corpus's references, so the summaries may be in 'bart'" in result.err
+    )
+    result = sumcurve("import", run, outputs, "--system", "mine", "--summary-column", "bart")
+    assert "mine: 1 summary scored" in result.out
 
 
 def test_a_budget_counts_chinese_words(sumcurve):

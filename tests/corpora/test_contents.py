@@ -57,7 +57,7 @@ def test_a_longer_column_beside_the_documents_is_named(read):
 @pytest.mark.parametrize(("others", "ids"), [({}, ["1", "2"]), ({"doc_id": "d"}, ["d0", "d1"])])
 def test_a_label_named_topic_becomes_a_field(read, others, ids):
     records = [
-        {"topic": "weather", "text": f"{TEXT} {n}.", "summary": "Rain."}
+        {"topic": "weather", "text": f"{TEXT} {n}.", "summary": f"Rain {n}."}
         | {name: f"{value}{n}" for name, value in others.items()}
         for n in range(2)
     ]

@@ -35,3 +35,10 @@ def test_ways_to_list_phrases(tmp_path, cell, phrases, warned):
 def test_a_faulty_row_is_refused_with_its_line(tmp_path, record, message):
     with pytest.raises(InputError, match=f"a.jsonl, line 1: {message}"):
         read_keyphrase_documents(write_table(tmp_path / "a.jsonl", [record]))
+
+
+def test_a_text_as_a_list_of_words(tmp_path):
+    record = {"document": ["Rain", "fell", ",", "roads", "shut", "."], "tags": {"gold": ["rain"]}}
+    path = write_table(tmp_path / "a.jsonl", [record])
+    (document,) = read_keyphrase_documents(path, phrase_column="tags.gold")
+    assert (document.text, document.phrases) == ("Rain fell, roads shut.", ["rain"])

@@ -1,6 +1,8 @@
 import pytest
 
 from sumcurve.corpora.documents import read_documents
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.reading import read_corpus
 from summarizers.errors import InputError
 from tests.corpora.writing import write
 
@@ -44,3 +46,17 @@ def test_subrip_with_a_line_said_twice_and_no_blank_lines(tmp_path):
 def test_subtitles_without_times_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"a\.srt has no subtitle times"):
         sentences(tmp_path, "Rain fell.", "a.srt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[00:00.000 --> 00:02.000]  Rain fell\n[00:02.000 --> 00:04.000]  all day. Roads shut.\n",
+        "0:00:00.000,0:00:02.000\nRain fell\n\n0:00:02.000,0:00:04.000\nall day. Roads shut.\n",
+    ],
+)
+def test_transcripts_with_times_in_a_text_file(tmp_path, text):
+    said = ["Rain fell all day.", "Roads shut."]
+    assert sentences(tmp_path, text, "a.txt") == said
+    (topic,) = read_corpus(tmp_path / "a.txt", ReadOptions(no_references=True)).topics
+    assert topic.sentences == said

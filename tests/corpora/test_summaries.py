@@ -120,3 +120,35 @@ def test_plain_files_that_do_not_line_up(tmp_path, references, message):
 def test_a_plain_file_alone_is_told_of_the_option(tmp_path):
     with pytest.raises(InputError, match="name the file of references with --references"):
         read_rouge_items(write(tmp_path / "a.txt", "Rain fell, hard.\nRoads shut.\n"))
+
+
+ASKED, ANSWERED = {"role": "user", "content": GOLD}, {"role": "assistant", "content": MINE}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": "a", "output": [{"summary_text": MINE}]},
+        {"id": "a", "output": [{"generated_text": [ASKED, ANSWERED]}]},
+        {"id": "a", "output": [ASKED, ANSWERED]},
+        {"id": "a", "response": ANSWERED},
+        {"id": "b_1", "custom_id": "a", "response": {"body": {"choices": [{"message": ANSWERED}]}}},
+    ],
+)
+def test_answers_as_libraries_and_services_return_them(tmp_path, record):
+    (item,) = read_imported(write_table(tmp_path / "a.jsonl", [record])).summaries
+    assert (item.topic, item.summary) == ("a", MINE)
+
+
+def test_summaries_and_ratings_within_objects(tmp_path):
+    record = {"id": "a", "reference": GOLD, "result": {"short": MINE, "marks": {"fluency": 4}}}
+    path = write_table(tmp_path / "a.jsonl", [record])
+    options = SummaryOptions("result.short", ("result.marks.fluency",))
+    (item,) = read_imported(path, options).summaries
+    assert (item.summary, item.ratings) == (MINE, {"result.marks.fluency": 4})
+    items = read_rouge_items(path, RougeOptions(summary_column="result.short")).items
+    assert items == [RougeItem("a", MINE, [GOLD])]
+
+
+def test_the_tags_of_reasoning_are_not_called_markup(tmp_path):
+    assert imported(tmp_path, {"id": "a", "summary": f"<think>Hm.</think>{MINE}"}).warnings == []

@@ -169,6 +169,18 @@ def test_the_column_guess_is_shown_and_can_be_changed(used, db, sumcurve):
     assert re.search(r"pairs .* 7\n", sumcurve("corpus", "list").out)
 
 
+def test_repeated_ids_and_paragraphs_can_be_settled_on_the_page(used):
+    rows = [
+        {"id": "a", "text": [f"It {verb}. We left."], "summary": "Bad."}
+        for verb in ("blew", "hailed")
+    ]
+    app = upload(open_page("data", section="add"), "a.json", json.dumps(rows).encode())
+    assert "duplicate id 'a'" in text(app)
+    checked(control_named(app.selectbox, "Ids are in").set_value("id").run())
+    checked(control_named(app.selectbox, "A list of documents holds").set_value("paragraphs").run())
+    assert "1 topic, 2 documents, 4 sentences" in text(app)
+
+
 def test_a_refusal_names_the_users_file_and_the_pages_control(used, db):
     app = upload(open_page("data", section="add"), "bare.csv", b"text\nRain fell all night long.\n")
     shown = text(app)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sumcurve.corpora.entry import Document
+from sumcurve.corpora.options import UnclearColumns
 from sumcurve.corpora.tables.row import Row, column_key
+from sumcurve.corpora.tables.written_lists import written_bytes
 from summarizers.text.segmenter import UNSPACED_LETTER
 
 CONVERSATIONS = ("dialogue", "dialog", "chat", "conversation")
@@ -22,10 +24,11 @@ _SPEAKER_KEYS = (
 _TEXT_KEYS = (
     "text", "content", "utterance", "utt", "value", "message", "msg", "sentence", "sentences",
     "body", "line", "transcript", "tokens", "words", "summary", "article", "document",
-    "said", "speech", "dialogue",
+    "said", "speech", "dialogue", "summarytext", "generatedtext", "choices",
 )  # fmt: skip
+_MODELS = ("assistant", "model", "gpt")
 # What scripts write where a value is missing.
-_MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None"}
+_MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None", "\\N"}
 _UNSPACED = rf"(?:{UNSPACED_LETTER.pattern}|[，。、！？])"
 # NLTK leaves these: a full stop within the text, and spaces in a script that has none.
 _SPACE_LEFT = re.compile(rf" (?=\. )|(?<={_UNSPACED}) (?={_UNSPACED})")
@@ -41,13 +44,18 @@ class Cell:
 def read_cell(row: Row, column: str, noun: str, several: bool | None, has_words: bool) -> Cell:
     """`several` says whether a list of texts is several, or the sentences of one.
 
-    If it is None, a list is several under a plural name. `noun` is "document" or "reference".
+    If it is None, a list is several under a plural name. `noun` says what a text is.
     """
-    value = _without_objects(row, column, row.value(column))
+    value = row.value(column)
+    if noun == "document" and not has_words:
+        value = _with_speakers(row, value)
+    value = _without_objects(row, column, value)
     value = [value] if isinstance(value, _Turn) else value
     if not isinstance(value, list):
-        text = row.text(column, value)
+        text = written_bytes(row.text(column, value))
         return Cell(["" if text.strip() in _MISSING else text])
+    if noun != "document" and (answers := _answers(value)):
+        return Cell([answers[-1]], "messages, of which the model's last was read")
     if _are_turns(value):
         return Cell([[turn.text for turn in value]], "turns, each with its speaker")
     if has_words and not _has_turns(value):
@@ -67,7 +75,32 @@ def read_cell(row: Row, column: str, noun: str, several: bool | None, has_words:
 
 @dataclass(frozen=True)
 class _Turn:
-    text: str
+    said: str
+    speaker: str = ""
+
+    @property
+    def text(self) -> str:
+        said = " ".join(self.said.split())
+        return f"{self.speaker}: {said}" if self.speaker and said else said
+
+
+def _with_speakers(row: Row, value: object) -> object:
+    """Turns, if a list of speakers stands beside a list of what they say."""
+    if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+        return value
+    names = [name for name in row.fields if column_key(name) in ("speaker", "speakers")]
+    speakers = row.value(names[0], strict=False) if names else None
+    if not (isinstance(speakers, list) and len(speakers) == len(value)):
+        return value
+    return [{"speaker": who, "text": said} for who, said in zip(speakers, value, strict=True)]
+
+
+def _answers(value: list[Any]) -> list[str]:
+    """What a model said in a chat, which a library may wrap in a list of one."""
+    if len(value) == 1 and isinstance(value[0], list):
+        return _answers(value[0])
+    turns = value if _are_turns(value) else []
+    return [turn.said for turn in turns if turn.speaker.lower() in _MODELS]
 
 
 def _are_turns(value: list[Any]) -> bool:
@@ -105,12 +138,17 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
         return value
     inner = Row(row.where, value)
     if not (text_key := inner.find(_TEXT_KEYS)):
-        raise row.error(
-            f"'{column}' holds an object with no 'text' among its keys: {', '.join(value)}."
+        parts = [f"{column}.{key}" for key in value]
+        raise UnclearColumns(
+            f"{row.where}: '{column}' holds an object with no 'text' among its keys: "
+            f"{', '.join(value)}. Give the part with the text as the column, as in '{column}.KEY'.",
+            [*row.fields, *parts],
         )
     text = value[text_key]
     speaker_key = inner.find(_SPEAKER_KEYS)
     speaker = value.get(speaker_key)
+    if isinstance(speaker, dict):
+        speaker = speaker.get(Row(row.where, speaker).find((*_SPEAKER_KEYS, "label", "id")))
     if isinstance(speaker, list) and isinstance(text, list) and len(speaker) == len(text):
         turns = [{"speaker": who, "text": said} for who, said in zip(speaker, text, strict=True)]
         return _without_objects(row, column, turns)
@@ -119,10 +157,9 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
     is_article = (is_written or inner.find(("title", "url"))) and not inner.find(
         ("speaker", "role")
     )
-    if is_article or not inner.label(speaker_key):
-        return _without_objects(row, column, text)
-    said = " ".join(row.lines(column, _without_objects(row, column, text)).split())
-    return _Turn(f"{inner.label(speaker_key)}: {said}" if said else "")
+    said = _without_objects(row, column, text)
+    name = "" if is_article else Row(row.where, {"speaker": speaker}).label("speaker")
+    return _Turn(row.lines(column, said), name) if name else said
 
 
 def _joined(row: Row, column: str, value: list[Any]) -> str | list[Any]:

@@ -53,7 +53,9 @@ def is_index(column: str) -> bool:
 def choose_columns(sample: Sequence[Row], options: ReadOptions, notices: Notices) -> Columns:
     """For the rows that have the columns of the sample's first."""
     row = sample[0]
-    id_column = row.find(ID_KEYS) if options.id_column is None else None
+    # A list of tags under `topic` is no id.
+    single = {name: v for name, v in row.fields.items() if not isinstance(v, list | dict)}
+    id_column = Row(row.where, single).find(ID_KEYS) if options.id_column is None else None
     id_column = row.named(options.id_column) if options.id_column else id_column
     language = row.find(LANGUAGE_KEYS)
     documents = [row.named(options.document_column)] if options.document_column else []
@@ -110,7 +112,7 @@ def _documents(
         raise row.unclear(problem)
     length = sum(length_of(name, sample) for name in found)
     for name in long_enough:
-        if lengths[name] > _FAR_LONGER * length:
+        if lengths[name] > _FAR_LONGER * length or length <= shortest:
             notices.add(
                 row.where,
                 f"The documents were read from '{found[0]}', though '{name}' holds more text. "

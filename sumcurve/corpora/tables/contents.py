@@ -54,8 +54,14 @@ def holds_words(column: str, sample: Sequence[Row]) -> bool:
     ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
     # A few one-word answers are no tokenizer's work, but a lone full stop is.
     is_cut = any(text in ".,!?。，" for text in texts) or max(map(len, cells)) > _MOST_ANSWERS
-    is_cut = is_cut or (not column.lower().endswith("s") and any(map(str.islower, texts)))
+    is_one_text = not column.lower().endswith("s") or is_nested(sample[0], column)
+    is_cut = is_cut or (is_one_text and any(map(str.islower, texts)))
     return is_cut and spaced <= len(texts) / 20 and ended < len(texts) / 2
+
+
+def is_nested(row: Row, column: str) -> bool:
+    value = row.value(column, strict=False)
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
 
 
 def _cells(column: str, sample: Sequence[Row]) -> Iterator[list[str]]:

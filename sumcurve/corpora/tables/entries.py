@@ -20,18 +20,25 @@ from sumcurve.corpora.tables.columns import (
     expected_keys,
     is_index,
 )
-from sumcurve.corpora.tables.contents import SAMPLE_ROWS, holds_words
+from sumcurve.corpora.tables.contents import SAMPLE_ROWS, holds_words, is_nested
 from sumcurve.corpora.tables.formats import read_rows
 from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
 from summarizers.text.sentences import clean
 
 _TURN_BREAK = re.compile(r"\r\n?|\n|__eou__|</s>")
+# Not the \n of LaTeX's \nu, of a path such as C:\new, or of code that quotes it.
+_ESCAPED_BREAK = re.compile(
+    r"""(?<=[.!?])(?: ?(?:\\r)?\\n)+(?!["'])|(?:(?:\\r)?\\n)+(?= ?[A-Z#])"""
+)
+_INNER_END = re.compile(r"[a-z]{3}[.!?] +[A-Z]|[。！？]\w")
 _Scalar = str | int | float | Decimal | datetime.date
 
 
 def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
     owner = files[0].owner
-    rows = chain.from_iterable(read_rows(file, expected_keys(options)) for file in files)
+    read = chain.from_iterable(read_rows(file, expected_keys(options)) for file in files)
+    chosen = (options.id_column, options.document_column, *options.reference_columns)
+    rows = (row.with_parts(chosen) for row in read)
     sample = list(islice(rows, SAMPLE_ROWS))
     # The records of a JSON file need not all have the same fields.
     fullest = max(sample, key=lambda row: len(row.fields))
@@ -80,7 +87,7 @@ class _RowReader:
             for name in columns.documents
         } | {
             name: list_as == ListAs.WORDS
-            or (holds_words(name, sample) and (not list_as or _is_nested(sample[0], name)))
+            or (holds_words(name, sample) and (not list_as or is_nested(sample[0], name)))
             for name in columns.references
         }
 
@@ -102,10 +109,11 @@ class _RowReader:
 
     def _documents(self, row: Row, column: str) -> list[Document]:
         documents: list[Document] = []
-        for item in self._texts(row, column, "document", self._options.documents_as):
+        for item in self._document_texts(row, column):
             if isinstance(item, list):
                 documents.append(item)
                 continue
+            item = self._with_line_breaks(item, row)
             texts = separate_documents(spoken_text(item, row.where) if is_subtitles(item) else item)
             if column_key(column) in CONVERSATIONS:
                 texts = [_TURN_BREAK.sub("\n\n", text) for text in texts]
@@ -116,6 +124,30 @@ class _RowReader:
             if len(self.columns.documents) == 1 or texts != [""]:
                 documents += texts
         return documents
+
+    def _with_line_breaks(self, text: str, row: Row) -> str:
+        """Exports that keep a record on one line spell its line breaks out."""
+        if "\\n" not in text or "\n" in text or not _ESCAPED_BREAK.search(text):
+            return text
+        self._owner.notices.add(row.where, "The characters \\n were read as a line break.")
+        return _ESCAPED_BREAK.sub(lambda found: "\n" * found[0].count("n"), text)
+
+    def _document_texts(self, row: Row, column: str) -> list[Document]:
+        told, lists = self._options.documents_as, self._owner.account.lists
+        if told == DocumentsAs.PARAGRAPHS or (not told and column_key(column) == "paragraphs"):
+            if isinstance(row.value(column), list):
+                lists[column] = "the paragraphs of one document"
+            return [_one_document(self._texts(row, column, "document", DocumentsAs.DOCUMENTS))]
+        texts = self._texts(row, column, "document", told)
+        if not told and lists.get(column) == "the sentences of one document":
+            given = texts[0] if texts and isinstance(texts[0], list) else []
+            if 2 * sum(bool(_INNER_END.search(text)) for text in given) > len(given):
+                self._owner.notices.add(
+                    row.where,
+                    f"Each text in '{column}' was kept as one sentence, but most hold several. "
+                    "To split them, choose paragraphs or documents with --documents-as.",
+                )
+        return texts
 
     def _references(self, row: Row, column: str) -> list[Document]:
         texts = self._texts(row, column, "reference", self._options.list_as)
@@ -145,9 +177,11 @@ def _refuse_errors(row: Row, columns: list[str]) -> None:
             )
 
 
-def _is_nested(row: Row, column: str) -> bool:
-    value = row.value(column)
-    return isinstance(value, list) and any(isinstance(item, list) for item in value)
+def _one_document(paragraphs: list[Document]) -> Document:
+    """Paragraphs that are split already keep their sentences."""
+    if all(isinstance(paragraph, list) for paragraph in paragraphs):
+        return list(chain.from_iterable(paragraphs))
+    return "\n\n".join(map(as_text, paragraphs))
 
 
 def _fields(row: Row, columns: list[str]) -> dict[str, str]:
@@ -156,7 +190,8 @@ def _fields(row: Row, columns: list[str]) -> dict[str, str]:
     for column in columns:
         value = row.value(column, strict=False)
         if isinstance(value, dict):
-            values |= {f"{column}.{key}": inner for key, inner in value.items()}
+            parts = {f"{column}.{key}": inner for key, inner in value.items()}
+            values |= {name: inner for name, inner in parts.items() if name not in row.fields}
         elif not is_index(column):
             values[column] = value
     texts = {

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.tables.columns import DOCUMENT_KEYS, REFERENCE_KEYS
 from sumcurve.corpora.tables.contents import Content, content_of
-from sumcurve.corpora.tables.row import Row, column_key
+from sumcurve.corpora.tables.row import Row, column_key, is_known
 
 OUTPUT_KEYS = ("candidate", "prediction", "hypothesis", "summary", "output")
 _PREDICTED = re.compile(
@@ -58,6 +59,18 @@ def output_column(sample: Sequence[Row], notices: Notices) -> str:
         return predicted[0]
     either = " or ".join(f"'{name}'" for name in found)
     raise row.unclear(f"the system's summaries could be in {either}. Choose with --summary-column.")
+
+
+def other_texts(sample: Sequence[Row], taken: str) -> list[str]:
+    """Columns whose names say nothing, such as a model's, and that could hold summaries."""
+    return [
+        name
+        for name in sample[0].fields
+        if name != taken
+        and not any(kind.fullmatch(column_key(name)) for kind in (_GOLD, _NO_SUMMARY))
+        and not is_known(name, (*DOCUMENT_KEYS, *REFERENCE_KEYS, "title", "instruction"))
+        and content_of(name, sample) == Content.TEXT
+    ]
 
 
 def _has_spaces(column: str, sample: Sequence[Row]) -> bool:

@@ -3,7 +3,8 @@
 import datetime
 import math
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -79,6 +80,16 @@ class Row:
             """Write it as JSON: ["one", "two"]."""
         )
 
+    def with_parts(self, names: Iterable[str | None]) -> "Row":
+        """With a column for each name such as `info.post`, which leads into an object."""
+        parts = {}
+        for name in names:
+            column, dot, path = (name or "").partition(".")
+            if name and dot and name not in self.fields and column in self.fields:
+                with suppress(LookupError):
+                    parts[name] = _part(self.value(column), path.split("."))
+        return replace(self, fields=self.fields | parts) if parts else self
+
     def without_errors(self) -> "Row":
         """With a spreadsheet's errors as empty cells."""
         errors = [
@@ -109,3 +120,13 @@ class Row:
         if isinstance(value, list):
             return "\n".join(self.text(column, item) for item in value)
         return self.text(column, value)
+
+
+def _part(value: object, keys: list[str]) -> object:
+    if not keys or value is None:
+        return value
+    if isinstance(value, list):
+        return [_part(item, keys) for item in value]
+    if isinstance(value, dict):
+        return _part(value[keys[0]], keys[1:])
+    raise LookupError(keys[0])

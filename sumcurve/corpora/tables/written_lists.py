@@ -1,4 +1,4 @@
-"""Lists that were written into a cell, by JSON, Python, NumPy or R."""
+"""Lists that were written into a cell, by JSON, Python, NumPy, R or PostgreSQL."""
 
 import ast
 import json
@@ -13,6 +13,8 @@ _LOOKS_LIKE_ONE = re.compile(
 )
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TUPLE = re.compile(rf"\((?:(?:{_STRING}), ?)+(?:{_STRING})?\)", re.DOTALL)
+_BRACED = re.compile(rf"\{{(?:(?:{_STRING}), ?)*(?:{_STRING})\}}", re.DOTALL)
+_BYTES = re.compile(rf"b(?:{_STRING})")
 _TOKEN = re.compile(
     rf"""(?P<value>{_STRING}|-?\d[\d.e+-]*|None|True|False|nan)"""
     rf"""|(?P<open>[\[{{(]|{_WRAPPER})|(?P<close>[\]}})])|(?P<colon>:)"""
@@ -23,13 +25,22 @@ _LONGEST = 5_000_000
 
 
 def looks_like_list(text: str) -> bool:
-    if text.startswith("("):
-        return bool(_TUPLE.fullmatch(text))
+    if text.startswith(("(", "{")):
+        return bool(_TUPLE.fullmatch(text) or _BRACED.fullmatch(text))
     return bool(_LOOKS_LIKE_ONE.fullmatch(text)) and (text[0] != "[" or text[-1] == "]")
+
+
+def written_bytes(text: str) -> str:
+    """The text that Python printed as b'…', as exports of TensorFlow's data sets hold it."""
+    if _BYTES.fullmatch(text):
+        with suppress(ValueError, SyntaxError):
+            return str(ast.literal_eval(text).decode())
+    return text
 
 
 def written_list(text: str) -> list[Any] | None:
     """None if it cannot be read, as when NumPy has left out its middle."""
+    text = f"[{text[1:-1]}]" if text.startswith("{") else text
     with suppress(ValueError, RecursionError):
         return json.loads(text, strict=False)
     if len(text) > _LONGEST:
