@@ -96,7 +96,7 @@ class Judge(Scorer):
     def pin(self) -> dict[str, Any]:
         self._endpoint.check()
         name = str(self.values["rubric"])
-        rubric = read_prompt(self.surroundings.folder, name) if name else RUBRIC
+        rubric = read_prompt(self.surroundings, name) if name else RUBRIC
         if not rubric:
             raise InputError(f"The rubric {name} is empty.")
         return {"rubric": rubric}

@@ -59,11 +59,13 @@ def test_a_run_says_what_it_needs_and_used_and_the_next_pays_nothing(sumcurve, e
     first = sumcurve(*RUN, LLM)
     tokens = sum(len(prompt.split()) for prompt in endpoint.prompts)
     assert first.code == 0 and len(endpoint.prompts) == len(set(endpoint.prompts)) == TEXTS
-    needs = re.search(rf"to {endpoint.url}: about (\d+) calls, with ([\d,]+) tokens", first.err)
+    needs = re.search(
+        rf"to {endpoint.url}: about (\d+) calls.* roughly ([\d,]+00) input", first.err
+    )
     assert TEXTS <= int(needs[1]) <= 12 and tokens < int(needs[2].replace(",", "")) < 2 * tokens
-    assert f"Used {TEXTS} calls, with {tokens:,} tokens in" in first.err
+    assert f"Used {TEXTS} calls, with {tokens:,} input and" in first.err
     again = sumcurve(*RUN, f"v2=llm:model={MODEL}:long=chunks", "--rouge", "-n 1")
-    assert "Used 0 calls" in again.err and len(endpoint.prompts) == TEXTS
+    assert "Used no calls." in again.err and len(endpoint.prompts) == TEXTS
     assert [r["summary"] for r in summaries(sumcurve, 2)] == [
         row["summary"] for row in summaries(sumcurve)
     ]
@@ -174,6 +176,6 @@ def test_a_local_model_runs_beside_the_others(sumcurve):
     pytest.importorskip("transformers", reason='needs pip install ".[models]"')
     result = sumcurve(*RUN, f"t5=hf:model={T5}:context=64", "--system", "lead", "--words", 8)
     assert result.code == 0 and f"t5, 12 cells: {TRUNCATED}" in " ".join(result.err.split())
-    assert "sends text" not in result.err
+    assert "will send text" not in result.err
     written = [row["summary"] for row in summaries(sumcurve) if row["system"] == "t5"]
     assert len(written) == 12 and all(written)

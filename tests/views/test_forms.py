@@ -111,7 +111,7 @@ def test_what_was_typed_survives_another_corpus_and_names_the_run(used, sumcurve
 
 
 def test_an_endpoint_is_called_only_after_the_page_has_said_where_and_how_much(
-    used, endpoint, db, started
+    used, endpoint, db, started, sumcurve, tmp_path
 ):
     app = open_page("runs", corpus="towns")
     control_named(app.multiselect, "Systems").set_value(["lead"])
@@ -121,12 +121,19 @@ def test_an_endpoint_is_called_only_after_the_page_has_said_where_and_how_much(
     app.text_area(key="systems-zopf-text").input("Be brief: {documents}")
     checked(app.button(key="systems-zopf-add").click().run())
     shown = text(press(app, "Start the run"))
-    assert re.search(r"v2 sends text to .*127\.0\.0\.1.*about 3 calls", shown) and KEY not in shown
+    assert (
+        re.search(r"v2 will send text to .*127\.0\.0\.1.*about 3 calls", shown) and KEY not in shown
+    )
     assert not started and len(list_runs(db)) == 1
     press(app, "Go ahead")
     execute(Home.current(), *started, InProcess())
     assert specs(db) == ["lead", "v2"] and all(p.startswith("Be brief") for p in endpoint.prompts)
     assert "used 3 calls" in text(open_page("runs"))
+    # The spec names no folder of the server, and its config still finds the prompt.
+    typed = plan_of(list_runs(db)[0]).systems[1].typed
+    assert re.fullmatch(rf"v2=llm:model={MODEL}:prompt=typed-\w+\.txt", typed)
+    sumcurve("export", *started, "--format", "config", "-o", tmp_path / "again.toml")
+    assert "v2 needs no call" in sumcurve("run", "--config", tmp_path / "again.toml").err
 
 
 def test_a_run_is_extended_scored_marked_and_started_again(used, db, started, sumcurve):

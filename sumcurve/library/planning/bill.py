@@ -25,17 +25,16 @@ class Charge(NamedTuple):
     def __str__(self) -> str:
         if not self.usage.calls:
             return f"{self.spec} needs no call: all its answers are stored."
+        calls, *tokens = self.usage
         return (
-            f"{self.spec} sends text to {self.destination}: about {usage_label(self.usage)}, "
-            "or fewer where the same text was asked before."
+            f"{self.spec} will send text to {self.destination}: about {_calls(calls)}, or fewer "
+            f"if a text was sent before. Expect roughly {_tokens(*map(_rough, tokens))}."
         )
 
 
 def usage_label(usage: Usage) -> str:
-    return (
-        f"{usage.calls:,} call{'s' * (usage.calls != 1)}, "
-        f"with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
-    )
+    calls, *tokens = usage
+    return f"{_calls(calls)}, with {_tokens(*tokens)}" if calls else "no calls"
 
 
 def bill(
@@ -82,3 +81,19 @@ def _unsummarized(
             if not has_summary(db, keys.summary(plan, system, key)):
                 growth = NOISES[noise].growth(level) if noise in NOISES else 1
                 yield keys.topic.words * growth, keys.budget.rough_words
+
+
+def _calls(count: int) -> str:
+    return f"{count:,} call{'s' * (count != 1)}"
+
+
+def _tokens(read: int, written: int) -> str:
+    return f"{read:,} input and {written:,} output tokens"
+
+
+def _rough(estimate: int) -> int:
+    """
+    >>> _rough(21_395), _rough(7)
+    (21000, 7)
+    """
+    return int(float(f"{estimate:.2g}"))

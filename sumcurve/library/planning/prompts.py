@@ -7,7 +7,7 @@ from sumcurve.topic import digest
 
 
 def keep_prompt(home: Home, text: str) -> Path:
-    path = home.prompts / f"{digest(text)[:12]}.txt"
+    path = home.prompts / f"typed-{digest(text)[:12]}.txt"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return path

@@ -98,11 +98,11 @@ def _add(home: Home, key: str, kind: str) -> None:
         spec = Spec(what, alias=name)
         if kind != _FUNCTION:
             file = (
-                {"rubric" if kind == _JUDGE else "prompt": str(keep_prompt(home, text))}
+                {"rubric" if kind == _JUDGE else "prompt": keep_prompt(home, text).name}
                 if text
                 else {}
             )
-            # A name keeps the prompt's path out of the results.
+            # A name keeps the prompt's file out of the results.
             spec = Spec(
                 kind, {"model": what, **file}, name or (what.replace(":", " ") if file else "")
             )
