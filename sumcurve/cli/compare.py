@@ -64,10 +64,10 @@ def compare(
     from sumcurve.analysis.comparison import Comparison, find_levels, find_side
     from sumcurve.analysis.comparison.gate import Gate
     from sumcurve.library.results.rows import reading
-    from sumcurve.library.results.slices import sliced
+    from sumcurve.library.results.slices import sliced, slices_of
     from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
-    from sumcurve.reports.comparison.gate import WRITERS, gate_verdict
+    from sumcurve.reports.comparison.gate import gate_json, gate_markdown, gate_text, gate_verdict
 
     with (home := Home.current()).open() as db:
         runs = [find_run(home, db, name) for name in (run, against_run or run)]
@@ -79,9 +79,11 @@ def compare(
             b = find_side(theirs, against)
             levels = find_levels(theirs, noise) if noise else None
             comparison = Comparison.of(db, a, b, metric or (), field and field.lower(), levels)
+            slices = slices_of(db, a.study)
     gate = Gate.of(comparison, margin)
+    for_people = gate_markdown if format == Format.MARKDOWN else gate_text
     with output(path) as file:
-        file.write(WRITERS[format](gate))
+        file.write(gate_json(gate) if format == Format.JSON else for_people(gate, slices))
     if fail_on_regression and gate.fails:
         say(f"The gate failed. {gate_verdict(gate)}")
         raise typer.Exit(FAILED_CHECK)

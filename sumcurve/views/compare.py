@@ -101,7 +101,8 @@ def _gate(chosen: Chosen, view: CompareView, key: object) -> None:
         )  # fmt: skip
         make = partial(Comparison.of, chosen.page.db, view.a, view.b)
         gate = Gate.of(chosen.cached(("gate", key), make, of_scores=False), margin)
-        download("Markdown", partial(gate_markdown, gate), "comparison.md", "text/markdown")
+        comment = partial(gate_markdown, gate, view.slices)
+        download("Markdown", comment, "comparison.md", "text/markdown")
         download("JSON", partial(gate_json, gate), "comparison.json", "application/json")
     show(gate_html(gate))
 

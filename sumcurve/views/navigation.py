@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from sumcurve.views.url_state import written
+from sumcurve.views.url_state import url_parameters, written
 
 PAGES = (
     "overview",
@@ -41,5 +41,7 @@ def page_file(name: str) -> Path:
 
 
 def go(page: str, view: Mapping[str, Any]) -> NoReturn:
-    parameters = {name: written(value) for name, value in view.items()}
+    """A click on a slice's chart leads to that slice's topics."""
+    parameters = {name: values for name, values in url_parameters().items() if name == "where"}
+    parameters |= {name: written(value) for name, value in view.items()}
     st.switch_page(page_file(page), query_params=parameters)

@@ -11,6 +11,7 @@ from sumcurve.reports import markup
 from sumcurve.reports.topic.listing import BY_LOSS, BY_SCORE, Listing
 from sumcurve.reports.topic.reasons import Reasons
 from sumcurve.reports.topic.sheet import Sheet
+from sumcurve.views.comparing import choose_slice, titled
 from sumcurve.views.frame import NO_LABEL, Page, heading, notify, serve, show
 from sumcurve.views.run_choice import Chosen, choose_level, choose_run
 from sumcurve.views.takeaways import pin_and_export
@@ -23,7 +24,8 @@ _CLICKS = Path(__file__).with_name("sentence_choice.js")
 def draw(page: Page) -> None:
     if not (picked := choose_run(page)):
         return
-    chosen, bar = picked
+    whole, bar = picked
+    chosen = choose_slice(whole, bar)
     study, view = chosen.study, page.view
     titles = chosen.cached("titles", partial(topic_titles, page.db, study), of_scores=False)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -59,10 +61,10 @@ def draw(page: Page) -> None:
         _list(view, listing)
     else:
         _steps(topic, listing)
-        _case(chosen, Case(page.db, study, topic, Condition(*level, seed)), systems)
+        _case(chosen, Case(page.db, whole.study, topic, Condition(*level, seed)), systems)
     what = f"Topic {topic}" if topic else "Topics, worst first"
     names, place = map(study.labels.__getitem__, systems), study.plan.condition_label(*level)
-    pin_and_export(chosen, bar, f"{what}: {', '.join(names)}, {place}, {chosen.title}")
+    pin_and_export(chosen, bar, f"{what}: {', '.join(names)}, {place}, {titled(chosen)}")
 
 
 def _list(view: View, listing: Listing) -> None:
@@ -93,7 +95,7 @@ def _steps(topic: str, listing: Listing) -> None:
         for label, target in (("Previous", rank - 1), ("Next", rank + 1)):
             neighbour = ranked[target] if 0 <= target < len(ranked) else None
             st.button(label, disabled=neighbour is None, on_click=change, args=("topic", neighbour))
-        st.button("All topics", on_click=back_to_list)
+        st.button("Back to the list", on_click=back_to_list)
 
 
 def _case(chosen: Chosen, case: Case, systems: list[str]) -> None:

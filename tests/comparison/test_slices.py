@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations
 from statistics import fmean
 
@@ -9,6 +10,8 @@ from scipy.stats import ttest_ind
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison.slices import unlike_the_rest
 from sumcurve.library.results.slices import sliced, slices_of
+from sumcurve.reports.pin import Pin
+from sumcurve.reports.topic.pinned import topic_pin
 from tests.comparison.made_up import (
     add_corpus,
     import_copy,
@@ -107,6 +110,30 @@ def test_the_tables_put_the_slice_that_loses_most_first(compare, sumcurve):
     # Of the 2¹⁰ ways to flip ten losses, two are as extreme; six slices differ at all.
     assert first[6] == figures.p_value(6 * 2 / 2**10)
     assert rest[-1][0] == "source: blog" and rest[-1][-1] == "the same"
+
+
+def test_the_command_prints_the_compare_pages_slices(compare):
+    rows = page_tables(open_page("compare", a="ours", b="lead"))[-1]
+    heading, _, *lines = compare().out.split("\n\n")[-1].splitlines()
+    assert heading == "Where does A do worst against B? ROUGE-1 recall, Word errors 10%"
+    assert [re.split("  +", line) for line in lines[:-1]] == rows and len(rows) == 7
+    assert f"| {' | '.join(rows[0])} |" in compare("--format", "markdown").out
+    narrowed = compare("--metric", "ROUGE-2", "--noise", "none").out
+    assert "against B? ROUGE-2 recall, Original" in narrowed
+    assert "Of 1 comparison, ours is the same in 1." in narrowed
+
+
+def test_the_topic_page_and_its_pin_keep_to_the_slice(compare, sumcurve, db):
+    app = open_page("topic", system="ours", where="source=wire")
+    assert set(re.findall(r"(?m)^t\d+", text(app))) == WIRE and "Page 1 of 1" in text(app)
+    # The slice's third topic is the corpus's seventh.
+    view = {"run": ["1"], "system": ["ours"], "at": ["word-errors=0.1"], "topic": ["t6"]}
+    sheets = []
+    for where in ({}, {"where": ["source=wire"]}):
+        shown = (each.proto.body for each in open_page("topic", **view, **where).get("html"))
+        drawn = topic_pin(Pin(db, view | where))
+        sheets.append([block for block in (*shown, *drawn) if 'class="sc-case"' in block])
+    assert sheets[0] == sheets[1] and len(sheets[0]) == 2
 
 
 def test_the_corrected_p_agrees_with_trying_every_grouping():

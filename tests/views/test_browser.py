@@ -85,6 +85,17 @@ def test_from_a_new_run_to_its_verdict_a_topic_a_pin_and_the_report(browser, ser
     assert all(url.startswith((server, "blob:", "data:")) for url in requests)
 
 
+def test_a_click_on_a_slices_curve_lists_that_slices_topics(browser, server):
+    tab = new_tab(browser, f"{server}/?where=length%3Dlong")
+    expect(tab.get_by_text("Only where length is long")).to_be_visible()
+    settle(tab)
+    tab.get_by_label(re.compile("^Lead, Oversampling 2×")).dispatch_event("click")
+    expect(tab.get_by_text("the worst loss first")).to_be_visible()
+    settle(tab)
+    expect(tab.locator(".sc-loss")).to_have_count(1)
+    expect(tab).to_have_url(re.compile(r"/topic\?.*where=length%3Dlong"))
+
+
 def test_a_run_outlives_its_tab_and_can_be_cancelled_and_resumed(
     browser, server, db, plugin, tmp_path
 ):

@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.comparison import Comparison
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.comparison.rows import BETTER, SAME, UNSURE, WORSE
 from sumcurve.analysis.statistics import POWER, fewest_topics
+from sumcurve.library.results.slices import Slice
 from sumcurve.reports.comparison import sentences
 from sumcurve.reports.comparison.passages import (
     Heading,
@@ -18,7 +19,7 @@ from sumcurve.reports.comparison.passages import (
     as_markdown,
     as_text,
 )
-from sumcurve.reports.comparison.slice_tables import slice_notice
+from sumcurve.reports.comparison.slice_tables import gap_table, slice_notice
 
 _REGRESSIONS_NAMED = 5
 
@@ -41,7 +42,8 @@ def gate_verdict(gate: Gate) -> str:
     return " ".join(remark.text for remark in _verdict(gate))
 
 
-def document(gate: Gate) -> Iterator[Passage]:
+def document(gate: Gate, slices: Sequence[Slice]) -> Iterator[Passage]:
+    """`slices` are those of A's run. Their table is of the first metric, at its last level."""
     comparison = gate.comparison
     a, b = sentences.names(comparison.a, comparison.b)
     yield Heading(f"{a.label} against {b.label}")
@@ -50,21 +52,25 @@ def document(gate: Gate) -> Iterator[Passage]:
     outcomes = list(gate.rows["outcome"])
     words = {BETTER: "ahead", WORSE: "behind", SAME: "the same", UNSURE: "too close to tell"}
     if tally := [f"{text} in {n}" for key, text in words.items() if (n := outcomes.count(key))]:
-        yield Sentence([a, f" is {', '.join(tally)}"])
+        among = figures.counted(len(outcomes), "comparison")
+        yield Sentence([f"Of {among}, ", a, f" is {', '.join(tally)}"])
     yield from sentences.facts(comparison)
     if len(gate.rows):
         yield from sentences.tables(comparison)
+    first = gate.rows[gate.rows["metric"] == comparison.readings[0].metric.name]
+    for last in first.tail(1).itertuples():
+        yield from gap_table(comparison, slices, (last.noise, last.level))
     if not comparison.is_one_run:
         yield Heading("The two runs")
         yield sentences.differences_table(comparison.pairing.studies)
 
 
-def gate_text(gate: Gate) -> str:
-    return as_text(document(gate))
+def gate_text(gate: Gate, slices: Sequence[Slice]) -> str:
+    return as_text(document(gate, slices))
 
 
-def gate_markdown(gate: Gate) -> str:
-    return as_markdown(document(gate))
+def gate_markdown(gate: Gate, slices: Sequence[Slice]) -> str:
+    return as_markdown(document(gate, slices))
 
 
 def gate_json(gate: Gate) -> str:
@@ -96,9 +102,6 @@ def gate_json(gate: Gate) -> str:
         "remarks": [as_text([remark]).strip() for remark in remarks],
     }
     return json.dumps(answer, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-WRITERS = {"text": gate_text, "markdown": gate_markdown, "json": gate_json}
 
 
 def _verdict(gate: Gate) -> Iterator[Remark]:
