@@ -11,7 +11,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.agreement import Agreement, Column, single_values
 from sumcurve.analysis.agreement.correlations import Correlation
 from sumcurve.library.results.study import Study
-from sumcurve.reports import markup
+from sumcurve.reports import markup, run_facts
 from sumcurve.reports.charts.line_chart import FONT_SIZE, SELECTION, ChartSpec, finish, inline
 from sumcurve.reports.markup import Html, tag
 from sumcurve.reports.palette import look
@@ -22,7 +22,9 @@ METHOD = (
     "reverse. Pearson's compares the values. The 95% intervals resample topics, and hold for "
     "these systems only."
 )
+DISPUTES = "Where they disagree most"
 MOST_POINTS = 2000
+_DISPUTES_LISTED = 10
 _WIDEST_GAPS = 100
 _STRENGTHS = ((0.8, "closely"), (0.6, "fairly well"), (0.3, "loosely"), (0, "barely"))
 _HEIGHT = 430
@@ -91,7 +93,7 @@ def summary_scatter(study: Study, agreement: Agreement) -> ChartSpec:
         f"{study.plan.condition_label(row.noise, row.level)}"
         for row in pairs.itertuples()
     ]
-    style = {"size": 70, "opacity": 0.55, "cursor": "pointer"}
+    style = {"size": 70, "opacity": 0.75, "cursor": "pointer"}
     click = {"name": SELECTION, "select": {"type": "point", "fields": ["row"]}}
     dots = _dots(style) | {"params": [click]}
     return _scatter(agreement, pairs.assign(row=pairs.index, label=places), [dots], title)
@@ -107,15 +109,19 @@ def system_scatter(study: Study, agreement: Agreement) -> ChartSpec:
     return _scatter(agreement, points, layers, "Each system's mean")
 
 
+def widest(agreement: Agreement) -> list[Any]:
+    return list(agreement.disagreements.head(_DISPUTES_LISTED).query("gap != 0").itertuples())
+
+
 def dispute(study: Study, agreement: Agreement, row: Any) -> Html:
     """One row of `agreement.disagreements`."""
-    higher = agreement.a if row.gap > 0 else agreement.b
+    kinder = agreement.a if row.gap > 0 else agreement.b
     return tag(
         "div.sc-dispute",
         markup.system_name(row.system, study.labels[row.system]),
         tag("span", f"{row.topic}, {study.plan.condition_label(row.noise, row.level)}"),
         tag("span", _both_values(agreement, row)),
-        tag("span.sc-evidence", f"Ranked higher by {higher.title}"),
+        tag("span.sc-evidence", f"Looks better in {kinder.title}"),
     )
 
 
@@ -124,11 +130,15 @@ def agreement_pin(pin: Pin) -> Iterator[Block]:
         raise Gone("A metric")
     a, b = Column(pin.metric, pin.field), Column(other, pin.one("against_field", other.main_field))
     agreement = Agreement.of(single_values(pin.db, pin.study, a, b), a, b)
+    yield from (run_facts.about(pin.study, c.metric, c.field) for c in (a, b))
     yield findings(agreement)
     if len(agreement.pairs):
         for scatter in (summary_scatter, system_scatter):
             yield scatter(pin.study, agreement)
         yield method(agreement)
+        if rows := widest(agreement):
+            yield markup.heading(DISPUTES)
+            yield from (dispute(pin.study, agreement, row) for row in rows)
 
 
 def _has_room(points: pd.DataFrame) -> list[bool]:

@@ -13,8 +13,6 @@ from sumcurve.views.navigation import go
 from sumcurve.views.run_choice import Chosen, choose_run, level_key
 from sumcurve.views.takeaways import chart, pin_and_export
 
-_DISPUTES = 10
-
 
 def draw(page: Page) -> None:
     if not (picked := choose_run(page)):
@@ -76,12 +74,11 @@ def _charts(chosen: Chosen, agreement: Agreement) -> None:
 
 
 def _disputes(chosen: Chosen, agreement: Agreement) -> None:
-    widest = agreement.disagreements.head(_DISPUTES).query("gap != 0")
-    if widest.empty:
+    if not (widest := report.widest(agreement)):
         return
-    heading("Where they disagree most")
+    heading(report.DISPUTES)
     show(markup.caption("A click on any point of the left chart opens that summary too."))
-    for row in widest.itertuples():
+    for row in widest:
         left, right = st.columns([1, 11], vertical_alignment="center")
         if left.button("Open", key=f"open-{row.Index}"):
             _open(chosen, row)

@@ -113,3 +113,11 @@ def test_a_pin_comes_out_in_the_minutes_as_it_was_seen(weeks, db, page, view, ch
     minutes = note_html(db, notes.list_notes(db)[0])
     assert all(part in minutes for part in seen if "<style" not in part) and len(seen) >= 3
     assert minutes.count("<svg") == charts
+
+
+def test_one_run_alone_is_not_said_to_have_the_same_settings(towns):
+    run_now()
+    alone = text(open_page("side_by_side"))
+    assert "Choose runs" in alone and "settings" not in alone
+    run_now()
+    assert "The runs have the same settings" in text(open_page("side_by_side"))

@@ -120,3 +120,9 @@ def test_a_level_without_values_is_marked_and_not_ranked(padded):
     app = open_page("overview", metric="padding")
     assert "terse has too few topics to be ranked" in text(app)
     assert "terse: no value" in chart_tips(app)
+
+
+def test_a_dispute_names_the_metric_in_which_a_summary_looks_better(padded):
+    padded()
+    said = text(open_page("agreement", metric="ROUGE-1", against="padding"))
+    assert "ROUGE-1 recall .000, padding −5.00Looks better in padding" in said

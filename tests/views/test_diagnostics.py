@@ -13,6 +13,7 @@ from sumcurve.home import Home
 from sumcurve.library import notes
 from sumcurve.library.results.case import Case, Condition
 from sumcurve.library.results.study import Study
+from sumcurve.reports.diagnostics.page import Diagnostics
 from sumcurve.reports.report import minutes
 from sumcurve.views import takeaways
 from tests.endpoint import MODEL, said
@@ -118,6 +119,22 @@ def test_a_run_of_the_first_release_keeps_its_pin_and_can_gain_causes(home, sumc
     assert causes["cpsum:background=news"]["Changed"] == "0%"
 
 
+def test_a_loaded_run_is_not_told_to_score_itself(home, sumcurve, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests" / "data" / "stores" / "schema-1" / "home", home)
+    assert sumcurve("export", 1, "-o", tmp_path / "old.sumcurve").code == 0
+    monkeypatch.setenv("SUMCURVE_HOME", str(tmp_path / "elsewhere"))
+    assert sumcurve("load", tmp_path / "old.sumcurve").code == 0
+    shown = text(open_page("diagnostics", run="1", noise="speech"))
+    assert "only where it was run" in shown and "sumcurve score" not in shown
+
+
+def test_a_chart_of_shares_says_so_on_its_axis(towns, db):
+    run, _ = run_now(systems=["lead"], noises=["off-topic=5"])
+    charts = Diagnostics.of(db, Study.load(db, run)).charts("off-topic", ["lead"])
+    named = [name for name, spec in charts.items() if "Share of the summary's" in json.dumps(spec)]
+    assert named == ["changed"] and "words" in charts
+
+
 @pytest.mark.parametrize(
     ("page", "link"),
     [
@@ -125,6 +142,8 @@ def test_a_run_of_the_first_release_keeps_its_pin_and_can_gain_causes(home, sumc
         ("topic", {"system": "cpsum", "topic": "flood", "step": "2", "sentence": "1-clean-1"}),
         ("diagnostics", {"noise": "speech", "level": "speech=1", "metric": "ROUGE-2"}),
         ("diagnostics", {"noise": "oversample"}),
+        ("topic", {"system": "lead", "where": "length=long"}),
+        ("agreement", {"measure": "f1", "against": "ROUGE-2", "against_field": "precision"}),
     ],
 )
 def test_the_minutes_have_all_that_a_pinned_page_said(towns, db, monkeypatch, page, link):
@@ -135,7 +154,8 @@ def test_the_minutes_have_all_that_a_pinned_page_said(towns, db, monkeypatch, pa
     checked(control_named(app.button, "Pin").click().run())
     notes.pin(db, *pins[0], "Seen.")
     html = minutes(db)
-    # The minutes fold the source, and have no pages to turn.
-    said = re.sub(r"(?s)Source · .*?Reference|Page 1 of 1", "\n", text(app)).split("\n")
+    # The minutes fold the source, and have no pages to turn and no points to click.
+    left_out = r"(?s)Source · .*?Reference|Page 1 of 1|A click on any point.*?\."
+    said = re.sub(left_out, "\n", text(app)).split("\n")
     assert len(said) > 4 and [line for line in said if line not in plain(html)] == []
     assert html.count("<svg") == len(app.get("vega_lite_chart"))

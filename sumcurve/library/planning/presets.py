@@ -48,21 +48,24 @@ class Preset:
 PRESETS = {
     "zopf": Preset(
         "Zopf et al. 2016",
-        "Tables 1 and 2 and, with a trained background, the learning curve of Figure 2.",
+        "Six systems as ever more sentences are copied: the CPSum paper's Tables 1 and 2. "
+        "A trained background adds its Figure 2, the learning curve.",
         _ZOPF_SYSTEMS,
         ["oversample"],
         learning_curve=True,
     ),
     "ribeiro": Preset(
         "Ribeiro et al. 2013",
-        "Figure 1: the number of key phrases, on speech, with summaries as long as the reference.",
+        "How many key phrases help on speech, with summaries as long as the reference: "
+        "the key-phrase paper's Figure 1.",
         _RIBEIRO_SYSTEMS,
         ["speech=1"],
         reference_length=True,
     ),
     "ribeiro-clean": Preset(
         "Ribeiro et al. 2013, clean text",
-        "Figure 2: the number of key phrases, on clean text, with summaries of three sentences.",
+        "How many key phrases help on clean text, with summaries of three sentences: "
+        "the key-phrase paper's Figure 2.",
         _RIBEIRO_SYSTEMS,
         [ORIGINAL],
         sentences=3,

@@ -137,12 +137,13 @@ class SideBySideView:
             for system in self._ranked(level)
         ]
         key = f"▲ is significantly better than in run {self.base.run.id}, and ▼ worse. "
+        settings = [Heading("The runs' settings"), differences_table(runs.studies)]
         return markup.join(
             [
                 as_html([Heading(f"{self._title}, {runs.place(level)}")]),
                 markup.table(["System", *header], rows),
                 markup.caption(key * bool(marks), "Small figures are 95% intervals."),
-                as_html([Heading("The runs' settings"), differences_table(runs.studies)]),
+                as_html(settings if len(runs.studies) > 1 else []),
             ]
         )
 

@@ -29,8 +29,9 @@ _CHARTS = {
     "seen": "Share of the input that the model saw",
     "words": "Words in a summary",
 }
+_AXES = {"seen": "Share of the input", "words": "Words"}
 _MEASURED = {
-    "Size multiple": "the input's size, as a multiple of the original's",
+    "Size multiple": "the number of the input's sentences, as a multiple of the original's",
     "Mean similarity": "how alike two of the input's sentences are, from 0 to 1",
     "Word error rate": "wrong, lost and extra words, as a share of the original's words",
     "Character error rate": "wrong, lost and extra characters, as a share of the original's",
@@ -73,9 +74,14 @@ class Diagnostics:
         if level[0] == ORIGINAL:
             return Html()
         if not self.changes:
+            run = self.study.run
+            remedy = (
+                "It was loaded from a bundle, so one can be added only where it was run."
+                if run.bundle
+                else f"To add one, which calls no system: sumcurve score {run.id}"
+            )
             return markup.notice(
-                "This run was stored without a record of which words the noise changed. "
-                f"To add one, which calls no system: sumcurve score {self.study.run.id}"
+                f"This run was stored without a record of which words the noise changed. {remedy}"
             )
         if not (worst := self.most_changed(level)):
             return Html()
@@ -113,7 +119,7 @@ class Diagnostics:
                 charts[name] = curve_charts(
                     self.study,
                     points[points["system"].isin(systems)].dropna(),
-                    "Share of the input" if name == "seen" else "Words",
+                    _AXES.get(name, "Share of the summary's words"),
                     title=title,
                     share=is_share,
                     write=figures.percent if is_share else "{:.0f}".format,

@@ -85,7 +85,7 @@ class Sheet:
         for meaning in dict.fromkeys(m for card in self.cards for m in card.word_mark_meanings):
             yield tag("span", tag(f"span.{marks.DOUBTED}", "Boxed"), f" {meaning}")
         if has("sc-strip"):
-            yield tag("span", "The strip is the input from start to end; ticks are the parts used")
+            yield tag("span", "The strip is the input from start to end, coloured where used")
         if self.case.study.plan.seeds_of(self.case.condition.noise) > 1:
             yield tag("span", f"This is seed {self.case.condition.seed}, one draw of the noise")
         yield tag("span", f"The number beside each name is {self.metric.title(self.field)}")
