@@ -11,7 +11,7 @@ from summarizers.text.analysis import Analysis
 from summarizers.text.source import Source
 
 # Below a half, since losing a sentence of the story is worse than keeping a stray one.
-_LEAST_CHANCE = 0.29
+_LEAST_CHANCE = 0.32
 # A fragment is short for its text too, so that the brief turns of a chat stay.
 _FRAGMENT_WORDS, _FRAGMENT_SHARE = 4, 1 / 6
 

@@ -18,7 +18,7 @@ _MOST_DOCUMENTS = 3000
 _SHARE_OF_COHESION = 0.33
 _FIRST_CUT, _LOWEST_CUT, _HIGHEST_CUT = 0.12, 0.06, 0.2
 # A document counts as one, and a little more if it is long.
-_LENGTH_POWER = 0.25
+_LENGTH_POWER = 0.1
 # To lead clearly, a story is this many times the next in size, and in number of documents.
 _CLEAR_SIZE, _CLEAR_NUMBER = 1.25, 1.2
 # Among many unrelated documents, a few are this alike by chance.
