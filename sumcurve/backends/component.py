@@ -45,6 +45,8 @@ class Surroundings:
     answers: Answers = field(default_factory=Answers)
     handed: Mapping[str, Handed] = field(default_factory=dict)
     """Functions from a script or a notebook, by the `module:function` that stands for each."""
+    warnings: list[str] = field(default_factory=list)
+    """What planning found doubtful in the files that specs name."""
     _processes: dict[tuple[Path, str], FunctionProcess] = field(default_factory=dict)
 
     def at(self, folder: str | Path) -> "Surroundings":

@@ -48,7 +48,9 @@ def score(
     with closing(open_pool(jobs, scheduler)) as pool:
         with home.open() as db:
             found = find_run(home, db, run)
-            reopen_for_scoring(home, db, found, with_metrics(home, found, metrics or (), rouge))
+            plan, warnings = with_metrics(home, found, metrics or (), rouge)
+            reopen_for_scoring(home, db, found, plan)
+        warn(warnings)
         outcome = carry_out(home, found.id, pool, summarize=False)
     conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
 

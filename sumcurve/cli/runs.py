@@ -104,7 +104,8 @@ def run(
     options = {
         key: value for key, value in given if value not in (None, (), []) and key != "config"
     }
-    options = read_config(config, options) if config else options
+    options, warnings = read_config(config, options) if config else (options, [])
+    warn(warnings)
     if "corpus" not in options:
         raise typer.BadParameter("Name a corpus, here or in the config.", param_hint="CORPUS")
     report, fails = options.pop("report", None), options.pop("fail_on_error", False)

@@ -1,7 +1,5 @@
 """Summaries made elsewhere, to join a run."""
 
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +14,7 @@ from sumcurve.corpora.tables.cells import read_cell
 from sumcurve.corpora.tables.columns import ID_KEYS, is_index, is_like_an_id
 from sumcurve.corpora.tables.contents import SAMPLE_ROWS, Content, content_of, holds_words
 from sumcurve.corpora.tables.formats import read_rows
+from sumcurve.corpora.tables.numbers import check_points, read_number, read_rating
 from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, other_texts, output_column
 from sumcurve.corpora.tables.row import Row, column_key
 from summarizers.text.written import MARK, without_reasoning
@@ -23,8 +22,6 @@ from summarizers.text.written import MARK, without_reasoning
 _TOPIC = ("topic", "topicid", "customid", *ID_KEYS)
 _SYSTEM = ("system", "model")
 _SETTINGS = ("noise", "level", "seed", "hash")
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-_NO_RATING = {"", "na", "n/a", "nan", "null", "none", "-"}
 _LARGEST_SEED = 2**63 - 1
 
 
@@ -77,6 +74,7 @@ def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported
         rated = list(dict.fromkeys(map(whole.named, options.score_columns)))
         account.take("ratings", *rated)
         summaries = [_summary(row, columns[tuple(row.fields)], rated, source) for row in rows]
+        check_points(rows, rated)
         for name in rated:
             if not any(name in summary.ratings for summary in summaries):
                 raise whole.unclear(f"'{name}' holds no rating. Choose another --score-column.")
@@ -136,14 +134,14 @@ def _summary(row: Row, columns: _Columns, rated: list[str], source: Import) -> O
         source.notices.add(row.where, "The summary is empty, and scores 0.")
     warn_of_markup(MARK.sub("", without_reasoning(text)), row.where, source.notices)
     noise = row.label(row.find(["noise"])).lower() or "none"
-    level, seed = (_number(row, row.find([key]), key, lowest=0) for key in ("level", "seed"))
+    level, seed = (read_number(row, row.find([key]), key, lowest=0) for key in ("level", "seed"))
     if noise == "none" and level:
         raise row.error(f"level {level:g} needs the name of a noise.")
     if noise != "none" and level is None:
         raise row.error(f"the noise '{noise}' needs a level.")
     if seed and not (seed.is_integer() and seed <= _LARGEST_SEED):
         raise row.error(f"the seed {seed:g} is not a whole number in range.")
-    ratings = {name: _rating(row, name) for name in rated if name in row.fields}
+    ratings = {name: read_rating(row, name) for name in rated if name in row.fields}
     return OutsideSummary(
         where=row.where,
         system=row.label(columns.system) or None,
@@ -156,28 +154,6 @@ def _summary(row: Row, columns: _Columns, rated: list[str], source: Import) -> O
         ratings={name: value for name, value in ratings.items() if value is not None},
         possible_columns=columns.possible,
     )
-
-
-def _rating(row: Row, column: str) -> float | None:
-    written = str(row.fields[column]).strip().lower()
-    if written in ("true", "false"):
-        return float(written == "true")
-    return None if written in _NO_RATING else _number(row, column, f"'{column}' rating", -math.inf)
-
-
-def _number(row: Row, column: str | None, what: str, lowest: float) -> float | None:
-    written = row.label(column)
-    if not written:
-        return None
-    # A comma is a decimal comma, unless it could as well separate thousands.
-    plain = "nan" if _THOUSANDS.fullmatch(written) else written.replace(",", ".").replace("−", "-")
-    try:
-        number = float(plain)
-    except ValueError:
-        number = math.nan
-    if not (math.isfinite(number) and number >= lowest):
-        raise row.error(f"the {what} '{written}' is not a plain number such as 2 or 0.25.")
-    return number
 
 
 def _note_numbers(rows: Sequence[Row], account: Account, notices: Notices) -> None:

@@ -49,8 +49,10 @@ def reopen_for_scoring(home: Home, db: Database, run: Run, plan: Plan) -> None:
         _restart(db, run, plan)
 
 
-def with_metrics(home: Home, run: Run, metrics: Sequence[str], rouge: str | None) -> Plan:
-    """Asked for nothing, it gains the default metrics that it lacks."""
+def with_metrics(
+    home: Home, run: Run, metrics: Sequence[str], rouge: str | None
+) -> tuple[Plan, list[str]]:
+    """The plan, and warnings. Asked for nothing, it gains the default metrics that it lacks."""
     plan = plan_of(run)
     with planning(home, Request(timeout=plan.timeout)) as around:
         if rouge is not None:
@@ -61,7 +63,9 @@ def with_metrics(home: Home, run: Run, metrics: Sequence[str], rouge: str | None
                 plan, scorers.scoring_of(flags, own.tokens, own.words, own.sentences), around
             )
         plan = scorers.with_metrics(plan, metrics, around)
-        return plan if metrics or rouge is not None else scorers.with_defaults(plan, around)
+        if not metrics and rouge is None:
+            plan = scorers.with_defaults(plan, around)
+    return plan, around.warnings
 
 
 def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, list[str]]:
@@ -110,6 +114,7 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
     check_plan(grown)
     added = [noise for noise in grown.noises if noise not in plan.noises]
     warnings = noise_warnings(db, added, corpus, topics, plan.scoring)
+    warnings += dict.fromkeys(around.warnings)
     if run.imported and grown.inputs > plan.inputs:
         warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
     return grown, warnings

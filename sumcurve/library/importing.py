@@ -1,5 +1,6 @@
 """Summaries made elsewhere join a run: all of a file, or none of it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -106,7 +107,7 @@ def _with_ratings(plan: Plan, summaries: Sequence[OutsideSummary], lower: Sequen
 def _place(
     plan: Plan, names: list[str], summaries: Sequence[OutsideSummary], system: str
 ) -> dict[Place, OutsideSummary]:
-    positions = {name.casefold(): position for position, name in enumerate(names)}
+    positions = {_loosely(name): position for position, name in enumerate(names)}
     if len(positions) < len(names):
         positions = {}
     positions |= {name: position for position, name in enumerate(names)}
@@ -120,7 +121,7 @@ def _place(
     for item in summaries:
         name, noise = system or item.system, noises.get(item.noise, item.noise)
         condition = Condition(noise, item.level, item.seed)
-        position = positions.get(item.topic, positions.get(item.topic.casefold()))
+        position = positions.get(item.topic, positions.get(_loosely(item.topic)))
         if not name:
             raise InputError(f"{item.where}: no system is named. Add the field, or use --system.")
         if name in planned and not item.ratings:
@@ -138,6 +139,11 @@ def _place(
         if first is not item:
             raise InputError(f"{item.where}: a second summary for the cell at {first.where}.")
     return placed
+
+
+def _loosely(topic: str) -> str:
+    """pandas writes the id 7 as 7.0 where its column once had a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", topic.casefold())
 
 
 def _new_results(

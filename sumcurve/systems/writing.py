@@ -37,7 +37,7 @@ class WritingSystem(System, ABC):
     def pin(self) -> dict[str, Any]:
         if not (name := str(self.values["prompt"])):
             return {"prompt": DEFAULT_PROMPT}
-        prompt = read_prompt(self.surroundings, name)
+        prompt = read_prompt(self.surroundings, name, ("documents", "words"))
         if "{documents}" not in prompt:
             raise InputError(f"The prompt {name} lacks {{documents}}, where the text is to go.")
         return {"prompt": prompt}

@@ -89,6 +89,7 @@ CSV_DIALECTS = {
     "spaces-after-commas": lambda grid: "".join(
         ", ".join(csv_text([[cell]]).rstrip("\n") for cell in cells) + "\n" for cells in grid
     ),
+    "code-fence": lambda grid: f"```csv\n{csv_text(grid)}```\n",
     "separator-line": lambda grid: "sep=;\n" + csv_text(grid, ";"),
     "european-excel": lambda grid: _crlf(
         csv_text([["Results, final"], [], *_decimal_commas(grid)], ";")

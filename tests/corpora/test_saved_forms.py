@@ -6,12 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from sumcurve.backends.component import Surroundings
+from sumcurve.backends.prompts import read_prompt
 from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.corpora.rouge_items import RougeItem, RougeOptions, read_rouge_items
 from sumcurve.corpora.summaries import read_imported
+from sumcurve.home import Home
+from sumcurve.library.planning.config import read_config
 from tests.corpora import samples
 from tests.corpora.forms import SAVINGS, SPELLINGS, archive_forms, folder_forms, table_forms
 from tests.corpora.writing import write
@@ -40,6 +44,7 @@ TABLE_FORMS = {
 FOLDER_FORMS = folder_forms()
 ARCHIVE_FORMS = archive_forms()
 DOCUMENT_FORMS = {"clean": str} | SAVINGS | SPELLINGS
+TYPED_FORMS = DOCUMENT_FORMS | {"spaces-at-ends": lambda text: text.replace("\n", " \t\n")}
 # ROUGE-1.5.5 scores these differently, so its reader keeps them and says so.
 KEPT_FOR_ROUGE = {*SPELLINGS, "crlf-in-cells"}
 
@@ -125,8 +130,25 @@ def test_document_to_summarize(tmp_path, form):
     assert read_documents([path])[0] == samples.TOPICS[1].documents
 
 
+@pytest.mark.parametrize("form", TYPED_FORMS)
+def test_prompt_or_rubric(tmp_path, form):
+    prompt = "Ships and crowds at the café, in {words} words:\n\n{documents}"
+    write(tmp_path / "a.txt", TYPED_FORMS[form](prompt + "\n"))
+    around = Surroundings(Home(tmp_path), tmp_path)
+    assert read_prompt(around, "a.txt", ("documents", "words")) == prompt
+    assert bool(around.warnings) == form.startswith("cp1252")
+
+
+@pytest.mark.parametrize("form", TYPED_FORMS)
+def test_config(tmp_path, form):
+    text = '# Weekly\nname = "Ships at the café"\nseeds = 2\n'
+    options, warnings = read_config(write(tmp_path / "a.toml", TYPED_FORMS[form](text)), {})
+    assert options == {"name": "Ships at the café", "seeds": 2, "folders": {}}
+    assert bool(warnings) == form.startswith("cp1252")
+
+
 def test_the_manual_counts_these_forms():
     counts = [*Counter(kind for kind, _ in TABLE_FORMS).values(), len(FOLDER_FORMS)]
-    counts += [len(ARCHIVE_FORMS), len(DOCUMENT_FORMS), 1 + len(SAVINGS)]
+    counts += [len(ARCHIVE_FORMS), len(DOCUMENT_FORMS), len(TYPED_FORMS), 1 + len(SAVINGS)]
     manual = (Path(__file__).parents[2] / "docs/reference/data-formats.md").read_text("utf-8")
     assert f"in {min(counts)} to {max(counts)} ways" in manual

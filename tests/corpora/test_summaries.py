@@ -152,3 +152,20 @@ def test_summaries_and_ratings_within_objects(tmp_path):
 
 def test_the_tags_of_reasoning_are_not_called_markup(tmp_path):
     assert imported(tmp_path, {"id": "a", "summary": f"<think>Hm.</think>{MINE}"}).warnings == []
+
+
+def rated(tmp_path, *cells):
+    records = [{"id": n, "summary": MINE, "cost": cell} for n, cell in enumerate(cells)]
+    reading = imported(tmp_path, *records, score_columns=("cost",))
+    return [item.ratings.get("cost") for item in reading.summaries]
+
+
+@pytest.mark.parametrize("cell", ["1,250.5", "1.250,5", "1\u202f250,5", "1'250.5", "１２５０．５"])
+def test_a_rating_with_its_thousands_set_apart(tmp_path, cell):
+    assert rated(tmp_path, cell, "#N/A", "1,000,000") == [1250.5, None, 1e6]
+
+
+def test_a_point_is_ambiguous_only_beside_decimal_commas(tmp_path):
+    assert rated(tmp_path, "1.250", "0.5") == [1.25, 0.5]
+    with pytest.raises(InputError, match=r"line 2: .* '1\.250' is ambiguous beside '0,5'"):
+        rated(tmp_path, "1.250", "0,5")

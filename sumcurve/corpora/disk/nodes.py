@@ -22,10 +22,15 @@ class Import(ExitStack):
     """One reading of the user's files. Leaving it removes whatever was unpacked."""
 
     def __init__(
-        self, encoding: str | None = None, streaming: bool = False, skips_incomplete: bool = False
+        self,
+        encoding: str | None = None,
+        streaming: bool = False,
+        skips_incomplete: bool = False,
+        has_encoding_option: bool = True,
     ) -> None:
         super().__init__()
         self.encoding = encoding
+        self.has_encoding_option = has_encoding_option
         self.streaming = streaming
         self.skips_incomplete = skips_incomplete
         self.notices = Notices()

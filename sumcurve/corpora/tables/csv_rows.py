@@ -14,6 +14,8 @@ from summarizers.errors import InputError
 
 _SEPARATORS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+# Around a table that was copied from a chat.
+_FENCE = re.compile(r"```\w*\s*")
 _LONGEST_HEADER = 10_000
 
 
@@ -75,7 +77,8 @@ def _grid(file: Node, separator: str, quoted: bool) -> Iterator[tuple[str, list[
     line = 1
     try:
         for cells in reader:
-            if line > 1 or not _EXCEL_HINT.fullmatch(separator.join(cells)):
+            is_hint = line == 1 and _EXCEL_HINT.fullmatch(separator.join(cells))
+            if not (is_hint or (len(cells) == 1 and _FENCE.fullmatch(cells[0]))):
                 yield f"{file.label}, line {line}", cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -1,5 +1,6 @@
 """A run's options as a TOML file."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from store.connection import Database
 from store.corpora import get_corpus
 from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
+from sumcurve.corpora.disk.typed import read_typed
 from sumcurve.engine.plan import Plan, Planned, plan_of
 from sumcurve.library.planning.proposal import has_default_name
 from sumcurve.library.planning.request import BUDGET_OPTIONS, Request
@@ -35,15 +37,22 @@ _KINDS = {
     float: "a number",
     bool: "true or false",
 }
+_BACKSLASH = "A backslash in double quotes starts an escape, so write a path with / instead."
+_HINTS = {
+    r'"[^"\n]*\\[^"]': _BACKSLASH,
+    r"[=\[,] *[“„‘]": 'Text needs straight quotes, "like this".',
+}
 _HEADER = "# For `sumcurve run --config`. Files and modules that it names lie beside it.\n"
 
 
-def read_config(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
-    """The file's options, under the flags that were given."""
+def read_config(path: Path, flags: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The file's options, under the flags that were given, and warnings."""
+    text, warnings = read_typed(path)
     try:
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}.") from error
+        written = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        advice = "".join(f" {hint}" for sign, hint in _HINTS.items() if re.search(sign, text))
+        raise InputError(f"{path} is not TOML: {error}.{advice}") from error
     options = dict(_checked(path, key, value) for key, value in written.items())
     if "report" in options:
         options["report"] = path.parent / options["report"]
@@ -52,7 +61,7 @@ def read_config(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     folders = dict.fromkeys(
         options.keys() & {"systems", "noises", "metrics"}, path.parent.absolute()
     )
-    return options | flags | {"folders": folders}
+    return options | flags | {"folders": folders}, warnings
 
 
 def request_of(db: Database, run: Run) -> Request:
@@ -106,6 +115,9 @@ def _checked(path: Path, typed: str, value: Any) -> tuple[str, Any]:
     items = value if isinstance(value, list) else []
     if type(value) is not kind or not all(isinstance(item, str) for item in items):
         raise InputError(f"{path}: {typed} must be {_KINDS[kind]}, not {value!r}.")
+    # C:\temp\report.html is valid TOML, with a tab and a carriage return in it.
+    if key != "name" and any(re.search(r"[\b\t\n\f\r]", str(item)) for item in items or [value]):
+        raise InputError(f"{path}: {typed} holds a tab or a line break. {_BACKSLASH}")
     return key, value
 
 

@@ -86,6 +86,7 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
         _preset_name(asked.preset, plan) if asked.preset and not is_changed else default_name(plan)
     )
     warnings = [*_warnings(db, request, corpus, plan), *_language_warnings(home, corpus, plan)]
+    warnings += dict.fromkeys(around.warnings)
     return Proposal((request.name or "").strip() or usual, corpus, plan, warnings)
 
 

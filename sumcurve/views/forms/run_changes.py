@@ -74,7 +74,9 @@ def _score(run: Run) -> None:
     )
     if st.button("Score", type="primary"):
         with explained(), home.open() as db, st.spinner("Checking the metrics"):
-            plan = changes.with_metrics(home, run, metrics, (rouge or "").strip() or None)
+            plan, warnings = changes.with_metrics(home, run, metrics, (rouge or "").strip() or None)
+            for warning in warnings:
+                notify_next(warning, "warning")
             go_on(home, db, run, plan, summarize=False)
 
 

@@ -21,8 +21,11 @@ from sumcurve.views.run_choice import run_label
 def config_dialog() -> None:
     if not (chosen := files.choose_files("config", "A TOML file")):
         return
-    if isinstance(options := files.read_files(chosen, read_config, {}), files.Fault):
-        return notify(options.message, "error")
+    if isinstance(read := files.read_files(chosen, read_config, {}), files.Fault):
+        return notify(read.message, "error")
+    options, warnings = read
+    for warning in warnings:
+        notify_next(warning, "warning")
     # An upload has no folder, so its files are looked for where the dashboard was started.
     known = {field.name for field in fields(Request)} - ({"folders"} if chosen.uploads else set())
     start_from(Request(**{key: v for key, v in options.items() if key in known}), chosen.names[0])
