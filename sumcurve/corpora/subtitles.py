@@ -15,6 +15,8 @@ _START = re.compile(
 )
 # Speech recognizers print a cue on one line.
 _BRACKETED = re.compile(rf"^\[({_TIME} *--> *{_TIME})\] *", re.MULTILINE)
+# Meeting recorders put the speaker and the time on a line above each turn.
+_TURN_HEAD = re.compile(rf"^([^\W\d][^\n:]{{0,40}}?)(?: {{2,}}|\t){_TIME} *\r?\n\s*", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
 _STYLE = re.compile(rf"<rt>.*?</rt>|</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}")
 _NEW_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
@@ -22,11 +24,19 @@ _NAMED_SPEAKER = re.compile(r"([A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}): +")
 
 
 def is_subtitles(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_START.match(text)) or _has_turn_heads(text)
+
+
+def _has_turn_heads(text: str) -> bool:
+    """One alone may be a title with a time."""
+    first = _TURN_HEAD.match(text)
+    return bool(first and _TURN_HEAD.search(text, first.end()))
 
 
 def spoken_text(text: str, where: str) -> str:
     """A sentence may run over several cues. Another speaker starts a paragraph."""
+    if _has_turn_heads(text):
+        return _TURN_HEAD.sub(r"\n\1: ", text).strip()
     cues = list(_cues(_BRACKETED.sub(r"\n\1\n", text)))
     if not cues and not text.lstrip().startswith("WEBVTT"):
         raise InputError(f"{where} has no subtitle times, such as 00:00:01,000 --> 00:00:03,000.")

@@ -153,3 +153,8 @@ def test_text_that_is_taken_for_english_but_is_not(read):
     assert read(record | {"text": "The rain fell on the town all day. " * 8}).warnings == []
     (warning,) = read(record | {"text": "河水在夜里淹没了小镇。" * 80}).warnings
     assert "looks Chinese" in warning
+
+
+def test_the_authors_of_references_are_no_speakers(read):
+    record = {"text": TEXT, "summaries": {"text": ["Rain.", "Wet."], "author": ["Ann", "Bo"]}}
+    assert read(record).topics[0].references == ["Rain.", "Wet."]

@@ -60,3 +60,18 @@ def test_transcripts_with_times_in_a_text_file(tmp_path, text):
     assert sentences(tmp_path, text, "a.txt") == said
     (topic,) = read_corpus(tmp_path / "a.txt", ReadOptions(no_references=True)).topics
     assert topic.sentences == said
+
+
+def test_a_speaker_and_a_time_above_each_turn(tmp_path):
+    text = "Ann Lee   0:03\nit rains\n\nso stay in\nSpeaker 2  1:00:09  \nok\n"
+    assert sentences(tmp_path, text, "a.txt") == [
+        "Ann Lee: it rains",
+        "so stay in",
+        "Speaker 2: ok",
+    ]
+
+
+def test_a_transcript_that_starts_with_a_bracket_is_not_json(tmp_path):
+    path = write(tmp_path / "a.txt", "[Music] Rain fell. Roads shut.")
+    (topic,) = read_corpus(path, ReadOptions(no_references=True)).topics
+    assert topic.sentences == ["[Music] Rain fell.", "Roads shut."]

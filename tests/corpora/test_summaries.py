@@ -70,6 +70,7 @@ def imported(tmp_path, *records, **options):
         {"summary": GOLD, "prediction": MINE},
         {"Summary": GOLD, "generated_summary": MINE},
         {"summary": GOLD, "model_output": MINE},
+        {"summary": GOLD, "y_pred": MINE},
         {"reference_summary": GOLD, "summary": MINE},
         {"target": GOLD, "response": MINE},
         {"summary": MINE, "prediction": 1, "output_tokens": 40},
@@ -132,6 +133,8 @@ ASKED, ANSWERED = {"role": "user", "content": GOLD}, {"role": "assistant", "cont
         {"id": "a", "output": [{"generated_text": [ASKED, ANSWERED]}]},
         {"id": "a", "output": [ASKED, ANSWERED]},
         {"id": "a", "response": ANSWERED},
+        {"id": "a", "output": [{"type": "thinking", "thinking": GOLD}, {"text": MINE}]},
+        {"id": "a", "output": [{"type": "reasoning", "summary": GOLD}, {"text": MINE}]},
         {"id": "b_1", "custom_id": "a", "response": {"body": {"choices": [{"message": ANSWERED}]}}},
     ],
 )

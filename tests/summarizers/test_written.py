@@ -1,6 +1,6 @@
 import pytest
 
-from summarizers.text.written import REASONING_NOTICE, written_sentences
+from summarizers.text.written import PROMPT_NOTICE, REASONING_NOTICE, written_sentences
 
 SENTENCES = ["Rain fell.", "Roads shut."]
 
@@ -24,6 +24,11 @@ def read(text):
         "<pad> Rain fell. Roads shut.</s>",
         "Rain fell. Roads shut.<|im_end|>",
         "<summary>\nRain fell. Roads shut.\n</summary>",
+        "<extra_id_0> Rain fell. <S_SEP> Roads shut.[EOS]",
+        "<|im_start|>assistant\nRain fell. Roads shut.<|im_end|>",
+        "```\nRain fell. Roads shut.\n```",
+        '```json\n{"summary": "Rain fell. Roads shut."}\n```',
+        '{"summary": ["Rain fell.", "Roads shut."], "words": 4}',
         "- Rain fell.\n- Roads shut.",
         "1. **Rain** fell.\n\n2. Roads shut.",
         "<think>\n\n</think>\n\nRain fell. Roads shut.",
@@ -39,6 +44,9 @@ def test_marks_and_bullets_are_no_words(text):
         "<think>\nBe brief.\n\nYes.\n</think>\n\nRain fell. Roads shut.",
         "Be brief.</think>Rain fell. Roads shut.",
         "<Thinking>Be brief.</Thinking>Rain fell.<think>More?</think>Roads shut.",
+        "<seed:think>Be brief.</seed:think><output>Rain fell. Roads shut.</output>",
+        "analysisBe brief.assistantfinalRain fell. Roads shut.",
+        "Thinking...\nBe brief.\n...done thinking.\n\nRain fell. Roads shut.",
         "[THINK]Be brief.[/THINK]Rain fell. Roads shut.",
         "Rain fell. Roads shut.<think>Was that",
         "<|channel|>analysis<|message|>Be brief.<|end|><|start|>assistant"
@@ -47,6 +55,21 @@ def test_marks_and_bullets_are_no_words(text):
 )
 def test_reasoning_is_left_out_and_reported(text):
     assert read(text) == (SENTENCES, [REASONING_NOTICE])
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<s>[INST] Shorten this. [/INST] ",
+        "<|im_start|>user\nShorten this.<|im_end|>\n<|im_start|>assistant\n",
+        "Shorten this.<|eot_id|><|start_header_id|>assistant<|end_header_id|>\n\n",
+        "<start_of_turn>user\nShorten this.<end_of_turn>\n<start_of_turn>model\n",
+        "<|user|>One.<|assistant|>An example.<|user|>Shorten this.<|assistant|>",
+    ],
+)
+def test_a_prompt_that_came_back_is_left_out_and_reported(prompt):
+    assert read(prompt + "Rain fell. Roads shut.") == (SENTENCES, [PROMPT_NOTICE])
+    assert read(prompt + "Rain fell. Roads shut.<|assistant|>") == (SENTENCES, [PROMPT_NOTICE])
 
 
 def test_reasoning_that_never_ends_leaves_no_summary():
@@ -58,6 +81,6 @@ def test_a_split_that_the_writer_gave_is_kept():
     assert written_sentences("\n".join(lines)) == lines
 
 
-@pytest.mark.parametrize("above", ["Summary:\n", "Summary:\n\n"])
+@pytest.mark.parametrize("above", ["Summary:\n", "Summary:\n\n", "## Summary\n"])
 def test_a_paragraph_is_split(above):
-    assert written_sentences(above + "Rain fell. Roads shut.") == ["Summary:", *SENTENCES]
+    assert written_sentences(above + "Rain fell. Roads shut.") == [above.strip(), *SENTENCES]

@@ -34,7 +34,7 @@ from sumcurve.corpora.tables.formats import TABLE_FORMATS, table_format
 from sumcurve.corpora.tables.row import column_key
 from summarizers.errors import InputError
 
-_PLAIN, _SUBTITLES = "Text files", "Subtitles"
+_PLAIN = "Text files"
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,7 @@ def _file(file: Node, options: ReadOptions) -> Layout:
     if file.suffix == ".story":
         return Layout("Story files", story_entries([file]))
     name = table_format(file).name
-    # Subtitles may start with a bracket, as JSON does.
-    if file.suffix not in TABLE_FORMATS and (
-        _kind_of_text(file) == _SUBTITLES or (name == "CSV" and not _has_header(file, options))
-    ):
+    if file.suffix not in TABLE_FORMATS and name == "CSV" and not _has_header(file, options):
         if not options.no_references:
             raise InputError(
                 f"{file.label} is not a table, and text alone has no references. "
@@ -146,7 +143,7 @@ def _text_files(topics: list[TopicFiles], options: ReadOptions) -> Layout:
 def _kind_of_text(file: Node) -> str:
     start = "".join(_first_lines(file))
     if file.suffix in SUBTITLE_SUFFIXES or is_subtitles(start):
-        return _SUBTITLES
+        return "Subtitles"
     return "DUC SGML" if is_sgml(start) else _PLAIN
 
 

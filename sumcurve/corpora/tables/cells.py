@@ -26,6 +26,7 @@ _TEXT_KEYS = (
     "body", "line", "transcript", "tokens", "words", "summary", "article", "document",
     "said", "speech", "dialogue", "summarytext", "generatedtext", "choices",
 )  # fmt: skip
+_THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
 _MODELS = ("assistant", "model", "gpt")
 # What scripts write where a value is missing.
 _MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None", "\\N"}
@@ -130,7 +131,7 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
     if isinstance(value, list | tuple):
         if _are_pairs(value) and column_key(column) in (*CONVERSATIONS, "transcript", "turns"):
             value = [{"speaker": speaker, "text": said} for speaker, said in value]
-        items = [_without_objects(row, column, item) for item in value]
+        items = [_without_objects(row, column, item) for item in value if not _is_thought(item)]
         if any(isinstance(item, _Turn) for item in items):
             return [_Turn(item) if isinstance(item, str) else item for item in items]
         return items
@@ -149,17 +150,24 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
     speaker = value.get(speaker_key)
     if isinstance(speaker, dict):
         speaker = speaker.get(Row(row.where, speaker).find((*_SPEAKER_KEYS, "label", "id")))
-    if isinstance(speaker, list) and isinstance(text, list) and len(speaker) == len(text):
-        turns = [{"speaker": who, "text": said} for who, said in zip(speaker, text, strict=True)]
-        return _without_objects(row, column, turns)
     # An article's author does not speak in it.
     is_written = column_key(column).startswith(("doc", "article", "ref", "summar"))
     is_article = (is_written or inner.find(("title", "url"))) and not inner.find(
         ("speaker", "role")
     )
+    if is_article:
+        return _without_objects(row, column, text)
+    if isinstance(speaker, list) and isinstance(text, list) and len(speaker) == len(text):
+        turns = [{"speaker": who, "text": said} for who, said in zip(speaker, text, strict=True)]
+        return _without_objects(row, column, turns)
     said = _without_objects(row, column, text)
-    name = "" if is_article else Row(row.where, {"speaker": speaker}).label("speaker")
+    name = Row(row.where, {"speaker": speaker}).label("speaker")
     return _Turn(row.lines(column, said), name) if name else said
+
+
+def _is_thought(item: object) -> bool:
+    """Chat services return a model's reasoning as a block beside its answer."""
+    return isinstance(item, dict) and item.get("type") in _THOUGHTS
 
 
 def _joined(row: Row, column: str, value: list[Any]) -> str | list[Any]:

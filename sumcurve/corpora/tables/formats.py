@@ -1,5 +1,6 @@
 """Which reader takes which file."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
@@ -29,6 +30,8 @@ TABLE_FORMATS = {
     ".xlsm": TableFormat("Excel", excel_rows),
     ".parquet": TableFormat("Parquet", parquet_rows),
 }
+# Not the bracket of a transcript, as in [Music] or [09:15].
+_JSON_START = re.compile(r"\{|\[\s*(?:[{\[\"]|\]?$)")
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 
 
@@ -40,7 +43,7 @@ def table_format(file: Node) -> TableFormat:
     if file.suffix in _OTHER_SPREADSHEETS:
         raise InputError(f"{file.label}: {file.suffix} is not read. Save it as .xlsx or CSV.")
     start = next((line.lstrip() for line in read_lines(file) if line.strip()), "")
-    return TABLE_FORMATS[".jsonl" if start.startswith(("{", "[")) else ".csv"]
+    return TABLE_FORMATS[".jsonl" if _JSON_START.match(start) else ".csv"]
 
 
 def read_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:

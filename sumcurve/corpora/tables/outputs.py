@@ -10,7 +10,7 @@ from sumcurve.corpora.tables.row import Row, column_key, is_known
 
 OUTPUT_KEYS = ("candidate", "prediction", "hypothesis", "summary", "output")
 _PREDICTED = re.compile(
-    r".*(?:predict|generat|candidate|hypothes|decoded).*|preds?(?:summary|text)?|hypo?s?|gen"
+    r".*(?:predict|generat|candidate|hypothes|decoded).*|y?preds?(?:summary|text)?|hypo?s?|gen"
     r"|(?:model|system|sys|machine|llm|ai|gen)(?:summary|summaries|outputs?|response)"
 )
 _PERHAPS = re.compile(r".*(?:summary|summaries|outputs?|response|completion|answer).*")
