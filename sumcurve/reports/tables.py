@@ -109,7 +109,7 @@ def _key(study: Study, table: ResultsTable) -> str:
     elif table.mean:
         key.append("Mean is over the noisy levels.")
     if table.retained:
-        key.append(f"Retained is {table.worst.title} ÷ original.")
+        key.append(f"Retained is the score at {table.worst.title} ÷ the original score.")
     key.append(
         "The test is a paired permutation test at 5%, made stricter for the number of pairs in a "
         "column (Holm's correction)."

@@ -29,7 +29,7 @@ def draw(page: Page) -> None:
         notify("This dashboard is read-only, so runs cannot be started or changed here.")
     else:
         with st.container():
-            ask_about_charges(page)
+            ask_about_charges()
         with st.container(horizontal=True, vertical_alignment="center"):
             heading("New run")
             if st.button("Start from a config", type="tertiary", icon=":material/description:"):

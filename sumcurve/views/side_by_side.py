@@ -78,13 +78,16 @@ def _choose_runs(chosen: Chosen) -> tuple[list[Run], int | None]:
 
 
 def _alike(chosen: Chosen, runs: list[Run]) -> list[str]:
-    """The latest runs that can be tested against the chosen one."""
-    alike = []
+    """The latest runs that can be tested against the chosen one, under its noise if any can."""
+    alike, under_noise = [], []
     for run in runs:
         study = Study.load(chosen.page.db, run)
         pairing = Pairing.of(chosen.page.db, chosen.study, study)
         if not obstacle(pairing) and chosen.metric.name not in unlike_metrics(chosen.study, study):
             alike.append((run.id, len(pairing)))
+            if len(pairing.levels) > 1:
+                under_noise.append(alike[-1])
+    alike = under_noise or alike
     # One small trial run would cut the shared topics down to its own few.
     most = max((topics for _, topics in alike), default=0)
     return [str(run) for run, topics in alike if 2 * topics >= most][:_FIRST_RUNS][::-1]

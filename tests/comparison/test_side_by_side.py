@@ -121,3 +121,13 @@ def test_one_run_alone_is_not_said_to_have_the_same_settings(towns):
     assert "Choose runs" in alone and "settings" not in alone
     run_now()
     assert "The runs have the same settings" in text(open_page("side_by_side"))
+
+
+def test_a_run_under_another_noise_is_not_set_beside_unasked(towns):
+    run_now(systems=["lexrank"], noises=["speech=1"])
+    run_now(systems=["lead"])
+    assert control_named(open_page("side_by_side").multiselect, "Beside").value == ["1"]
+    run_now(systems=["lead"])
+    assert control_named(open_page("side_by_side").multiselect, "Beside").value == ["2"]
+    app = open_page("side_by_side", runs=["1", "2"], level="oversample=2")
+    assert [row[0] for row in page_tables(app)[0]] == ["Lead"]

@@ -28,6 +28,7 @@ def test_a_pin_keeps_its_lines_its_scale_and_its_noise(towns, db):
     run_now(systems=["optimal", "lead", "lexrank"], noises=["oversample=2", "shuffle=1"])
     text, (first, _) = drawn(db, noise=["shuffle"], lines=["lead"], retained=["True"])
     assert "Under shuffling at 100%" in text and "Optimal is an oracle: it sees the ref" in text
+    assert "Retained is the score at 100% ÷ the original score." in text
     assert first["title"] == "Shuffling" and first["encoding"]["y"]["axis"]["format"] == ".0%"
     assert values(first, "rule", "series") == {"lead"} < values(first, "line", "series")
     _, (alone, _) = drawn(db, lines=["lead"], alone=["True"])

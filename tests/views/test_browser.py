@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from store.notes import add_note, list_notes
 from store.runs import list_runs
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
+from tests.endpoint import MODEL
 from tests.support import HELD, MARKUP, ODD_NAME, TOWNS, finish, run_now, spawn, wait_until
 
 
@@ -94,6 +95,23 @@ def test_a_click_on_a_slices_curve_lists_that_slices_topics(browser, server):
     settle(tab)
     expect(tab.locator(".sc-loss")).to_have_count(1)
     expect(tab).to_have_url(re.compile(r"/topic\?.*where=length%3Dlong"))
+
+
+def test_the_bill_is_in_sight_wherever_the_run_was_started(browser, endpoint, server):
+    tab = new_tab(browser, f"{server}/runs?corpus=towns")
+    tab.get_by_text("Change the systems").click()
+    tab.get_by_role("button", name="Add your own").click()
+    tab.get_by_role("textbox", name="Model").first.fill(MODEL)
+    button(tab, "Add").click()
+    expect(tab.get_by_text(f"llm:model={MODEL}").first).to_be_visible()
+    tab.keyboard.press("Escape")
+    settle(tab)
+    button(tab, "Start the run").click()
+    expect(button(tab, "Go ahead")).to_be_in_viewport()
+    assert not endpoint.prompts
+    button(tab, "Go ahead").click()
+    expect(tab.get_by_text(re.compile(r"used \d+ calls"))).to_be_visible()
+    expect(tab.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_run_outlives_its_tab_and_can_be_cancelled_and_resumed(

@@ -135,6 +135,7 @@ class SideBySideView:
                 *(cell(study.run.id, system) for study in runs.studies),
             ]
             for system in self._ranked(level)
+            if any((study.run.id, system) in points for study in runs.studies)
         ]
         key = f"▲ is significantly better than in run {self.base.run.id}, and ▼ worse. "
         settings = [Heading("The runs' settings"), differences_table(runs.studies)]

@@ -13,7 +13,7 @@ from sumcurve.library.planning.bill import Charge, bill
 from sumcurve.library.planning.proposal import Proposal, create_run
 from sumcurve.library.runs import Plan, start_detached_run
 from sumcurve.reports.markup import tag
-from sumcurve.views.frame import Page, explained, heading, notify_next, show
+from sumcurve.views.frame import explained, heading, notify_next, show
 
 _WAITING = "waiting-start"
 
@@ -44,19 +44,23 @@ def go_on(home: Home, db: Database, run: Run, plan: Plan, summarize: bool = True
     _offer(home, db, _Start(run.name, charges, prepare, summarize))
 
 
-def ask_about_charges(page: Page) -> None:
-    if not (start := st.session_state.get(_WAITING)):
-        return
-    with st.container(border=True):
-        heading(start.title, " will call an endpoint")
-        show(*(tag("p.sc-text", str(charge)) for charge in start.charges))
-        with st.container(horizontal=True):
-            is_agreed, is_declined = st.button("Go ahead", type="primary"), st.button("Not now")
+def ask_about_charges() -> None:
+    if start := st.session_state.get(_WAITING):
+        _ask(start)
+
+
+@st.dialog("This calls an endpoint", width="medium", dismissible=False)
+def _ask(start: _Start) -> None:
+    """A dialog, since the button that was pressed may lie anywhere on a long page."""
+    heading("Run: ", start.title)
+    show(*(tag("p.sc-text", str(charge)) for charge in start.charges))
+    with st.container(horizontal=True):
+        is_agreed, is_declined = st.button("Go ahead", type="primary"), st.button("Not now")
     if is_agreed or is_declined:
-        del st.session_state[_WAITING]
-        with explained():
+        st.session_state.pop(_WAITING, None)
+        with explained(), (home := Home.current()).open() as db:
             if is_agreed:
-                _begin(page.home, page.db, start)
+                _begin(home, db, start)
             st.rerun()
 
 
