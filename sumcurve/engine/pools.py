@@ -1,5 +1,6 @@
 """Where tasks run: any pool of workers, and the one on this machine's cores."""
 
+import gc
 import os
 import signal
 from concurrent.futures import Future
@@ -12,6 +13,8 @@ from sumcurve.engine.worker import run_task
 from summarizers.errors import InputError
 
 _BLAS_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+# Otherwise Linux takes back the memory of each short-lived array, and has to clear it again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
 class Pool(Protocol):
@@ -47,7 +50,7 @@ class LocalPool:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self.workers = min(self._jobs or cpu_count(), 4 * cpu_count())
-        environment = {f"{library}_NUM_THREADS": "1" for library in _BLAS_THREADS}
+        environment = {f"{library}_NUM_THREADS": "1" for library in _BLAS_THREADS} | _KEEP_MEMORY
         environment["PYTHONPATH"] = python_environment()["PYTHONPATH"]
         self._executor = ProcessPoolExecutor(
             self.workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment
@@ -55,6 +58,8 @@ class LocalPool:
 
 
 def _start_worker(coordinator: int) -> None:
+    # At the default threshold, a twentieth of the time goes to collecting among word lists.
+    gc.set_threshold(100_000)
     # Ctrl-C reaches the whole process group, and it is the coordinator that answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     when_parent_ends(coordinator, lambda: os._exit(1))

@@ -1,5 +1,7 @@
 """How often each of a topic's bigrams beat each other one, counted when it is asked for."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -7,67 +9,79 @@ from summarizers.cpsum.background import Background, stretches
 from summarizers.text.keys import find
 
 
+class _ByPair(NamedTuple):
+    """Some of `width` bigrams, a stretch a pair."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    width: int
+
+    @classmethod
+    def of(cls, by_bigram: sparse.csr_array) -> "_ByPair":
+        by_pair = by_bigram.tocsc()
+        return cls(by_pair.indptr, by_pair.indices, by_bigram.shape[0])
+
+    def count(self, pairs: sparse.csr_array) -> np.ndarray:
+        """For each row of pairs and each bigram, how many of those pairs have it.
+
+        A sparse product gives the same, but takes two passes to find out which counts are 0.
+        """
+        entries, starts = stretches(self.starts, pairs.indices)
+        repeated = np.ones(len(entries), np.int32), self.columns[entries], starts[pairs.indptr]
+        return sparse.csr_array(repeated, shape=(pairs.shape[0], self.width)).toarray()
+
+
 class Contests:
     """Rows and columns are the bigrams at `places`."""
 
     def __init__(self, background: Background, places: np.ndarray) -> None:
-        self._background, self._places, self._commons = background, places, background.commons
-        self._columns = find(self._commons.places, places)
-        self._common, self._rare = (
-            np.flatnonzero(self._columns >= 0),
-            np.flatnonzero(self._columns < 0),
-        )
+        self._background, self._places, commons = background, places, background.commons
+        self._columns = find(commons.places, places)
+        self._common = np.flatnonzero(self._columns >= 0)
+        self._rare = np.flatnonzero(self._columns < 0)
+        self._common_wins = commons.wins
         self.kept = background.kept(places)
         self.was_kept = self.kept.sign()
-        self.kept_by_pair = self.was_kept.T.tocsr()
         self._rare_kept = self.was_kept[self._rare]
-        self._rare_left_by_pair = background.left(places[self._rare]).T.tocsr()
+        self.kept_by_pair = _ByPair.of(self.kept)
+        self._rare_left = _ByPair.of(background.left(places[self._rare]))
+        self._common_left = _ByPair(commons.starts, commons.columns, len(commons.places))
 
     def wins(self, rows: np.ndarray) -> np.ndarray:
         """Of those rows over every bigram, outside any context."""
-        kept, columns = self.was_kept[rows], self._columns[rows]
-        is_common = columns >= 0
-        wins = self.left_out(kept, skip_common=is_common)
-        wins[np.ix_(is_common, self._common)] = self._commons.wins[
-            np.ix_(columns[is_common], self._columns[self._common])
-        ]
-        return wins
+        columns = self._columns[rows]
+        over_commons = np.empty((len(rows), self._common_left.width), dtype=np.int32)
+        over_commons[columns >= 0] = self._common_wins[columns[columns >= 0]]
+        over_commons[columns < 0] = self._common_left.count(self.kept[rows[columns < 0]])
+        return self._joined(self.kept[rows], over_commons)
 
     def losses(self, rows: np.ndarray) -> np.ndarray:
         """Of those rows to every bigram, outside any context."""
         background, places, columns = self._background, self._places[rows], self._columns[rows]
         losses = np.empty((len(rows), len(self._places)), dtype=np.int32)
-        losses[columns < 0] = (background.left(places[columns < 0]) @ self.kept_by_pair).toarray()
+        losses[columns < 0] = self.kept_by_pair.count(background.left(places[columns < 0]))
         common = np.flatnonzero(columns >= 0)
         for row, pairs in zip(common, background.left(places[common]).toarray(), strict=True):
             losses[row, self._rare] = self._rare_kept @ pairs
-            losses[row, self._common] = self._commons.wins[
-                self._columns[self._common], columns[row]
-            ]
+            losses[row, self._common] = self._common_wins[self._columns[self._common], columns[row]]
         return losses
 
-    def left_out(
-        self, pairs: sparse.csr_array, skip_common: np.ndarray | None = None
-    ) -> np.ndarray:
-        """For each row of ones and each bigram: how many of the row's pairs left it out."""
-        size, width = pairs.shape[0], len(self._commons.places)
-        counts = np.empty((size, len(self._places)), dtype=np.int32)
-        counts[:, self._rare] = (pairs @ self._rare_left_by_pair).toarray()
-        rows = np.repeat(np.arange(size), np.diff(pairs.indptr))
-        wanted = slice(None) if skip_common is None else ~skip_common[rows]
-        entries, starts = stretches(self._commons.starts, pairs.indices[wanted])
-        cells = np.repeat(rows[wanted] * width, np.diff(starts)) + self._commons.columns[entries]
-        common = np.bincount(cells, minlength=size * width).reshape(size, width)
-        counts[:, self._common] = common[:, self._columns[self._common]]
-        return counts
+    def left_out(self, pairs: sparse.csr_array) -> np.ndarray:
+        """For each row of pairs and each bigram: how many of those pairs left it out."""
+        return self._joined(pairs, self._common_left.count(pairs))
 
     def pairs_reaching(self, needed: np.ndarray) -> np.ndarray:
         """The pairs whose document has at least their `needed` number of the bigrams."""
-        commons = self._commons
-        needed = (
-            needed - np.diff(self.kept_by_pair.indptr) - np.diff(self._rare_left_by_pair.indptr)
-        )
-        possible = np.flatnonzero(needed <= np.diff(commons.starts))
-        entries, starts = stretches(commons.starts, possible)
-        found = np.cumsum(np.append(0, np.isin(commons.columns[entries], self._columns)))
+        common = self._common_left
+        needed = needed - np.diff(self.kept_by_pair.starts) - np.diff(self._rare_left.starts)
+        possible = np.flatnonzero(needed <= np.diff(common.starts))
+        entries, starts = stretches(common.starts, possible)
+        found = np.cumsum(np.append(0, np.isin(common.columns[entries], self._columns)))
         return possible[np.diff(found[starts]) >= needed[possible]]
+
+    def _joined(self, pairs: sparse.csr_array, of_commons: np.ndarray) -> np.ndarray:
+        """`left_out`, given the counts for all the background's common bigrams."""
+        counts = np.empty((pairs.shape[0], len(self._places)), dtype=np.int32)
+        counts[:, self._rare] = self._rare_left.count(pairs)
+        counts[:, self._common] = of_commons[:, self._columns[self._common]]
+        return counts
