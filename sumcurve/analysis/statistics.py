@@ -40,7 +40,9 @@ def estimate(values: np.ndarray, base: np.ndarray | None = None) -> Estimates:
     results = np.full((3, len(values)), np.nan)
     for size in np.unique(topics[topics > 0]).tolist():
         rows = topics == size
-        above, below = (side[rows][present[rows]].reshape(-1, size) for side in (values, base))
+        above, below = values[rows], base[rows]
+        if size < values.shape[1]:
+            above, below = (side[present[rows]].reshape(-1, size) for side in (above, below))
         with np.errstate(divide="ignore", invalid="ignore"):
             results[0, rows] = ratio = above.sum(axis=1) / below.sum(axis=1)
             if size > _MOST_BOOTSTRAPPED:

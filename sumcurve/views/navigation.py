@@ -1,11 +1,14 @@
 """The pages, and moving between them."""
 
 import gc
+import sys
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from sumcurve.views.url_state import url_parameters, written
 
@@ -25,8 +28,7 @@ _HISTORY = (_FOLDER / "history.js").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
-    # At the default threshold, a click often waits for a pass over every imported module.
-    gc.set_threshold(100_000)
+    _tune(len(sys.modules))
     st.set_page_config(page_title="sumcurve", layout="wide")
     pages = [st.Page(page_file(name), title=name.replace("_", " ").capitalize()) for name in PAGES]
     page = st.navigation(pages, position="top")
@@ -34,6 +36,16 @@ def navigate() -> None:
     script = f"<div class='sc-history'><script>{_HISTORY}</script>{hidden}</div>"
     st.html(script, unsafe_allow_javascript=True)
     page.run()
+
+
+@cache
+def _tune(modules: int) -> None:
+    """Again whenever more modules have been imported."""
+    # Streamlit collects garbage after each click, and would go through every module for it.
+    gc.collect()
+    gc.freeze()
+    # On products this small, BLAS's threads only wait for the cores that the browser is using.
+    threadpool_limits(1, "blas")
 
 
 def page_file(name: str) -> Path:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from copy import deepcopy
 from functools import partial
 from typing import Any, TypeVar
 
@@ -42,7 +41,7 @@ def chart(
     # By this key, page.css lets the frame grow with the screen.
     frame = f"{'main' if is_main else 'side'}-plot-{name}"
     event: Any = st.container(height=spec["height"], border=False, key=frame).vega_lite_chart(
-        spec=deepcopy(spec),
+        spec=spec,
         key=f"chart-{name}",
         width="stretch",
         height="stretch",

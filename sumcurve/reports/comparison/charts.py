@@ -63,11 +63,14 @@ def topic_scatter(
             "y": alt.Y("a:Q", title=f"A: {a.label}", scale=scale, axis=axis),
         }
         diagonal = alt.Chart({"values": [{"a": end, "b": end} for end in ends]})
-        dots = alt.Chart(inline(shown)).mark_circle(size=90, opacity=0.7, cursor="pointer")
+        dots = alt.Chart(alt.NamedData("dots")).mark_circle(size=90, opacity=0.7, cursor="pointer")
         chart = alt.layer(
             diagonal.mark_line(color=GREY, strokeDash=[5, 4], strokeWidth=1).encode(**position),
             dots.encode(
                 **position, color=alt.Color("colour:N", scale=None), tooltip="tip:N"
             ).add_params(alt.selection_point(name=SELECTION, fields=["topic"])),
         )
-        return finish(chart.to_dict(validate=False), title, 380)
+        spec = chart.to_dict(validate=False)
+    # Altair would copy the rows several times over.
+    spec["layer"][-1]["data"] = inline(shown)
+    return finish(spec, title, 380)
