@@ -21,7 +21,7 @@ class _ByPair(NamedTuple):
         by_pair = by_bigram.tocsc()
         return cls(by_pair.indptr, by_pair.indices, by_bigram.shape[0])
 
-    def count(self, pairs: sparse.csr_array) -> np.ndarray:
+    def counts_in(self, pairs: sparse.csr_array) -> np.ndarray:
         """For each row of pairs and each bigram, how many of those pairs have it.
 
         A sparse product gives the same, but takes two passes to find out which counts are 0.
@@ -52,14 +52,14 @@ class Contests:
         columns = self._columns[rows]
         over_commons = np.empty((len(rows), self._common_left.width), dtype=np.int32)
         over_commons[columns >= 0] = self._common_wins[columns[columns >= 0]]
-        over_commons[columns < 0] = self._common_left.count(self.kept[rows[columns < 0]])
+        over_commons[columns < 0] = self._common_left.counts_in(self.kept[rows[columns < 0]])
         return self._joined(self.kept[rows], over_commons)
 
     def losses(self, rows: np.ndarray) -> np.ndarray:
         """Of those rows to every bigram, outside any context."""
         background, places, columns = self._background, self._places[rows], self._columns[rows]
         losses = np.empty((len(rows), len(self._places)), dtype=np.int32)
-        losses[columns < 0] = self.kept_by_pair.count(background.left(places[columns < 0]))
+        losses[columns < 0] = self.kept_by_pair.counts_in(background.left(places[columns < 0]))
         common = np.flatnonzero(columns >= 0)
         for row, pairs in zip(common, background.left(places[common]).toarray(), strict=True):
             losses[row, self._rare] = self._rare_kept @ pairs
@@ -68,7 +68,7 @@ class Contests:
 
     def left_out(self, pairs: sparse.csr_array) -> np.ndarray:
         """For each row of pairs and each bigram: how many of those pairs left it out."""
-        return self._joined(pairs, self._common_left.count(pairs))
+        return self._joined(pairs, self._common_left.counts_in(pairs))
 
     def pairs_reaching(self, needed: np.ndarray) -> np.ndarray:
         """The pairs whose document has at least their `needed` number of the bigrams."""
@@ -82,6 +82,6 @@ class Contests:
     def _joined(self, pairs: sparse.csr_array, of_commons: np.ndarray) -> np.ndarray:
         """`left_out`, given the counts for all the background's common bigrams."""
         counts = np.empty((pairs.shape[0], len(self._places)), dtype=np.int32)
-        counts[:, self._rare] = self._rare_left.count(pairs)
+        counts[:, self._rare] = self._rare_left.counts_in(pairs)
         counts[:, self._common] = of_commons[:, self._columns[self._common]]
         return counts

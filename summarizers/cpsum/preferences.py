@@ -104,7 +104,7 @@ class Preferences:
         still_kept, spent = split_by_context(self._contests.kept[rows], copies)
         wins_before, losses_before = self._contests.wins(rows), self._contests.losses(rows)
         wins = self._contests.left_out(still_kept)
-        losses = losses_before + self._contests.kept_by_pair.count(spent)
+        losses = losses_before + self._contests.kept_by_pair.counts_in(spent)
         corrections = _contest(losses, wins) - _contest(losses_before, wins_before)
         for number, player in enumerate(players):
             self._records[player] = _Record(wins[number], losses[number])
