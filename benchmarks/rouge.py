@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, markdown
 from sumcurve.metrics.rouge import tokens
+from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 
 Items = list[tuple[list[str], list[str]]]
@@ -21,7 +22,7 @@ _REPEATS = 5
 
 
 def measure(bench: Bench) -> str:
-    from rouge_score.rouge_scorer import RougeScorer
+    from rouge_score.rouge_scorer import RougeScorer as PythonScorer
     from rouge_score_rs.rouge_scorer import RougeScorer as RustScorer
 
     summaries = defaultdict(list)
@@ -48,14 +49,14 @@ def measure(bench: Bench) -> str:
         "sumcurve, stemming every word afresh": cold,
         "sumcurve within a run, which remembers stems": warm,
         "ROUGE-1.5.5 (Perl), without its bootstrap": _perl(items, bench.scratch / "perl"),
-        "rouge-score": _best(partial(peer, RougeScorer), 1),
+        "rouge-score": _best(partial(peer, PythonScorer), 1),
         "rouge-score-rs": _best(partial(peer, RustScorer)),
     }
     rows = [
         [name, f"{1000 * s:,.0f}", f"{s / cold:.1f}", f"{s / warm:.1f}"]
         for name, s in seconds.items()
     ]
-    return markdown(["RougeScorer", "CPU ms", "÷ afresh", "÷ within a run"], rows)
+    return markdown(["Scorer", "CPU ms", "÷ afresh", "÷ within a run"], rows)
 
 
 def _best(work: Callable[[], None], repeats: int = _REPEATS) -> float:
