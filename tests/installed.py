@@ -37,7 +37,8 @@ sys.addaudithook(refuse)
 
 def install(kind, extras, folder):
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-    package = f"git+{ROOT.as_uri()}"
+    # The pip of Python 3.11 refuses "name @ git+file:///path", which has no host.
+    package = ROOT.as_uri().replace("file://", "git+file://localhost", 1)
     if kind == "wheel":
         # Built from the source archive, so that a file missing from either is noticed.
         build = [sys.executable, "-m", "build", "--outdir", folder / "dist", ROOT]
