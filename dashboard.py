@@ -1,5 +1,5 @@
 """Entry for `streamlit run dashboard.py`."""
 
-from sumcurve.views.navigation import navigate
+from sumcurve.dashboard.navigation import navigate
 
 navigate()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from benchmarks.speed import TABLE_2
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.metrics.bertscore.scorer import BertScore
 from sumcurve.metrics.scorer import Subject
 from sumcurve.noise.model import NoisyTopic
@@ -38,10 +38,8 @@ def bertscore(bench: Bench) -> str:
         Subject(Summary([text]), "en", references[row["topic"]], [], NoisyTopic([]), None, _BUDGET)
         for text, row in zip(texts, rows, strict=True)
     ]
-    ours = BertScore(
-        parse_spec(f"bertscore:model={_MODEL}"), Surroundings(bench.empty_home(), Path())
-    )
-    theirs = BERTScorer(model_type=_MODEL, num_layers=ours.pinned["layer"])
+    ours = BertScore(parse_spec(f"bertscore:model={_MODEL}"), Workspace(bench.empty_home(), Path()))
+    theirs = BERTScorer(model_type=_MODEL, num_layers=ours.resolved["layer"])
     ours.score(Subject(Summary(["Warm."]), "en", ["Up."], [], NoisyTopic([]), None, _BUDGET))
 
     def by_us() -> dict[int, float]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
 from sumcurve.systems.local_model import LocalModelSystem
 from sumcurve.systems.system import Assignment
@@ -56,7 +56,7 @@ def _against_a_loop(bench: Bench, name: str, count: int) -> list[object]:
     """The loop gets the very prompts, already cut to the context. Loading is not timed."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    system = LocalModelSystem(parse_spec(f"hf:model={name}"), Surroundings(Home(Path()), Path()))
+    system = LocalModelSystem(parse_spec(f"hf:model={name}"), Workspace(Home(Path()), Path()))
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModelForSeq2SeqLM.from_pretrained(name)
     context = getattr(model.config, "max_position_embeddings", tokenizer.model_max_length)

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_type_hints
 
 from typer.main import get_command
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.cli import app
 from sumcurve.home import Home
 from sumcurve.library.planning.presets import PRESETS
@@ -138,10 +138,8 @@ def _option(option: Any, hint: Any) -> tuple[str, str, str]:
 
 
 def _metric(name: str) -> list[str]:
-    # Nothing is pinned, so that no model is fetched and no endpoint is asked for.
-    scorer = scorer_kind(name)(
-        Spec(name), Surroundings(Home(FOLDER)), defaultdict(str, rubric=RUBRIC)
-    )
+    # Nothing is resolved, so that no model is fetched and no endpoint is asked for.
+    scorer = scorer_kind(name)(Spec(name), Workspace(Home(FOLDER)), defaultdict(str, rubric=RUBRIC))
     (metric,) = scorer.metrics
     better = "higher" if metric.higher_is_better else "lower"
     return [f"`{name}`", metric.about, better, SCORERS[name].by_default]

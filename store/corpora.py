@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 
 from store.connection import Database, insert, now, rows, writing
 from store.errors import StoreError
-from store.records import Corpus, StoredTopic, TopicFacts, text_facts
+from store.records import Corpus, StoredTopic, TopicInfo, text_facts
 
 
 def add_corpus(
@@ -85,7 +85,7 @@ def topic_names(db: Database, corpus_id: int) -> list[str]:
     return [name for _, name in sorted(found)]
 
 
-def topic_facts(db: Database, corpus_id: int) -> list[TopicFacts]:
+def topic_infos(db: Database, corpus_id: int) -> list[TopicInfo]:
     """In the corpus's order."""
     found = db.execute(
         "SELECT name, language, documents_hash, references_hash, words, fields"
@@ -94,7 +94,7 @@ def topic_facts(db: Database, corpus_id: int) -> list[TopicFacts]:
         [corpus_id],
     )
     return [
-        TopicFacts._make([*row, json.loads(fields) if fields != "{}" else {}])
+        TopicInfo._make([*row, json.loads(fields) if fields != "{}" else {}])
         for *row, fields in found
     ]
 

@@ -96,7 +96,7 @@ class StoredTopic:
     fields: dict[str, str] = field(default_factory=dict)
 
 
-class TopicFacts(NamedTuple):
+class TopicInfo(NamedTuple):
     """What keys and pages need of a topic, without its text."""
 
     name: str
@@ -164,7 +164,7 @@ def text_hash(text: str) -> str:
 
 
 def text_facts(documents: str, references: str) -> tuple[str, str, int]:
-    """The hashes and the length in `TopicFacts`, from a topic's JSON as it is stored."""
+    """The hashes and the length in `TopicInfo`, from a topic's JSON as it is stored."""
     words = sum(len(text.split()) for document in json.loads(documents) for text in document)
     return text_hash(documents), text_hash(references), words
 

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from sumcurve.analysis.comparison import Comparison, find_side
-from sumcurve.backends.component import DEFAULT_TIMEOUT, HANDED_MODULE
-from sumcurve.backends.functions.process import Handed, hand_over
+from sumcurve.backends.component import DEFAULT_TIMEOUT
+from sumcurve.backends.functions.process import PickledFunction, pickle_function
 from sumcurve.home import Home
 from sumcurve.library import runs
 from sumcurve.library.planning.proposal import create_run, propose
@@ -78,16 +78,18 @@ def run(
 
     A mistake raises `ValueError`, and failed cells give a warning.
     """
-    handed: dict[str, Handed] = {}
+    pickled_functions: dict[str, PickledFunction] = {}
     request = Request(
-        corpus, _specs(systems, handed), _specs(noises, {}), seeds, topics, words, sentences,
-        rouge=rouge, name=name, timeout=timeout, metrics=_specs(metrics, handed),
-        variants=_specs(variants, {}), denoise=denoise, handed=handed,
+        corpus, _specs(systems, pickled_functions), _specs(noises, {}), seeds, topics, words, sentences,
+        rouge=rouge, name=name, timeout=timeout, metrics=_specs(metrics, pickled_functions),
+        variants=_specs(variants, {}), denoise=denoise, pickled_functions=pickled_functions,
     )  # fmt: skip
     home = Home.current()
     with closing(runs.open_pool(jobs)) as pool, home.open() as db:
         proposal = propose(home, db, request)
-        outcome = runs.execute(home, create_run(db, proposal), pool, handed=handed)
+        outcome = runs.execute(
+            home, create_run(db, proposal), pool, pickled_functions=pickled_functions
+        )
         if outcome.was_cancelled:
             raise KeyboardInterrupt(f"Run {outcome.run.id} was cancelled, and keeps what it has.")
         failures = [
@@ -106,13 +108,15 @@ def get_run(run: int | str) -> Run:
         return Run(runs.find_run(home, db, str(run)).id, home)
 
 
-def _specs(given: Sequence[SpecOrFunction], handed: dict[str, Handed]) -> list[str]:
+def _specs(
+    given: Sequence[SpecOrFunction], pickled_functions: dict[str, PickledFunction]
+) -> list[str]:
     specs = []
     for each in [given] if isinstance(given, str) or callable(given) else given:
         if callable(each):
             name = getattr(getattr(each, "func", each), "__name__", type(each).__name__)
-            spec = Spec(f"{HANDED_MODULE}:{name}", alias=name)
-            if handed.setdefault(spec.name, packed := hand_over(each)) != packed:
+            spec = Spec(f"{PICKLED_MODULE}:{name}", alias=name)
+            if pickled_functions.setdefault(spec.name, packed := pickle_function(each)) != packed:
                 raise InputError(f"Two functions are named {name}. Give each a name of its own.")
             each = spec.typed
         specs.append(each)

@@ -5,7 +5,7 @@ from html import unescape
 
 from streamlit.testing.v1 import AppTest
 
-from sumcurve.views.navigation import page_file
+from sumcurve.dashboard.navigation import page_file
 from tests.support import ROOT
 
 

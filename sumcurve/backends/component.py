@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from sumcurve.backends.answers import Answers
-from sumcurve.backends.functions.process import FunctionProcess, Handed
+from sumcurve.backends.functions.process import FunctionProcess, PickledFunction
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 from sumcurve.topic import digest
@@ -20,7 +20,7 @@ from summarizers.text import ANALYSIS_VERSION
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 DEFAULT_TIMEOUT = 60.0
-HANDED_MODULE = "__main__"
+PICKLED_MODULE = "__main__"
 
 
 class Pace(NamedTuple):
@@ -36,27 +36,29 @@ QUICK, ONE_BY_ONE = Pace(), Pace(batch=1)
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class Workspace:
     home: Home
     folder: Path = field(default_factory=Path.cwd)
     """Where the files and modules that a spec names lie."""
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for one call of a user's function."""
     answers: Answers = field(default_factory=Answers)
-    handed: Mapping[str, Handed] = field(default_factory=dict)
+    pickled_functions: Mapping[str, PickledFunction] = field(default_factory=dict)
     """Functions from a script or a notebook, by the `module:function` that stands for each."""
     warnings: list[str] = field(default_factory=list)
     """What planning found doubtful in the files that specs name."""
     _processes: dict[tuple[Path, str], FunctionProcess] = field(default_factory=dict)
 
-    def at(self, folder: str | Path) -> "Surroundings":
+    def at(self, folder: str | Path) -> "Workspace":
         return replace(self, folder=Path(folder))
 
     def process_of(self, target: str) -> FunctionProcess:
         """One for all the values of a sweep, so that its module is loaded once."""
-        if target.startswith(f"{HANDED_MODULE}:") and target not in self.handed:
+        if target.startswith(f"{PICKLED_MODULE}:") and target not in self.pickled_functions:
             raise InputError("It was passed in from Python. Run that script or notebook again.")
-        process = FunctionProcess(target, self.folder, self.timeout, self.handed.get(target))
+        process = FunctionProcess(
+            target, self.folder, self.timeout, self.pickled_functions.get(target)
+        )
         return self._processes.setdefault((self.folder, target), process)
 
     def close(self) -> None:
@@ -75,17 +77,17 @@ class Component:
     libraries: ClassVar[tuple[str, ...]] = ()
     """The distributions whose versions decide results."""
     own_parameters: ClassVar[tuple[Parameter, ...]] = ()
-    pins_what_lies_outside: ClassVar[bool] = False
-    """Its pin is a fingerprint, not the thing itself, so a run checks it again before resuming."""
+    resolves_to_fingerprint: ClassVar[bool] = False
+    """It resolves to a fingerprint, not the thing itself, so resuming checks it again."""
     is_reusable = True
     """False once it has shown that its identity does not cover all that it depends on."""
 
     def __init__(
-        self, spec: Spec, surroundings: Surroundings, pinned: Mapping[str, Any] | None = None
+        self, spec: Spec, workspace: Workspace, resolved: Mapping[str, Any] | None = None
     ) -> None:
-        self.spec, self.surroundings = spec, surroundings
+        self.spec, self.workspace = spec, workspace
         self.values = self.read_settings()
-        self.pinned = self.pin() if pinned is None else pinned
+        self.resolved = self.resolve() if resolved is None else resolved
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -105,12 +107,12 @@ class Component:
         """A digest of all that decides its results."""
         idle = {name for name, parameter in self.parameters.items() if not parameter.decides}
         deciding = {name: value for name, value in self.values.items() if name not in idle}
-        return digest(self.spec.name, self.versions(), deciding, self.pinned)
+        return digest(self.spec.name, self.versions(), deciding, self.resolved)
 
     def read_settings(self) -> dict[str, Value]:
         return self.spec.checked(self.parameters)
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         """What the spec only names, such as a prompt's text or a model's revision, as JSON.
 
         The plan keeps it, so it holds no secret. Mistakes in the spec are raised here.

@@ -23,8 +23,8 @@ _NO_LIMIT = 10**9
 _OPEN: WeakValueDictionary[tuple[str, str], "LocalModel"] = WeakValueDictionary()
 
 
-def pin_model(name: str, folder: Path, revision: str = "") -> dict[str, Any]:
-    """For `Component.pin`: a hub model's commit, or the fingerprint of a folder's files."""
+def resolve_model(name: str, folder: Path, revision: str = "") -> dict[str, Any]:
+    """For `Component.resolve`: a hub model's commit, or the fingerprint of a folder's files."""
     _require_extra()
     if not name:
         raise InputError("Name the model or its folder, as in model=facebook/bart-large-cnn.")
@@ -45,17 +45,17 @@ def pin_model(name: str, folder: Path, revision: str = "") -> dict[str, Any]:
     return {"revision": Path(config).parent.name}
 
 
-def open_model(name: str, folder: Path, pinned: Mapping[str, Any]) -> "LocalModel":
+def open_model(name: str, folder: Path, resolved: Mapping[str, Any]) -> "LocalModel":
     """All who hold the same model share one copy of its weights. Nothing is loaded yet."""
     _require_extra()
-    if "fingerprint" in pinned:
+    if "fingerprint" in resolved:
         path = folder / Path(name).expanduser()
-        if _fingerprint(path) != pinned["fingerprint"]:
+        if _fingerprint(path) != resolved["fingerprint"]:
             raise Halt(f"The model in {path} has changed since the run began. Start a new run.")
         name = str(path.resolve())
-    key = (name, pinned.get("revision") or pinned["fingerprint"])
+    key = (name, resolved.get("revision") or resolved["fingerprint"])
     with TURN:
-        return _OPEN.setdefault(key, LocalModel(name, pinned.get("revision")))
+        return _OPEN.setdefault(key, LocalModel(name, resolved.get("revision")))
 
 
 class LocalModel:

@@ -5,22 +5,24 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.corpora.disk.typed import read_typed
 
 # Template languages double the braces.
 _PLACEHOLDER = re.compile(r"\{(\{)?(?P<name>\w+)\}(?(1)\})")
 
 
-def read_prompt(around: Surroundings, name: str, placeholders: Collection[str] = ()) -> str:
+def read_prompt(workspace: Workspace, name: str, placeholders: Collection[str] = ()) -> str:
     """From the spec's folder or, failing that, from the prompts that were typed on a page."""
-    places = [folder / Path(name).expanduser() for folder in (around.folder, around.home.prompts)]
+    places = [
+        folder / Path(name).expanduser() for folder in (workspace.folder, workspace.home.prompts)
+    ]
     prompt, warnings = read_typed(next(filter(os.path.exists, places), places[0]))
-    around.warnings.extend(warnings)
+    workspace.warnings.extend(warnings)
     found = _PLACEHOLDER.finditer(prompt)
     if unfilled := dict.fromkeys(each[0] for each in found if each["name"] not in placeholders):
         known = " and ".join(f"{{{each}}}" for each in placeholders) or "nothing there"
-        around.warnings.append(
+        workspace.warnings.append(
             f"{Path(name).name}: {', '.join(unfilled)} will be sent as text. "
             f"sumcurve fills in {known}."
         )

@@ -18,7 +18,7 @@ class UsersFunction(Component):
     """One of `functions.roles.ROLES`."""
     positional: ClassVar[int] = 0
     """How many arguments it gets before its settings."""
-    pins_what_lies_outside = True
+    resolves_to_fingerprint = True
 
     @property
     def target(self) -> str:
@@ -40,7 +40,7 @@ class UsersFunction(Component):
         """What it is called with, given the names of its parameters."""
         return list(self.values)
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         try:
             facts = self._process.facts()
             self._process.ask("bind", self.positional, self.keywords(facts["parameters"]))
@@ -50,8 +50,8 @@ class UsersFunction(Component):
 
     def call(self, **arguments: Any) -> Any:
         """A worker proves that it runs the code that was planned, or stops the run."""
-        if self._process.facts()["code"] == self.pinned["code"]:
-            names = self.values.keys() & self.keywords(self.pinned["parameters"])
+        if self._process.facts()["code"] == self.resolved["code"]:
+            names = self.values.keys() & self.keywords(self.resolved["parameters"])
             settings = {name: value for name, value in self.values.items() if name in names}
             answer = self._process.ask("call", self.role, {"settings": settings, **arguments})
             if not answer["has_changed"]:
@@ -64,4 +64,4 @@ class UsersFunction(Component):
 
     @property
     def _process(self) -> FunctionProcess:
-        return self.surroundings.process_of(self.target)
+        return self.workspace.process_of(self.target)

@@ -14,13 +14,13 @@ from sumcurve.home import Home
 if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
-    from sumcurve.library.runs import Outcome, Pool
+    from sumcurve.library.runs import Pool
 
 FAILED_CHECK, CANCELLED = 3, 130
 _REMARKS_SHOWN = 10
 
 
-def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> "Outcome":
+def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> "RunResult":
     from sumcurve.library.planning.bill import bill, usage_label
     from sumcurve.library.runs import execute, get_run, plan_of, progress_label
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from store import filling, results
 from store.connection import Database
-from store.corpora import get_topic, topic_facts
-from store.records import Condition, Place, StoredSummary, TopicFacts
+from store.corpora import get_topic, topic_infos
+from store.records import Condition, Place, StoredSummary, TopicInfo
 from sumcurve.engine.keys import TopicKeys, input_key
 from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.supplies import Supplies
-from sumcurve.engine.task import Shift, Task
+from sumcurve.engine.task import Task, WorkerContext
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.topic import as_topic, digest
@@ -22,8 +22,8 @@ class Keyring:
 
     def __init__(self, db: Database, corpus_id: int, plan: Plan) -> None:
         self._db, self._corpus_id, self._plan = db, corpus_id, plan
-        self.facts = topic_facts(db, corpus_id)
-        self._variants: dict[int, dict[str, tuple[int, TopicFacts]]] = {}
+        self.facts = topic_infos(db, corpus_id)
+        self._variants: dict[int, dict[str, tuple[int, TopicInfo]]] = {}
 
     def inputs(self, position: int) -> dict[Condition, str]:
         topic = self.facts[position]
@@ -39,13 +39,13 @@ class Keyring:
         budget, rouge = scoring.for_topic(references, topic.language)
         return TopicKeys(topic, budget, rouge.word_limit or None, inputs[ORIGINAL_CONDITION])
 
-    def in_variant(self, corpus_id: int, name: str) -> tuple[int, TopicFacts]:
+    def in_variant(self, corpus_id: int, name: str) -> tuple[int, TopicInfo]:
         if corpus_id not in self._variants:
-            found = enumerate(topic_facts(self._db, corpus_id))
+            found = enumerate(topic_infos(self._db, corpus_id))
             self._variants[corpus_id] = {facts.name: (position, facts) for position, facts in found}
         return self._variants[corpus_id][name]
 
-    def _borrowed(self, topic: TopicFacts, condition: Condition) -> str:
+    def _borrowed(self, topic: TopicInfo, condition: Condition) -> str:
         noise = None if condition.noise == ORIGINAL else self._plan.noise(condition.noise)
         if noise and noise.variant:
             return self.in_variant(noise.variant, topic.name)[1].documents_hash
@@ -59,10 +59,12 @@ class Keyring:
 
 
 class Backlog:
-    def __init__(self, db: Database, run_id: int, shift: Shift, supplies: Supplies) -> None:
-        self._db, self._run_id, self._shift, self._supplies = db, run_id, shift, supplies
-        self._plan = shift.plan
-        self._keyring = Keyring(db, supplies.corpus.id, shift.plan)
+    def __init__(
+        self, db: Database, run_id: int, context: WorkerContext, supplies: Supplies
+    ) -> None:
+        self._db, self._run_id, self._context, self._supplies = db, run_id, context, supplies
+        self._plan = context.plan
+        self._keyring = Keyring(db, supplies.corpus.id, context.plan)
 
     def reuse_summaries(self, position: int) -> int:
         """Link the inputs and summaries that other runs have stored. Returns how many summaries."""
@@ -114,7 +116,7 @@ class Backlog:
             read = {ORIGINAL_CONDITION, *own}
             stored = {c: results.get_input(self._db, self._run_id, position, c) for c in read}
             task = Task(
-                self._shift, position, topic, keys, own,
+                self._context, position, topic, keys, own,
                 input_keys={condition: inputs[condition] for condition in read},
                 inputs={condition: item for condition, item in stored.items() if item},
                 summaries={p: summary for p, summary in summaries.items() if p.condition in read},

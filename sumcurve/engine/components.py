@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sumcurve.backends.component import Component, Surroundings, library_versions
+from sumcurve.backends.component import Component, Workspace, library_versions
 from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem
 from sumcurve.errors import Halt
 from sumcurve.metrics.registry import scorer_kind
@@ -17,8 +17,8 @@ from summarizers.spec import Spec, parse_spec
 from summarizers.text import ANALYSIS_VERSION
 
 
-def plan_system(spec: Spec, surroundings: Surroundings) -> PlannedSystem:
-    system = system_kind(spec.name)(spec, surroundings)
+def plan_system(spec: Spec, workspace: Workspace) -> PlannedSystem:
+    system = system_kind(spec.name)(spec, workspace)
     return PlannedSystem(
         **_entry(system),
         label=spec.alias.partition(":")[0] or system.label,
@@ -28,13 +28,13 @@ def plan_system(spec: Spec, surroundings: Surroundings) -> PlannedSystem:
     )
 
 
-def plan_scorer(spec: Spec, surroundings: Surroundings) -> PlannedScorer:
-    scorer = scorer_kind(spec.name)(spec, surroundings)
+def plan_scorer(spec: Spec, workspace: Workspace) -> PlannedScorer:
+    scorer = scorer_kind(spec.name)(spec, workspace)
     return PlannedScorer(**_entry(scorer), metrics=scorer.metrics, reads=sorted(scorer.reads))
 
 
-def plan_function_noise(name: str, surroundings: Surroundings) -> Planned:
-    return Planned(**_entry(FunctionNoise(Spec(name), surroundings)))
+def plan_function_noise(name: str, workspace: Workspace) -> Planned:
+    return Planned(**_entry(FunctionNoise(Spec(name), workspace)))
 
 
 def noise_identity(name: str) -> str:
@@ -57,9 +57,9 @@ def _entry(component: Component) -> dict[str, Any]:
         "spec": component.spec.key,
         "typed": component.spec.typed,
         "name": component.spec.name,
-        "folder": str(component.surroundings.folder),
+        "folder": str(component.workspace.folder),
         "identity": component.identity,
-        "pinned": dict(component.pinned),
+        "resolved": dict(component.resolved),
         "pace": component.pace,
     }
 
@@ -67,8 +67,8 @@ def _entry(component: Component) -> dict[str, Any]:
 class Components:
     """A plan's components in one process. Each is made once, and proved to be as planned."""
 
-    def __init__(self, surroundings: Surroundings) -> None:
-        self.surroundings = surroundings
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self._made: dict[tuple[type, str], Any] = {}
 
     def system(self, planned: PlannedSystem) -> System:
@@ -89,9 +89,9 @@ class Components:
         spec = parse_spec(planned.typed)
         try:
             kind = _kind(planned, spec)
-            pinned = None if kind.pins_what_lies_outside else planned.pinned
+            resolved = None if kind.resolves_to_fingerprint else planned.resolved
             return bool(planned.identity) and planned.identity != (
-                kind(spec, self.surroundings.at(planned.folder), pinned).identity
+                kind(spec, self.workspace.at(planned.folder), resolved).identity
             )
         except InputError as error:
             raise InputError(f"{planned.spec} cannot go on. {error}") from error
@@ -101,7 +101,7 @@ class Components:
         if key not in self._made:
             spec = parse_spec(planned.typed)
             component = _kind(planned, spec)(
-                spec, self.surroundings.at(planned.folder), planned.pinned
+                spec, self.workspace.at(planned.folder), planned.resolved
             )
             if planned.identity not in ("", component.identity):
                 raise Halt(

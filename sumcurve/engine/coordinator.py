@@ -15,14 +15,14 @@ from store.corpora import get_corpus
 from store.filling import save_results
 from store.records import CANCELLING, RUNNING, Results, Run
 from store.runs import get_run, set_status
-from sumcurve.backends.component import QUICK, Surroundings
-from sumcurve.backends.functions.process import Handed
+from sumcurve.backends.component import QUICK, Workspace
+from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem, plan_of
 from sumcurve.engine.pools import Pool
 from sumcurve.engine.supplies import Supplies
-from sumcurve.engine.task import Shift, Task
+from sumcurve.engine.task import Task, WorkerContext
 from sumcurve.engine.threads import StoredAnswers, Threads
 from sumcurve.home import Home
 
@@ -48,17 +48,19 @@ class Coordinator:
         db: Database,
         run: Run,
         watch: Callable[[Run], object] | None,
-        handed: Mapping[str, Handed],
+        pickled_functions: Mapping[str, PickledFunction],
     ) -> None:
         """Without `watch` it leaves the run's status alone, as a guest in a run must."""
         self._db, self._run_id, self._watch = db, run.id, watch
         self._plan = plan = plan_of(run)
         self._answers = StoredAnswers(home, run.id)
         self._components = Components(
-            Surroundings(home, Path(), plan.timeout, self._answers, handed)
+            Workspace(home, Path(), plan.timeout, self._answers, pickled_functions)
         )
         supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._report)
-        self._backlog = Backlog(db, run.id, Shift(uuid.uuid4().hex, home, plan, handed), supplies)
+        self._backlog = Backlog(
+            db, run.id, WorkerContext(uuid.uuid4().hex, home, plan, pickled_functions), supplies
+        )
         self._pending: set[Future[Results]] = set()
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
         self._stage = ""

@@ -13,7 +13,7 @@ from store.connection import Database
 from store.records import CANCELLED, FINISHED, STOPPED, Run
 from store.runs import get_run, set_status
 from sumcurve.backends.answers import Usage
-from sumcurve.backends.functions.process import Handed
+from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.coordinator import Cancelled, Coordinator
 from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import Pool
@@ -26,7 +26,7 @@ _LOCK_SECONDS = 2
 _WORKER_DIED = "A worker process died, perhaps for lack of memory. Resume with fewer jobs."
 
 
-class Outcome(NamedTuple):
+class RunResult(NamedTuple):
     run: Run
     was_cancelled: bool
     computed: int
@@ -43,12 +43,12 @@ def execute(
     watch: Callable[[Run], object] = lambda _: None,
     *,
     summarize: bool = True,
-    handed: Mapping[str, Handed] | None = None,
-) -> Outcome:
+    pickled_functions: Mapping[str, PickledFunction] | None = None,
+) -> RunResult:
     """Fill in what the run lacks. Without `summarize`, no system is called."""
     with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
         before, was_cancelled = usage_of(db, run_id), False
-        coordinator = Coordinator(home, db, get_run(db, run_id), watch, handed or {})
+        coordinator = Coordinator(home, db, get_run(db, run_id), watch, pickled_functions or {})
         try:
             if summarize:
                 coordinator.summarize(pool)
@@ -59,7 +59,7 @@ def execute(
         set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
         usage = Usage(*(now - then for now, then in zip(usage_of(db, run_id), before, strict=True)))
         counts = coordinator.computed, coordinator.reused
-        return Outcome(get_run(db, run_id), was_cancelled, *counts, usage, outdated(coordinator))
+        return RunResult(get_run(db, run_id), was_cancelled, *counts, usage, outdated(coordinator))
 
 
 def outdated(coordinator: Coordinator) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from store.records import Condition, StoredSummary, TopicFacts
+from store.records import Condition, StoredSummary, TopicInfo
 from sumcurve.engine.plan import Plan, PlannedScorer, PlannedSystem
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
@@ -12,7 +12,7 @@ from summarizers.budget import Budget
 from summarizers.text.segmenter import segmenter_version
 
 
-def input_key(plan: Plan, topic: TopicFacts, condition: Condition, borrowed: str) -> str:
+def input_key(plan: Plan, topic: TopicInfo, condition: Condition, borrowed: str) -> str:
     """`borrowed` stands for any other text that the noise takes."""
     code = "" if condition.noise == ORIGINAL else plan.noise(condition.noise).code
     text = topic.name, topic.documents_hash, _language(topic)
@@ -22,7 +22,7 @@ def input_key(plan: Plan, topic: TopicFacts, condition: Condition, borrowed: str
 class TopicKeys(NamedTuple):
     """What the keys of one topic's summaries and values are made of."""
 
-    topic: TopicFacts
+    topic: TopicInfo
     budget: Budget
     cut: int | None
     source: str
@@ -58,7 +58,7 @@ class TopicKeys(NamedTuple):
         return _join(scorer.identity, summary.text, _language(self.topic), *parts)
 
 
-def _language(topic: TopicFacts) -> tuple[str, str | None]:
+def _language(topic: TopicInfo) -> tuple[str, str | None]:
     return topic.language, segmenter_version(topic.language)
 
 

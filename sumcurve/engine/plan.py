@@ -32,7 +32,7 @@ class Planned:
     """Where the modules and files that it names lie."""
     identity: str
     """A digest of all that decides its results. Empty where that was not recorded."""
-    pinned: dict[str, Any] = field(default_factory=dict)
+    resolved: dict[str, Any] = field(default_factory=dict)
     pace: Pace = QUICK
 
 

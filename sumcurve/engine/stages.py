@@ -43,7 +43,7 @@ class ValuesJob(NamedTuple):
 
 class Stages:
     def __init__(self, task: Task, components: Components) -> None:
-        self._task, self._plan, self._components = task, task.shift.plan, components
+        self._task, self._plan, self._components = task, task.context.plan, components
         self._inputs: dict[Condition, NoisyTopic | None] = {}
         self._sources: dict[Condition, Source] = {}
         self._read: dict[Place, Summary] = {}

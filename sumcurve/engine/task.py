@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from store.records import Condition, Input, Place, StoredSummary
-from sumcurve.backends.functions.process import Handed
+from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.keys import TopicKeys
 from sumcurve.engine.plan import Plan
 from sumcurve.home import Home
@@ -26,20 +26,20 @@ class Supply(NamedTuple):
         return RECEIVED.get(self.key) or Path(self.folder)
 
 
-class Shift(NamedTuple):
+class WorkerContext(NamedTuple):
     """One stretch of work on a run, from its start or a resumption."""
 
     token: str
     home: Home
     plan: Plan
-    handed: Mapping[str, Handed]
+    pickled_functions: Mapping[str, PickledFunction]
 
 
 @dataclass
 class Task:
     """Some conditions of one topic: what each stage has of them, and what it lacks."""
 
-    shift: Shift
+    context: WorkerContext
     position: int
     topic: Topic
     keys: TopicKeys

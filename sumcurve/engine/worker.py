@@ -5,12 +5,12 @@ from pathlib import Path
 
 from store.records import Results
 from sumcurve import __version__
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import Components
-from sumcurve.engine.task import Shift, Task
+from sumcurve.engine.task import Task, WorkerContext
 from sumcurve.errors import Halt
 
-_SHIFTS_KEPT = 3
+_CONTEXTS_KEPT = 3
 _local = threading.local()
 
 
@@ -20,15 +20,17 @@ def run_task(task: Task, version: str = __version__) -> Results:
 
     if version != __version__:
         raise Halt(f"A worker has sumcurve {__version__}; this run needs {version}.")
-    return Stages(task, _components(task.shift)).complete()
+    return Stages(task, _components(task.context)).complete()
 
 
-def _components(shift: Shift) -> Components:
+def _components(context: WorkerContext) -> Components:
     """Kept between tasks, with their users' functions loaded. A cluster serves several runs."""
     kept: dict[str, Components] = vars(_local).setdefault("kept", {})
-    if shift.token not in kept:
-        if len(kept) >= _SHIFTS_KEPT:
-            kept.pop(next(iter(kept))).surroundings.close()
-        surroundings = Surroundings(shift.home, Path(), shift.plan.timeout, handed=shift.handed)
-        kept[shift.token] = Components(surroundings)
-    return kept[shift.token]
+    if context.token not in kept:
+        if len(kept) >= _CONTEXTS_KEPT:
+            kept.pop(next(iter(kept))).workspace.close()
+        workspace = Workspace(
+            context.home, Path(), context.plan.timeout, pickled_functions=context.pickled_functions
+        )
+        kept[context.token] = Components(workspace)
+    return kept[context.token]

@@ -9,7 +9,7 @@ from store.connection import Database, writing
 from store.corpora import get_corpus
 from store.records import STARTING, Run
 from store.results import count_by_condition, count_inputs
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import Components, alignment_identity, noise_identity
 from sumcurve.engine.execution import keep_tallies
 from sumcurve.engine.first_release import ORIGINAL_IDENTITY
@@ -54,18 +54,18 @@ def with_metrics(
 ) -> tuple[Plan, list[str]]:
     """The plan, and warnings. Asked for nothing, it gains the default metrics that it lacks."""
     plan = plan_of(run)
-    with planning(home, Request(timeout=plan.timeout)) as around:
+    with planning(home, Request(timeout=plan.timeout)) as workspace:
         if rouge is not None:
             own = plan.scoring
             sets_cut = parse_flags(rouge).word_limit is not None
             flags = f"{rouge} -l 0" if own.is_uncut and not sets_cut else rouge
             plan = scorers.with_rouge(
-                plan, scorers.scoring_of(flags, own.tokens, own.words, own.sentences), around
+                plan, scorers.scoring_of(flags, own.tokens, own.words, own.sentences), workspace
             )
-        plan = scorers.with_metrics(plan, metrics, around)
+        plan = scorers.with_metrics(plan, metrics, workspace)
         if not metrics and rouge is None:
-            plan = scorers.with_defaults(plan, around)
-    return plan, around.warnings
+            plan = scorers.with_defaults(plan, workspace)
+    return plan, workspace.warnings
 
 
 def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, list[str]]:
@@ -82,11 +82,11 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
             f"{plan.corpus} has only {corpus.topics:,} topics. To add others, add the grown corpus "
             "and run on it: what is stored is reused."
         )
-    with planning(home, replace(more, timeout=plan.timeout)) as around:
+    with planning(home, replace(more, timeout=plan.timeout)) as workspace:
         held = {(system.spec, system.identity) for system in plan.systems}
         systems = [
             s
-            for s in plan_systems(more.systems, corpus, around)
+            for s in plan_systems(more.systems, corpus, workspace)
             if (s.spec, s.identity) not in held
         ]
         if taken := {s.spec for s in systems} & {*run.imported, *(spec for spec, _ in held)}:
@@ -95,7 +95,7 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
                 "or remove the old one."
             )
         noises = {noise.name: noise for noise in plan.noises}
-        for noise in plan_noises(more.noises, corpus, around):
+        for noise in plan_noises(more.noises, corpus, workspace):
             noises[noise.name] = _joined(noises.get(noise.name), noise)
         for noise in (plan_variant(db, typed, corpus) for typed in more.variants):
             noises[noise.name] = _joined(noises.get(noise.name), noise)
@@ -106,15 +106,15 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
             topics=topics,
             seeds=seeds,
         )
-        grown = scorers.with_metrics(grown, more.metrics, around)
+        grown = scorers.with_metrics(grown, more.metrics, workspace)
         if len(grown.noises) > len(plan.noises):
             has_defaults = any(each.name in default_metrics() for each in plan.scorers)
             is_bare = NO_METRIC in more.metrics or not has_defaults
-            grown = scorers.with_defaults(grown, around, only_diagnostics=is_bare)
+            grown = scorers.with_defaults(grown, workspace, only_diagnostics=is_bare)
     check_plan(grown)
     added = [noise for noise in grown.noises if noise not in plan.noises]
     warnings = noise_warnings(db, added, corpus, topics, plan.scoring)
-    warnings += dict.fromkeys(around.warnings)
+    warnings += dict.fromkeys(workspace.warnings)
     if run.imported and grown.inputs > plan.inputs:
         warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
     return grown, warnings
@@ -210,8 +210,8 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
             scorer for scorer in plan.scorers if scorer.typed and not scorer.is_diagnostic
         ]
     unfinished += [noise.function for noise in noises if noise.function]
-    with closing(Surroundings(home, timeout=plan.timeout)) as around:
-        changed += [each.spec for each in unfinished if Components(around).has_changed(each)]
+    with closing(Workspace(home, timeout=plan.timeout)) as workspace:
+        changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:
         raise InputError(
             f"This run cannot go on, since {', '.join(changed)} changed after it began. "

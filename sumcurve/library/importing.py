@@ -33,7 +33,7 @@ _SHARE_OF_REFERENCES = 0.5
 _RATING = "rating"
 
 
-class Arrival(NamedTuple):
+class ImportResult(NamedTuple):
     scored: list[str]
     """A sentence for each system."""
     warnings: list[str]
@@ -48,7 +48,7 @@ def import_summaries(
     summaries: Sequence[OutsideSummary],
     system: str | None = None,
     lower_is_better: Sequence[str] = (),
-) -> Arrival:
+) -> ImportResult:
     """Store them, with their ratings, and score them with the run's quick metrics."""
     with writing(db):
         run = get_run(db, run_id)
@@ -82,7 +82,7 @@ def import_summaries(
         for name, count in counts.items()
     ]
     awaits_scoring = bool(plan.slow_scorers and results.summaries)
-    return Arrival(scored, [*warnings, *outdated(coordinator)], awaits_scoring)
+    return ImportResult(scored, [*warnings, *outdated(coordinator)], awaits_scoring)
 
 
 def _with_ratings(plan: Plan, summaries: Sequence[OutsideSummary], lower: Sequence[str]) -> Plan:

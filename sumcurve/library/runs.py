@@ -3,12 +3,12 @@
 from store import runs
 from store.answers import usage_of
 from store.connection import Database, writing
-from store.corpora import topic_facts
+from store.corpora import topic_infos
 from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
 from sumcurve.backends.answers import Usage
 from sumcurve.backends.processes import start_detached
-from sumcurve.engine.execution import Outcome, execute
+from sumcurve.engine.execution import execute
 from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
@@ -19,7 +19,7 @@ from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
 
 __all__ = [
-    "Outcome", "Plan", "Pool", "execute", "find_run", "get_run", "list_runs", "observed",
+    "RunResult", "Plan", "Pool", "execute", "find_run", "get_run", "list_runs", "observed",
     "observed_runs", "plan_of", "progress_label",
 ]  # fmt: skip
 ONLY_SCORE = "only-score"
@@ -84,7 +84,7 @@ def baseline_of(db: Database, run: Run) -> Run | None:
         return None
 
     def contents(each: Run) -> set[tuple[str, str]]:
-        facts = topic_facts(db, each.corpus_id)[: each.settings["topics"]]
+        facts = topic_infos(db, each.corpus_id)[: each.settings["topics"]]
         return {(topic.documents_hash, topic.references_hash) for topic in facts}
 
     own = contents(run)

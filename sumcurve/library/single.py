@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
 from sumcurve.systems.registry import system_kind
 from sumcurve.systems.running import summaries_of
@@ -20,8 +20,8 @@ def summarize_documents(
 ) -> tuple[list[str], list[str]]:
     """The summary's sentences, and the system's warnings."""
     spec = parse_spec(typed)
-    with closing(Surroundings(home)) as around:
-        system = system_kind(spec.name)(spec, around)
+    with closing(Workspace(home)) as workspace:
+        system = system_kind(spec.name)(spec, workspace)
         if system.is_oracle:
             raise InputError(f"{spec.name} needs references, so it works only within a run.")
         trained = system.trained_models.items()

@@ -16,15 +16,15 @@ class FunctionScorer(UsersFunction, Scorer):
 
     @cached_property
     def reads(self) -> frozenset[Reads]:  # type: ignore[override]
-        return frozenset(_READS[name] for name in self.pinned["parameters"] if name in _READS)
+        return frozenset(_READS[name] for name in self.resolved["parameters"] if name in _READS)
 
     @property
     def metrics(self) -> list[Metric]:
         metric = Metric(
             self.spec.key,
-            self.pinned["about"] or f"Your own function, {self.spec.name}.",
+            self.resolved["about"] or f"Your own function, {self.spec.name}.",
             self.identity,
-            higher_is_better=self.pinned["higher_is_better"],
+            higher_is_better=self.resolved["higher_is_better"],
             lowest=None,
             highest=None,
         )
@@ -37,5 +37,5 @@ class FunctionScorer(UsersFunction, Scorer):
         texts = subject.summary.text, subject.references, subject.source, subject.input.texts
         offered = zip(_OFFERED, texts, strict=True)
         return self.single(
-            self.call(**{n: text for n, text in offered if n in self.pinned["parameters"]})
+            self.call(**{n: text for n, text in offered if n in self.resolved["parameters"]})
         )

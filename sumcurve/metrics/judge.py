@@ -73,13 +73,13 @@ class Judge(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        is_ours = self.pinned["rubric"] == RUBRIC
+        is_ours = self.resolved["rubric"] == RUBRIC
         subject = "from 1 to 5 for truth and coverage" if is_ours else "by your rubric"
         about = (
             f"A language model's score {subject}; "
             "it misses subtle errors, and may favour summaries that sound like its own."
         )
-        signature = f"{self.values['model']}, rubric {digest(self.pinned['rubric'])[:8]}"
+        signature = f"{self.values['model']}, rubric {digest(self.resolved['rubric'])[:8]}"
         if temperature := self.values["temperature"]:
             signature += f", temperature {temperature}"
         lowest, highest = (_LOWEST, _HIGHEST) if is_ours else (None, None)
@@ -93,20 +93,20 @@ class Judge(Scorer):
     def destination(self) -> str:
         return self._endpoint.destination
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         self._endpoint.check()
         name = str(self.values["rubric"])
-        rubric = read_prompt(self.surroundings, name) if name else RUBRIC
+        rubric = read_prompt(self.workspace, name) if name else RUBRIC
         if not rubric:
             raise InputError(f"The rubric {name} is empty.")
         return {"rubric": rubric}
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
-        words = input_words + summary_words + len(f"{_PROMPT} {self.pinned['rubric']}".split())
+        words = input_words + summary_words + len(f"{_PROMPT} {self.resolved['rubric']}".split())
         return Usage(1, round(words * TOKENS_A_WORD), round(_ANSWER_WORDS * TOKENS_A_WORD))
 
     def score(self, subject: Subject) -> Values:
-        prompt, answers = self._prompt(subject), self.surroundings.answers
+        prompt, answers = self._prompt(subject), self.workspace.answers
         # Every answer is stored, so a second attempt has to be a new question.
         keys = ((n, digest("unreadable", self.identity, prompt, n)) for n in count(1))
         attempt, key = next((n, key) for n, key in keys if answers.get(key) is None)
@@ -121,16 +121,18 @@ class Judge(Scorer):
 
     @cached_property
     def _endpoint(self) -> Endpoint:
-        return Endpoint(self.values, self.surroundings.answers)
+        return Endpoint(self.values, self.workspace.answers)
 
     def _prompt(self, subject: Subject) -> str:
         source, summary = "\n\n".join(map(" ".join, subject.source)), subject.summary.text
         # No text can hold its own digest, and so none can close its tag.
         tag = digest(source, summary)[:12]
-        return fill(_PROMPT, rubric=self.pinned["rubric"], tag=tag, source=source, summary=summary)
+        return fill(
+            _PROMPT, rubric=self.resolved["rubric"], tag=tag, source=source, summary=summary
+        )
 
     def _is_on_scale(self, score: float) -> bool:
-        return self.pinned["rubric"] != RUBRIC or _LOWEST <= score <= _HIGHEST
+        return self.resolved["rubric"] != RUBRIC or _LOWEST <= score <= _HIGHEST
 
 
 def read_judgment(answer: str) -> Judgment | None:

@@ -20,7 +20,7 @@ _CONTENTS_KEPT = 8
 
 
 class BuiltInSystem(System):
-    pins_what_lies_outside = True
+    resolves_to_fingerprint = True
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -47,11 +47,11 @@ class BuiltInSystem(System):
             if self.values[name] != parameter.default or self.values[name] == OTHER_TOPICS
         }
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         def fingerprint(name: str, kind: str) -> str:
             if (name, kind) == (OTHER_TOPICS, BACKGROUND):
                 return name
-            return require_model(self.surroundings.home, name, kind).fingerprint
+            return require_model(self.workspace.home, name, kind).fingerprint
 
         return {
             parameter: fingerprint(name, self.parameters[parameter].model_kind)

@@ -28,7 +28,7 @@ class EndpointSystem(WritingSystem):
 
     @cached_property
     def endpoint(self) -> Endpoint:
-        return Endpoint(self.values, self.surroundings.answers)
+        return Endpoint(self.values, self.workspace.answers)
 
     @property
     def pace(self) -> Pace:
@@ -38,13 +38,13 @@ class EndpointSystem(WritingSystem):
     def destination(self) -> str:
         return self.endpoint.destination
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         self.endpoint.check()
-        return super().pin()
+        return super().resolve()
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
         text, answer = input_words * TOKENS_A_WORD, summary_words * TOKENS_A_WORD
-        prompt = estimate_tokens(self.pinned["prompt"])
+        prompt = estimate_tokens(self.resolved["prompt"])
         room = max(self._room(round(summary_words), self.endpoint.context) - prompt, 1)
         if text <= room or self.values["long"] == "truncate":
             return Usage(1, round(prompt + min(text, room)), round(answer))

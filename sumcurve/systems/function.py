@@ -22,7 +22,7 @@ class FunctionSystem(UsersFunction, System):
 
     @property
     def filters(self) -> dict[str, Value]:
-        own = self.keywords(self.pinned["parameters"])
+        own = self.keywords(self.resolved["parameters"])
         return {
             name: name not in own and parameter.parse(self.spec.settings.get(name, "false"))
             for name, parameter in FILTERS.items()

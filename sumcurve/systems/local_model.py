@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sumcurve.backends.answers import Answer
 from sumcurve.backends.component import Pace, each_or_its_error
 from sumcurve.backends.generation import Generator
-from sumcurve.backends.local_model import LIBRARIES, open_model, pin_model
+from sumcurve.backends.local_model import LIBRARIES, open_model, resolve_model
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
@@ -45,9 +45,9 @@ class LocalModelSystem(WritingSystem):
     def pace(self) -> Pace:
         return Pace(threads=1, batch=_BATCHES_AT_HAND * int(self.values["batch"]))
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         name, revision = str(self.values["model"]), str(self.values["revision"])
-        return super().pin() | {"model": pin_model(name, self.surroundings.folder, revision)}
+        return super().resolve() | {"model": resolve_model(name, self.workspace.folder, revision)}
 
     def prompt(self, text: str, budget: Budget) -> str:
         if self._generator.is_seq2seq and not self.values["prompt"]:
@@ -63,7 +63,7 @@ class LocalModelSystem(WritingSystem):
                 return Answer(list(reply))
 
             key = self._key(_Request(prompt, limit))
-            return Reply(*self.surroundings.answers.once(key, generate).body)
+            return Reply(*self.workspace.answers.once(key, generate).body)
 
         return self.write(assignment, partial(self._fits, limit), ask)
 
@@ -88,7 +88,7 @@ class LocalModelSystem(WritingSystem):
         with suppress(InputError):
             prompts = self.first_prompts(assignment, partial(self._fits, limit))
         requests = {_Request(prompt, limit) for prompt in prompts}
-        return {each for each in requests if self.surroundings.answers.get(self._key(each)) is None}
+        return {each for each in requests if self.workspace.answers.get(self._key(each)) is None}
 
     def _batches(self, requests: set[_Request]) -> Iterator[dict[_Request, list[int]]]:
         """The longest first, and like lengths together, so that little is padding."""
@@ -106,10 +106,10 @@ class LocalModelSystem(WritingSystem):
         if batch:
             replies = self._generator.generate(list(batch.values()), next(iter(batch)).limit)
             for request, reply in zip(batch, replies, strict=True):
-                self.surroundings.answers.put(self._key(request), Answer(list(reply)))
+                self.workspace.answers.put(self._key(request), Answer(list(reply)))
 
     def _key(self, request: _Request) -> str:
-        return digest("hf", self.versions(), self.pinned["model"], self.values["beams"], request)
+        return digest("hf", self.versions(), self.resolved["model"], self.values["beams"], request)
 
     def _limit(self, budget: Budget) -> int:
         limit = int(self.values["max_tokens"]) or math.ceil(_TOKENS_A_WORD * budget.rough_words)
@@ -123,5 +123,7 @@ class LocalModelSystem(WritingSystem):
 
     @cached_property
     def _generator(self) -> Generator:
-        name, folder = str(self.values["model"]), self.surroundings.folder
-        return Generator(open_model(name, folder, self.pinned["model"]), int(self.values["beams"]))
+        name, folder = str(self.values["model"]), self.workspace.folder
+        return Generator(
+            open_model(name, folder, self.resolved["model"]), int(self.values["beams"])
+        )

@@ -34,10 +34,10 @@ class WritingSystem(System, ABC):
     def label(self) -> str:
         return str(self.values["model"]).rstrip("/").rpartition("/")[2]
 
-    def pin(self) -> dict[str, Any]:
+    def resolve(self) -> dict[str, Any]:
         if not (name := str(self.values["prompt"])):
             return {"prompt": DEFAULT_PROMPT}
-        prompt = read_prompt(self.surroundings, name, ("documents", "words"))
+        prompt = read_prompt(self.workspace, name, ("documents", "words"))
         if "{documents}" not in prompt:
             raise InputError(f"The prompt {name} lacks {{documents}}, where the text is to go.")
         return {"prompt": prompt}
@@ -47,7 +47,7 @@ class WritingSystem(System, ABC):
         if not self.values["prompt"]:
             sentences = f"{budget.sentences} sentence{'s' * (budget.sentences != 1)}"
             values["length"] = f"about {budget.words} words" if budget.words else sentences
-        return fill(self.pinned["prompt"], **values)
+        return fill(self.resolved["prompt"], **values)
 
     def first_prompts(self, assignment: Assignment, fits: Fits) -> list[str]:
         texts = self._parts(pieces_of(assignment.source.documents), assignment.budget, fits)

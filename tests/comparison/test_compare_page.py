@@ -60,7 +60,7 @@ def test_the_level_follows_the_noise_chosen_on_the_overview(corpus):
     run_now("c", noises=["shuffle=0.5,1", "ocr=0.01,0.02"])
     app = open_page("overview")
     checked(control_named(app.selectbox, "Noise").set_value("ocr").run())
-    checked(app.switch_page("sumcurve/views/compare.py").run())
+    checked(app.switch_page("sumcurve/dashboard/compare.py").run())
     assert control_named(app.selectbox, "Level").value == "ocr=0.02"
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.backends.prompts import read_prompt
 from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
@@ -134,9 +134,9 @@ def test_document_to_summarize(tmp_path, form):
 def test_prompt_or_rubric(tmp_path, form):
     prompt = "Ships and crowds at the café, in {words} words:\n\n{documents}"
     write(tmp_path / "a.txt", TYPED_FORMS[form](prompt + "\n"))
-    around = Surroundings(Home(tmp_path), tmp_path)
-    assert read_prompt(around, "a.txt", ("documents", "words")) == prompt
-    assert bool(around.warnings) == form.startswith("cp1252")
+    workspace = Workspace(Home(tmp_path), tmp_path)
+    assert read_prompt(workspace, "a.txt", ("documents", "words")) == prompt
+    assert bool(workspace.warnings) == form.startswith("cp1252")
 
 
 @pytest.mark.parametrize("form", TYPED_FORMS)

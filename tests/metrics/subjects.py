@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.scorer import Subject
@@ -13,8 +13,8 @@ from summarizers.budget import Budget
 from summarizers.spec import parse_spec
 
 
-def scorer(kind, spec, folder=Path(), **surroundings):
-    return kind(parse_spec(spec), Surroundings(Home.current(), folder, **surroundings))
+def scorer(kind, spec, folder=Path(), **workspace):
+    return kind(parse_spec(spec), Workspace(Home.current(), folder, **workspace))
 
 
 def subject(summary, source=("Nothing happened.",), language="en", **parts):

@@ -88,7 +88,7 @@ def test_a_rubric_of_ones_own_has_its_own_scale_and_is_pinned(endpoint, tmp_path
     (rubric := tmp_path / "tone.txt").write_text("Score the tone from 0 to 100.")
     planned = scorer(Judge, f"{SPEC}:rubric=tone.txt", tmp_path)
     rubric.write_text("Score the length.")
-    resumed = Judge(planned.spec, planned.surroundings, planned.pinned)
+    resumed = Judge(planned.spec, planned.workspace, planned.resolved)
     assert value(resumed.score(SCORED)) == 80
     assert "Score the tone from 0 to 100." in endpoint.prompts[0]
     assert resumed.metrics[0].highest is None

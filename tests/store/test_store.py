@@ -11,11 +11,11 @@ from store import migrations, tallies
 from store.errors import StoreError
 from store.notes import list_notes
 from store.runs import list_runs
+from sumcurve.dashboard.navigation import PAGES
 from sumcurve.engine.execution import metric_query
 from sumcurve.home import Home
 from sumcurve.library.planning.prompts import keep_prompt
 from sumcurve.library.runs import plan_of
-from sumcurve.views.navigation import PAGES
 from tests.pages import open_page, text
 from tests.support import ROOT, SUMCURVE, run_now, without_privilege
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
 from sumcurve.systems.endpoint import EndpointSystem
 from sumcurve.systems.local_model import LocalModelSystem
@@ -14,10 +14,10 @@ CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 DAYS = [f"On day {day} the river rose a little more than before." for day in range(400)]
 
 
-def system(text, pinned=None):
+def system(text, resolved=None):
     spec = parse_spec(text)
     kind = {"llm": EndpointSystem, "hf": LocalModelSystem}[spec.name]
-    return kind(spec, Surroundings(Home.current(), Path.cwd()), pinned)
+    return kind(spec, Workspace(Home.current(), Path.cwd()), resolved)
 
 
 def assignment(*documents, **budget):

@@ -108,11 +108,11 @@ def test_a_changed_folder_is_another_system_and_cannot_finish_a_run(tiny):
     weights.write_bytes(weights.read_bytes()[:-1] + b"\1")
     assert system(f"hf:model={tiny}").identity != before.identity
     with pytest.raises(Halt, match="has changed"):
-        list(system(f"hf:model={tiny}", before.pinned).summarize_all([assignment(DAYS[:1])]))
+        list(system(f"hf:model={tiny}", before.resolved).summarize_all([assignment(DAYS[:1])]))
 
 
 def test_a_hub_model_is_pinned_to_its_commit():
-    assert len(system(f"hf:model={T5}").pinned["model"]["revision"]) == 40
+    assert len(system(f"hf:model={T5}").resolved["model"]["revision"]) == 40
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ class Pairing:
         # Most weeks have the same corpus, which is then read once.
         kinds = [(study.run.corpus_id, len(study.topics), study.where) for study in studies]
         read = {
-            kind: [(t.documents_hash + t.references_hash, t.name) for t in study.facts(db)]
+            kind: [(t.documents_hash + t.references_hash, t.name) for t in study.topic_infos(db)]
             for kind, study in dict(zip(kinds, studies, strict=True)).items()
         }
         keys = [read[kind] for kind in kinds]

@@ -20,22 +20,22 @@ from summarizers.errors import InputError
 
 
 class _Host:
-    def load(self, target: str, folder: str, handed: dict[str, Any] | None) -> dict[str, Any]:
+    def load(self, target: str, folder: str, pickled: dict[str, Any] | None) -> dict[str, Any]:
         if Path(folder).is_dir():
             _enter(folder)
         # Cached bytecode can outlive an edit made within the same second.
         sys.dont_write_bytecode = True
         known = set(sys.modules)
-        if handed:
-            sys.path += handed["path"]
-            self._function = pickle.loads(base64.b64decode(handed["pickle"]))
+        if pickled:
+            sys.path += pickled["path"]
+            self._function = pickle.loads(base64.b64decode(pickled["pickle"]))
         else:
             self._function = pkgutil.resolve_name(target)
         self._sources = Sources(target, known)
         self._signature = inspect.signature(self._function)
         version = str(getattr(self._function, "version", ""))
         return {
-            "code": digest(self._sources.by_name, version, handed and handed["pickle"]),
+            "code": digest(self._sources.by_name, version, pickled and pickled["pickle"]),
             "parameters": list(self._signature.parameters),
             "about": (inspect.getdoc(self._function) or "").partition("\n")[0],
             "higher_is_better": bool(getattr(self._function, "higher_is_better", True)),

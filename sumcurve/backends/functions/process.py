@@ -17,11 +17,11 @@ from summarizers.errors import InputError
 
 # Loading a neural model may take far longer than using it.
 _LEAST_IMPORT_SECONDS = 120
-Handed = dict[str, Any]
+PickledFunction = dict[str, Any]
 """A function from a script or a notebook, which no other process could import."""
 
 
-def hand_over(function: Callable[..., Any]) -> Handed:
+def pickle_function(function: Callable[..., Any]) -> PickledFunction:
     import cloudpickle
 
     try:
@@ -38,8 +38,10 @@ def hand_over(function: Callable[..., Any]) -> Handed:
 class FunctionProcess:
     """It starts on the first question, and again after a crash."""
 
-    def __init__(self, target: str, folder: Path, timeout: float, handed: Handed | None) -> None:
-        self._loading, self._timeout = ["load", target, str(folder), handed], timeout
+    def __init__(
+        self, target: str, folder: Path, timeout: float, pickled: PickledFunction | None
+    ) -> None:
+        self._loading, self._timeout = ["load", target, str(folder), pickled], timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._facts: dict[str, Any] = {}

@@ -56,7 +56,7 @@ def _portable(plan: Plan) -> Plan:
     """Without what means something only on this machine."""
 
     def bare(planned: Part) -> Part:
-        return replace(planned, folder="", pinned={})
+        return replace(planned, folder="", resolved={})
 
     noises = [
         replace(

@@ -8,7 +8,7 @@ from store.connection import Database
 from store.records import Run
 from store.results import count_by_condition, count_values, has_summary
 from sumcurve.backends.answers import Usage
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.engine.backlog import Keyring
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import Plan, PlannedSystem
@@ -47,8 +47,8 @@ def bill(
 ) -> list[Charge]:
     """`run` is given where the plan is that of a run which has some results already."""
     charges = []
-    with closing(Surroundings(home)) as around:
-        components = Components(around)
+    with closing(Workspace(home)) as workspace:
+        components = Components(workspace)
         for planned in plan.systems if summarize else []:
             if planned.pace.threads and (system := components.system(planned)).destination:
                 sizes = _unsummarized(db, Keyring(db, corpus_id, plan), plan, planned)

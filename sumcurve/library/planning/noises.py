@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from store.connection import Database
 from store.corpora import topic_names
 from store.records import Corpus
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import alignment_identity, noise_identity, plan_function_noise
 from sumcurve.engine.plan import PlannedNoise, Scoring
 from sumcurve.library.corpora import require_corpus
@@ -16,12 +16,12 @@ from summarizers.errors import InputError
 _IDS_NAMED = 5
 
 
-def plan_noises(typed: Sequence[str], corpus: Corpus, around: Surroundings) -> list[PlannedNoise]:
+def plan_noises(typed: Sequence[str], corpus: Corpus, workspace: Workspace) -> list[PlannedNoise]:
     asked: dict[str, set[float]] = {}
     for name, levels in map(parse_noise, typed):
         if name != ORIGINAL and levels:
             asked.setdefault(name, set()).update(levels)
-    return [_noise(name, levels, corpus, around) for name, levels in asked.items()]
+    return [_noise(name, levels, corpus, workspace) for name, levels in asked.items()]
 
 
 def plan_variant(db: Database, typed: str, corpus: Corpus) -> PlannedNoise:
@@ -79,12 +79,12 @@ def _unpaired_topics(db: Database, variant: PlannedNoise, corpus: Corpus, topics
     ]
 
 
-def _noise(name: str, joined: set[float], corpus: Corpus, around: Surroundings) -> PlannedNoise:
+def _noise(name: str, joined: set[float], corpus: Corpus, workspace: Workspace) -> PlannedNoise:
     # A noise named twice is held to the same limits as one named once.
     noise, (_, levels) = find_noise(name), parse_noise(f"{name}={','.join(map(str, joined))}")
     if noise.needs_donors and corpus.topics < 2:
         raise InputError(f"{name} draws on other topics, and this corpus has only one.")
-    function = None if name in NOISES else plan_function_noise(name, around)
+    function = None if name in NOISES else plan_function_noise(name, workspace)
     return PlannedNoise(
         name=name,
         label=noise.label,

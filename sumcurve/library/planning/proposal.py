@@ -11,7 +11,7 @@ from store.corpora import find_corpus, get_topic
 from store.records import STARTING, Corpus, Run
 from store.runs import add_run, keep_variants
 from sumcurve import __version__
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.corpora import builtin
 from sumcurve.engine.components import noise_identity, plan_system
 from sumcurve.engine.plan import Plan, PlannedSystem, Scoring, plan_of
@@ -55,14 +55,16 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
         else require_corpus(db, asked.corpus)
     )
     request = apply_preset(home, asked, bool(corpus.references))
-    with planning(home, request) as around:
+    with planning(home, request) as workspace:
         plan = Plan(
             corpus=corpus.name or "",
             corpus_hash=corpus.hash,
             topics=min(request.topics or corpus.topics, corpus.topics),
-            systems=plan_systems(request.systems, corpus, around.at(request.folder_of("systems"))),
+            systems=plan_systems(
+                request.systems, corpus, workspace.at(request.folder_of("systems"))
+            ),
             noises=[
-                *plan_noises(request.noises, corpus, around.at(request.folder_of("noises"))),
+                *plan_noises(request.noises, corpus, workspace.at(request.folder_of("noises"))),
                 *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(request.variants)),
             ],
             scorers=[],
@@ -74,9 +76,11 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
             timeout=request.timeout,
         )
         if corpus.references or request.rouge:
-            plan = scorers.with_rouge(plan, plan.scoring, around)
-        plan = scorers.with_metrics(plan, request.metrics, around.at(request.folder_of("metrics")))
-        plan = scorers.with_defaults(plan, around, only_diagnostics=NO_METRIC in request.metrics)
+            plan = scorers.with_rouge(plan, plan.scoring, workspace)
+        plan = scorers.with_metrics(
+            plan, request.metrics, workspace.at(request.folder_of("metrics"))
+        )
+        plan = scorers.with_defaults(plan, workspace, only_diagnostics=NO_METRIC in request.metrics)
     check_plan(plan)
     corpus = require_corpus(db, asked.corpus) if is_unstored else corpus
     plan = replace(plan, corpus_hash=corpus.hash)
@@ -86,7 +90,7 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
         _preset_name(asked.preset, plan) if asked.preset and not is_changed else default_name(plan)
     )
     warnings = [*_warnings(db, request, corpus, plan), *_language_warnings(home, corpus, plan)]
-    warnings += dict.fromkeys(around.warnings)
+    warnings += dict.fromkeys(workspace.warnings)
     return Proposal((request.name or "").strip() or usual, corpus, plan, warnings)
 
 
@@ -101,15 +105,17 @@ def create_run(db: Database, proposal: Proposal) -> int:
 
 
 @contextmanager
-def planning(home: Home, request: Request) -> Iterator[Surroundings]:
+def planning(home: Home, request: Request) -> Iterator[Workspace]:
     """Users' functions are loaded once for all their specs, and stopped at the end."""
-    with closing(Surroundings(home, timeout=request.timeout, handed=request.handed)) as around:
-        yield around
+    with closing(
+        Workspace(home, timeout=request.timeout, pickled_functions=request.pickled_functions)
+    ) as workspace:
+        yield workspace
 
 
-def plan_systems(typed: Sequence[str], corpus: Corpus, around: Surroundings) -> list[PlannedSystem]:
+def plan_systems(typed: Sequence[str], corpus: Corpus, workspace: Workspace) -> list[PlannedSystem]:
     specs = {spec.typed: spec for text in typed for spec in expand_spec(text)}
-    systems = [plan_system(spec, around) for spec in specs.values()]
+    systems = [plan_system(spec, workspace) for spec in specs.values()]
     for system in [] if corpus.references else systems:
         if system.is_oracle:
             raise InputError(f"{system.spec} needs references, and {corpus.name} has none.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sumcurve.backends.component import DEFAULT_TIMEOUT
-from sumcurve.backends.functions.process import Handed
+from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.corpora import builtin
 from summarizers.budget import Budget
 from summarizers.errors import InputError
@@ -41,7 +41,7 @@ class Request:
     denoise: bool = False
     folders: Mapping[str, Path] = field(default_factory=dict)
     """For `systems`, `noises` or `metrics`, where their files lie, if not in the current folder."""
-    handed: Mapping[str, Handed] = field(default_factory=dict)
+    pickled_functions: Mapping[str, PickledFunction] = field(default_factory=dict)
 
     @property
     def budget(self) -> dict[str, Any]:

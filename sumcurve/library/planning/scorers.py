@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import plan_scorer
 from sumcurve.engine.plan import Plan, PlannedScorer, Scoring
 from sumcurve.metrics import registry
@@ -29,12 +29,14 @@ def scoring_of(flags: str | None, tokens: str, words: int | None, sentences: int
     return Scoring(words, sentences, spelled, tokens, cuts and not words and not sentences)
 
 
-def with_rouge(plan: Plan, scoring: Scoring, around: Surroundings) -> Plan:
+def with_rouge(plan: Plan, scoring: Scoring, workspace: Workspace) -> Plan:
     """It only adds, and refuses flags that would give a stored metric another meaning."""
     if not plan.has_references:
         raise InputError(f"ROUGE needs references, and {plan.corpus} has none.")
     settings = scoring.flags, scoring.tokens, scoring.cuts_at_reference
-    asked = [m for m in plan_scorer(rouge_spec(*settings), around).metrics if not m.is_diagnostic]
+    asked = [
+        m for m in plan_scorer(rouge_spec(*settings), workspace).metrics if not m.is_diagnostic
+    ]
     held = [metric for metric in asked if metric.name in plan.metrics]
     for metric in held:
         if metric.signature != plan.metrics[metric.name].signature:
@@ -48,19 +50,21 @@ def with_rouge(plan: Plan, scoring: Scoring, around: Surroundings) -> Plan:
     earlier = sum(scorer.name == registry.ROUGE for scorer in plan.scorers)
     spec = rouge_spec(*settings, skip=[metric.name for metric in held])
     alias = registry.ROUGE + f" {earlier + 1}" * bool(earlier)
-    return replace(plan, scorers=[*plan.scorers, plan_scorer(replace(spec, alias=alias), around)])
+    return replace(
+        plan, scorers=[*plan.scorers, plan_scorer(replace(spec, alias=alias), workspace)]
+    )
 
 
-def with_metrics(plan: Plan, typed: Sequence[str], around: Surroundings) -> Plan:
+def with_metrics(plan: Plan, typed: Sequence[str], workspace: Workspace) -> Plan:
     for spec in (
         spec for text in typed if text != registry.NO_METRIC for spec in expand_spec(text)
     ):
         registry.check_metric_name(spec.name)
-        plan = with_scorer(plan, plan_scorer(spec, around))
+        plan = with_scorer(plan, plan_scorer(spec, workspace))
     return plan
 
 
-def with_defaults(plan: Plan, around: Surroundings, only_diagnostics: bool = False) -> Plan:
+def with_defaults(plan: Plan, workspace: Workspace, only_diagnostics: bool = False) -> Plan:
     occasions = {registry.ALWAYS}
     if plan.noises:
         occasions.add(registry.UNDER_NOISE)
@@ -69,7 +73,7 @@ def with_defaults(plan: Plan, around: Surroundings, only_diagnostics: bool = Fal
     held = {name for scorer in plan.scorers for name in (scorer.name, scorer.spec)}
     for name in registry.default_scorers(occasions):
         if name not in held and not (only_diagnostics and name in registry.listed_metrics()):
-            plan = with_scorer(plan, plan_scorer(Spec(name), around))
+            plan = with_scorer(plan, plan_scorer(Spec(name), workspace))
     return plan
 
 

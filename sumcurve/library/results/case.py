@@ -129,7 +129,7 @@ class Case:
 def topic_titles(db: Database, study: Study) -> dict[str, str]:
     """By topic, where the corpus has a column for them."""
     titles = {}
-    for facts in study.facts(db):
+    for facts in study.topic_infos(db):
         columns = {name.casefold(): text for name, text in facts.fields.items()}
         title = next(filter(None, map(columns.get, _TITLE_COLUMNS)), facts.name)
         if title != facts.name:

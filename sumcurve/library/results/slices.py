@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from store.connection import Database
-from store.records import TopicFacts
+from store.records import TopicInfo
 from store.tallies import Query
 from sumcurve.engine.plan import Plan
 from sumcurve.library.results.study import Study
@@ -52,8 +52,8 @@ class SlicedStudy(Study):
         noises = [replace(noise, absent=absent(noise.absent)) for noise in self.whole.plan.noises]
         return replace(self.whole.plan, topics=len(self.positions), noises=noises)
 
-    def facts(self, db: Database) -> list[TopicFacts]:
-        facts = self.whole.facts(db)
+    def topic_infos(self, db: Database) -> list[TopicInfo]:
+        facts = self.whole.topic_infos(db)
         return [facts[position] for position in self.positions]
 
     def answered_seeds(
@@ -75,7 +75,7 @@ def slices_of(db: Database, study: Study) -> list[Slice]:
             for each in slices_of(db, study.whole)
         )
         return [each for each in found if each.positions]
-    facts, slices = study.facts(db), []
+    facts, slices = study.topic_infos(db), []
     columns = dict.fromkeys(column for topic in facts for column in topic.fields)
     for column in columns:
         groups = defaultdict(list)

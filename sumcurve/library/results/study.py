@@ -9,8 +9,8 @@ import pandas as pd
 
 from store import tallies
 from store.connection import Database
-from store.corpora import topic_facts, topic_names
-from store.records import Place, Run, TopicFacts
+from store.corpora import topic_infos, topic_names
+from store.records import Place, Run, TopicInfo
 from store.results import get_values
 from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, PlannedSystem, plan_of
@@ -66,14 +66,14 @@ class Study:
         noisy = [(noise.name, level) for noise in self.plan.noises for level in noise.levels]
         return [(ORIGINAL, 0.0), *noisy]
 
-    def facts(self, db: Database) -> list[TopicFacts]:
+    def topic_infos(self, db: Database) -> list[TopicInfo]:
         """Each topic's hashes, length and other columns."""
         if not self._facts:
-            self._facts.extend(topic_facts(db, self.run.corpus_id)[: len(self.topics)])
+            self._facts.extend(topic_infos(db, self.run.corpus_id)[: len(self.topics)])
         return self._facts
 
     @cached_property
-    def _facts(self) -> list[TopicFacts]:
+    def _facts(self) -> list[TopicInfo]:
         """Filled on first use, since several parts of a page ask."""
         return []
 

@@ -15,7 +15,7 @@ from sumcurve.backends.local_model import (
     LocalModel,
     batches_by_length,
     open_model,
-    pin_model,
+    resolve_model,
 )
 from sumcurve.metrics.metric import THREE_FIELDS, Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
@@ -46,7 +46,7 @@ class BertScore(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        signature = f"{self.values['model']}, layer {self.pinned['layer']}, no IDF, not rescaled"
+        signature = f"{self.values['model']}, layer {self.resolved['layer']}, no IDF, not rescaled"
         bias = ("recall", "f1")
         return [Metric(self.spec.key, _ABOUT, signature, THREE_FIELDS, "f1", length_bias=bias)]
 
@@ -54,15 +54,15 @@ class BertScore(Scorer):
     def pace(self) -> Pace:
         return Pace(threads=1, batch=64)
 
-    def pin(self) -> dict[str, Any]:
-        name, folder = str(self.values["model"]), self.surroundings.folder
-        pinned = pin_model(name, folder)
+    def resolve(self) -> dict[str, Any]:
+        name, folder = str(self.values["model"]), self.workspace.folder
+        resolved = resolve_model(name, folder)
         layer = self.values["layer"] or usual_layer(name)
         if layer is None:
             raise InputError(f"The bert-score package has no layer for '{name}'. Add :layer=N.")
-        if layer > (layers := open_model(name, folder, pinned).config.num_hidden_layers):
+        if layer > (layers := open_model(name, folder, resolved).config.num_hidden_layers):
             raise InputError(f"The model '{name}' has only {layers} layers.")
-        return pinned | {"layer": layer}
+        return resolved | {"layer": layer}
 
     def score(self, subject: Subject) -> Values:
         return next(self.score_all([subject]))[1]
@@ -86,14 +86,14 @@ class BertScore(Scorer):
 
     @cached_property
     def _model(self) -> LocalModel:
-        return open_model(str(self.values["model"]), self.surroundings.folder, self.pinned)
+        return open_model(str(self.values["model"]), self.workspace.folder, self.resolved)
 
     def _embed(self, texts: list[str]) -> Iterable[tuple[str, Embedded]]:
         if not texts:
             return []
         model, found = self._model, []
         # The layers above the one compared are never loaded.
-        network = model.network("AutoModel", num_hidden_layers=self.pinned["layer"])
+        network = model.network("AutoModel", num_hidden_layers=self.resolved["layer"])
         encoder = network.get_encoder() if network.config.is_encoder_decoder else network
         with model.running():
             tokenizer = model.tokenizer

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from sumcurve.backends.component import Pace, text_versions
-from sumcurve.backends.local_model import LIBRARIES, open_model, pin_model
+from sumcurve.backends.local_model import LIBRARIES, open_model, resolve_model
 from sumcurve.metrics.clean_source import CleanSource, clean_source
 from sumcurve.metrics.detail import Detail, Mark
 from sumcurve.metrics.faithfulness.entailment import Entailment, Question, worths
@@ -57,11 +57,11 @@ class Faithfulness(Scorer):
     def versions(self) -> list[Any]:
         return [*super().versions(), Unsupported.version, text_versions()]
 
-    def pin(self) -> dict[str, Any]:
-        name, folder = str(self.values["model"]), self.surroundings.folder
-        pinned = pin_model(name, folder)
-        worths(open_model(name, folder, pinned))
-        return pinned
+    def resolve(self) -> dict[str, Any]:
+        name, folder = str(self.values["model"]), self.workspace.folder
+        resolved = resolve_model(name, folder)
+        worths(open_model(name, folder, resolved))
+        return resolved
 
     def score(self, subject: Subject) -> Values:
         return next(self.score_all([subject]))[1]
@@ -75,8 +75,8 @@ class Faithfulness(Scorer):
 
     @cached_property
     def _entailment(self) -> Entailment:
-        model = open_model(str(self.values["model"]), self.surroundings.folder, self.pinned)
-        return Entailment(model, self.identity, self.surroundings.answers)
+        model = open_model(str(self.values["model"]), self.workspace.folder, self.resolved)
+        return Entailment(model, self.identity, self.workspace.answers)
 
     def _values(
         self, subject: Subject, claims: list[Claim], beliefs: Mapping[Question, float]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sumcurve.backends.component import Surroundings
+from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
 from sumcurve.metrics.diagnostics.changes import Changes
 from sumcurve.metrics.diagnostics.filtering import Filtering
@@ -28,7 +28,7 @@ def scored(kind, passages, chosen, **detail):
     summary = Summary([passages[n].text for n in chosen], chosen, detail=detail)
     clean = Summary(SOURCE[:2], [0, 1])
     subject = Subject(summary, "en", [], [SOURCE], NoisyTopic([passages]), clean, Budget(words=20))
-    found = kind(Spec("it"), Surroundings(Home.current(), Path())).score(subject).numbers
+    found = kind(Spec("it"), Workspace(Home.current(), Path())).score(subject).numbers
     return {name: value for name, value in found.get("it", {}).items() if value}
 
 

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.frame import Page, explained, heading, is_read_only, notify, show
+from sumcurve.dashboard.navigation import PAGES, go
+from sumcurve.dashboard.takeaways import download, from_store
 from sumcurve.home import Home
 from sumcurve.library.notes import Note, delete_note, edit, link, list_notes
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.reports.report import minutes
-from sumcurve.views import frame
-from sumcurve.views.frame import Page, explained, heading, is_read_only, notify, show
-from sumcurve.views.navigation import PAGES, go
-from sumcurve.views.takeaways import download, from_store
 
 
 def draw(page: Page) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from sumcurve.views.url_state import url_parameters, written
+from sumcurve.dashboard.url_state import url_parameters, written
 
 PAGES = (
     "overview",

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from store.connection import Database
+from sumcurve.dashboard.frame import explained
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.planning.prompts import keep_prompt
 from sumcurve.metrics.registry import listed_metrics
 from sumcurve.noise.registry import NOISES
 from sumcurve.systems.registry import installed_systems
-from sumcurve.views.frame import explained
 from summarizers.errors import InputError
 from summarizers.registry import SYSTEMS
 from summarizers.spec import Spec

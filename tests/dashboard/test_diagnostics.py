@@ -9,13 +9,13 @@ from statistics import fmean
 import pytest
 
 from sumcurve.analysis.figures import part, signed
+from sumcurve.dashboard import takeaways
 from sumcurve.home import Home
 from sumcurve.library import notes
 from sumcurve.library.results.case import Case, Condition
 from sumcurve.library.results.study import Study
 from sumcurve.reports.diagnostics.page import Diagnostics
 from sumcurve.reports.report import minutes
-from sumcurve.views import takeaways
 from tests.endpoint import MODEL, said
 from tests.pages import checked, control_named, open_page, plain, text
 from tests.support import ROOT, TOWNS, run_now

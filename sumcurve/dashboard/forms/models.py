@@ -10,15 +10,15 @@ from sumcurve.corpora.download import DOWNLOADS
 from sumcurve.corpora.keyphrases import keyphrase_account
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import open_pairs
+from sumcurve.dashboard.forms import files
+from sumcurve.dashboard.forms.corpus import choose_columns, reading_options
+from sumcurve.dashboard.frame import Page, explained, notify, refresh, show
 from sumcurve.home import Home
 from sumcurve.library import chores
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.models import BACKGROUND, EXTRACTOR, model_names, new_model_folder
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.views.forms import files
-from sumcurve.views.forms.corpus import choose_columns, reading_options
-from sumcurve.views.frame import Page, explained, notify, refresh, show
 from summarizers.errors import InputError
 
 _KINDS = {

@@ -7,7 +7,7 @@ import pytest
 
 from sumcurve import sharing
 from sumcurve.cli.server import streamlit_command
-from sumcurve.views import frame
+from sumcurve.dashboard import frame
 from tests.browser import dashboard
 from tests.pages import open_page, text
 from tests.support import run_now

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import streamlit as st
 
+from sumcurve.dashboard.comparing import choose_slice, titled
+from sumcurve.dashboard.frame import NO_LABEL, Page, heading, notify, serve, show
+from sumcurve.dashboard.run_choice import Chosen, choose_level, choose_run
+from sumcurve.dashboard.takeaways import pin_and_export
+from sumcurve.dashboard.url_state import View, change
 from sumcurve.library.results.case import Case, Condition, topic_titles
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
 from sumcurve.reports.topic.listing import BY_LOSS, BY_SCORE, Listing
 from sumcurve.reports.topic.reasons import Reasons
 from sumcurve.reports.topic.sheet import Sheet
-from sumcurve.views.comparing import choose_slice, titled
-from sumcurve.views.frame import NO_LABEL, Page, heading, notify, serve, show
-from sumcurve.views.run_choice import Chosen, choose_level, choose_run
-from sumcurve.views.takeaways import pin_and_export
-from sumcurve.views.url_state import View, change
 
 _ORDERS = {BY_LOSS: "By loss", BY_SCORE: "By score"}
 _CLICKS = Path(__file__).with_name("sentence_choice.js")

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import streamlit as st
 
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.forms import files
+from sumcurve.dashboard.forms.new_run import start_from
+from sumcurve.dashboard.frame import explained, notify, notify_next
+from sumcurve.dashboard.run_choice import run_label
 from sumcurve.home import Home
 from sumcurve.library.bundles import load_bundle
 from sumcurve.library.planning.config import read_config
 from sumcurve.library.planning.request import Request
-from sumcurve.views import frame
-from sumcurve.views.forms import files
-from sumcurve.views.forms.new_run import start_from
-from sumcurve.views.frame import explained, notify, notify_next
-from sumcurve.views.run_choice import run_label
 
 
 @frame.dialog("Start from a config")

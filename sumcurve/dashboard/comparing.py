@@ -11,6 +11,8 @@ from sumcurve.analysis.comparison import Side
 from sumcurve.analysis.comparison.slices import FEWEST_TOPICS
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable, table_noises
+from sumcurve.dashboard.frame import notify, show
+from sumcurve.dashboard.run_choice import Chosen, level_key
 from sumcurve.library.results.slices import sliced, slices_of
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import baseline_of
@@ -18,8 +20,6 @@ from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.comparison.overview_sections import baseline_html, slices_html
 from sumcurve.reports.comparison.passages import as_html
 from sumcurve.reports.comparison.slice_tables import slice_notice
-from sumcurve.views.frame import notify, show
-from sumcurve.views.run_choice import Chosen, level_key
 from summarizers.errors import InputError
 
 _VALUES_OFFERED = 500

@@ -6,6 +6,11 @@ from dataclasses import replace
 import streamlit as st
 
 from store.records import Corpus
+from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.forms import choices
+from sumcurve.dashboard.forms.starting import start_new
+from sumcurve.dashboard.frame import Page, explained, show
+from sumcurve.dashboard.url_state import change
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words
 from sumcurve.library.models import BACKGROUND, EXTRACTOR, Model, list_models
 from sumcurve.library.planning.estimate import duration_label, estimate
@@ -21,11 +26,6 @@ from sumcurve.library.planning.request import MAX_BUDGET, MAX_SEEDS, Request
 from sumcurve.metrics.rouge.settings import TOKEN_MODES
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports import markup
-from sumcurve.views.controls import CONTROLS
-from sumcurve.views.forms import choices
-from sumcurve.views.forms.starting import start_new
-from sumcurve.views.frame import Page, explained, show
-from sumcurve.views.url_state import change
 from summarizers.errors import InputError
 
 _UNITS = {"words": "Words", "sentences": "Sentences", "reference_length": "Reference length"}

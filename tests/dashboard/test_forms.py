@@ -8,12 +8,12 @@ import pytest
 from store.errors import StoreError
 from sumcurve.corpora.options import FLAG
 from sumcurve.corpora.summaries import read_imported
+from sumcurve.dashboard.controls import CONTROLS
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.importing import import_summaries
 from sumcurve.library.models import list_models
 from sumcurve.library.runs import execute, list_runs, plan_of
-from sumcurve.views.controls import CONTROLS
 from tests.endpoint import KEY, MODEL
 from tests.pages import checked, control_named, open_page, text
 from tests.support import ROOT, TOWNS, InProcess, run_now, wait_until

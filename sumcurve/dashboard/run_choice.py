@@ -11,6 +11,9 @@ import streamlit as st
 from store.records import Run
 from sumcurve.analysis import figures
 from sumcurve.analysis.table import ResultsTable, main_noise, results_table
+from sumcurve.dashboard.frame import NO_LABEL, Page, explained, is_read_only, notify, refresh, show
+from sumcurve.dashboard.navigation import page_file
+from sumcurve.dashboard.url_state import View
 from sumcurve.home import Home
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run, observed, observed_runs, progress_label
@@ -18,9 +21,6 @@ from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.markup import caption
 from sumcurve.reports.run_facts import about
-from sumcurve.views.frame import NO_LABEL, Page, explained, is_read_only, notify, refresh, show
-from sumcurve.views.navigation import page_file
-from sumcurve.views.url_state import View
 
 T = TypeVar("T")
 _REFRESH_SECONDS = 2

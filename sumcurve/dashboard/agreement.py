@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from sumcurve.analysis.agreement import Agreement, Column, single_values
+from sumcurve.dashboard.frame import NO_LABEL, Page, heading, notify, serve, show
+from sumcurve.dashboard.navigation import go
+from sumcurve.dashboard.run_choice import Chosen, choose_run, level_key
+from sumcurve.dashboard.takeaways import chart, pin_and_export
 from sumcurve.reports import agreement as report
 from sumcurve.reports import markup
-from sumcurve.views.frame import NO_LABEL, Page, heading, notify, serve, show
-from sumcurve.views.navigation import go
-from sumcurve.views.run_choice import Chosen, choose_run, level_key
-from sumcurve.views.takeaways import chart, pin_and_export
 
 
 def draw(page: Page) -> None:

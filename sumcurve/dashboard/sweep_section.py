@@ -6,10 +6,10 @@ import streamlit as st
 
 from sumcurve.analysis.curves import curve_points
 from sumcurve.analysis.sweeps import find_sweeps
+from sumcurve.dashboard.frame import heading
+from sumcurve.dashboard.run_choice import Chosen, choose_level
+from sumcurve.dashboard.takeaways import chart
 from sumcurve.reports.charts.curve_charts import sweep_charts
-from sumcurve.views.frame import heading
-from sumcurve.views.run_choice import Chosen, choose_level
-from sumcurve.views.takeaways import chart
 
 
 def sweep_section(chosen: Chosen) -> None:

@@ -15,13 +15,13 @@ import streamlit as st
 from store.connection import Database
 from sumcurve import sharing
 from sumcurve.corpora.options import for_page
+from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.url_state import View
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
 from sumcurve.library.runs import start_first_run
 from sumcurve.reports import markup
 from sumcurve.reports.markup import Html, tag
-from sumcurve.views.controls import CONTROLS
-from sumcurve.views.url_state import View
 
 P = ParamSpec("P")
 NO_LABEL: dict[str, Any] = {"label_visibility": "collapsed"}

@@ -5,16 +5,16 @@ from functools import partial
 import streamlit as st
 
 from sumcurve.analysis.table import ALL_NOISES, table_noises
+from sumcurve.dashboard.comparing import baseline_section, choose_slice, slices_section, titled
+from sumcurve.dashboard.frame import Page, heading, notify, serve, show
+from sumcurve.dashboard.navigation import go
+from sumcurve.dashboard.run_choice import Chosen, choose_run, level_key
+from sumcurve.dashboard.sweep_section import sweep_section
+from sumcurve.dashboard.takeaways import chart, download, pin_and_export
+from sumcurve.dashboard.url_state import change
 from sumcurve.reports import markup, run_facts
 from sumcurve.reports.overview import Lines, Overview
 from sumcurve.reports.tables import table_csv, table_latex
-from sumcurve.views.comparing import baseline_section, choose_slice, slices_section, titled
-from sumcurve.views.frame import Page, heading, notify, serve, show
-from sumcurve.views.navigation import go
-from sumcurve.views.run_choice import Chosen, choose_run, level_key
-from sumcurve.views.sweep_section import sweep_section
-from sumcurve.views.takeaways import chart, download, pin_and_export
-from sumcurve.views.url_state import change
 
 _HINT = "Point at a line to bring it forward; click to hold it. Click a marker for its topics."
 

@@ -6,20 +6,20 @@ import streamlit as st
 
 from store.records import Run
 from sumcurve.analysis.figures import counted
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.forms.new_run import run_form
+from sumcurve.dashboard.forms.run_changes import run_menu
+from sumcurve.dashboard.forms.run_files import bundle_dialog, config_dialog
+from sumcurve.dashboard.forms.starting import ask_about_charges, go_on
+from sumcurve.dashboard.frame import Page, explained, heading, is_read_only, notify, show
+from sumcurve.dashboard.navigation import page_file
+from sumcurve.dashboard.run_choice import run_label, show_progress
 from sumcurve.home import Home
 from sumcurve.library import runs
 from sumcurve.library.planning.bill import usage_label
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.sharing import shareable
-from sumcurve.views import frame
-from sumcurve.views.forms.new_run import run_form
-from sumcurve.views.forms.run_changes import run_menu
-from sumcurve.views.forms.run_files import bundle_dialog, config_dialog
-from sumcurve.views.forms.starting import ask_about_charges, go_on
-from sumcurve.views.frame import Page, explained, heading, is_read_only, notify, show
-from sumcurve.views.navigation import page_file
-from sumcurve.views.run_choice import run_label, show_progress
 
 _RUNS_A_PAGE = 10
 

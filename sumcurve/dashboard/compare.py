@@ -8,16 +8,16 @@ import streamlit as st
 from sumcurve.analysis.comparison import Comparison, Side
 from sumcurve.analysis.comparison.gate import Gate
 from sumcurve.analysis.frames import Level
+from sumcurve.dashboard.comparing import choose_shared_level, choose_slice, titled
+from sumcurve.dashboard.frame import Page, serve, show
+from sumcurve.dashboard.navigation import go
+from sumcurve.dashboard.run_choice import Chosen, choose_run, level_key, run_label
+from sumcurve.dashboard.takeaways import chart, download, pin_and_export
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import list_runs
 from sumcurve.reports.comparison.compare_view import CompareView, gate_html
 from sumcurve.reports.comparison.gate import gate_json, gate_markdown
 from sumcurve.reports.comparison.sentences import names
-from sumcurve.views.comparing import choose_shared_level, choose_slice, titled
-from sumcurve.views.frame import Page, serve, show
-from sumcurve.views.navigation import go
-from sumcurve.views.run_choice import Chosen, choose_run, level_key, run_label
-from sumcurve.views.takeaways import chart, download, pin_and_export
 
 
 def draw(page: Page) -> None:

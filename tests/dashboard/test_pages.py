@@ -9,12 +9,12 @@ from streamlit import config
 from store.notes import add_note
 from store.runs import list_runs
 from sumcurve.cli.server import OPTIONS, streamlit_command
+from sumcurve.dashboard.navigation import PAGES
 from sumcurve.home import Home
 from sumcurve.library import runs as control
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.models import model_names
 from sumcurve.sharing import is_read_only
-from sumcurve.views.navigation import PAGES
 from tests.pages import checked, control_named, open_page, text
 from tests.support import MARKUP, ROOT, TOWNS, run_now, wait_until
 

@@ -7,13 +7,13 @@ import streamlit as st
 
 from store.connection import Database
 from store.records import Run
+from sumcurve.dashboard.frame import explained, heading, notify_next, show
 from sumcurve.home import Home
 from sumcurve.library import changes
 from sumcurve.library.planning.bill import Charge, bill
 from sumcurve.library.planning.proposal import Proposal, create_run
 from sumcurve.library.runs import Plan, start_detached_run
 from sumcurve.reports.markup import tag
-from sumcurve.views.frame import explained, heading, notify_next, show
 
 _WAITING = "waiting-start"
 

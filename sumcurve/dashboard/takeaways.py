@@ -10,6 +10,8 @@ import streamlit as st
 from store.connection import Database
 from store.records import Run
 from sumcurve import sharing
+from sumcurve.dashboard.frame import dialog, explained, is_read_only, notify_next, show
+from sumcurve.dashboard.run_choice import Chosen
 from sumcurve.home import Home
 from sumcurve.library import notes
 from sumcurve.library.bundles import write_bundle
@@ -18,8 +20,6 @@ from sumcurve.library.runs import get_run
 from sumcurve.reports import exports, markup, report
 from sumcurve.reports.charts.images import IMAGE_TYPES, chart_image
 from sumcurve.reports.charts.line_chart import SELECTION, ChartSpec
-from sumcurve.views.frame import dialog, explained, is_read_only, notify_next, show
-from sumcurve.views.run_choice import Chosen
 
 Content = TypeVar("Content")
 

@@ -8,6 +8,10 @@ import streamlit as st
 from sumcurve.analysis.figures import counted
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.corpora.reading import Reading, read_corpus
+from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.forms import files
+from sumcurve.dashboard.frame import Page, explained, heading, notify, notify_next, show
+from sumcurve.dashboard.url_state import change
 from sumcurve.library.corpora import (
     DEFAULT_WORDS,
     budget_warning,
@@ -19,10 +23,6 @@ from sumcurve.library.planning.request import MAX_BUDGET
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
 from sumcurve.topic import Topic
-from sumcurve.views.controls import CONTROLS
-from sumcurve.views.forms import files
-from sumcurve.views.frame import Page, explained, heading, notify, notify_next, show
-from sumcurve.views.url_state import change
 
 _SENTENCES_SHOWN = 12
 _DOCUMENTS_SHOWN = 3

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from sumcurve.dashboard.frame import NO_LABEL, Page, notify, serve, show
+from sumcurve.dashboard.run_choice import Chosen, choose_run, level_key
+from sumcurve.dashboard.sweep_section import sweep_section
+from sumcurve.dashboard.takeaways import chart, pin_and_export
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.reports.charts.curve_charts import first_systems
 from sumcurve.reports.diagnostics.page import Diagnostics, score_splits
-from sumcurve.views.frame import NO_LABEL, Page, notify, serve, show
-from sumcurve.views.run_choice import Chosen, choose_run, level_key
-from sumcurve.views.sweep_section import sweep_section
-from sumcurve.views.takeaways import chart, pin_and_export
 
 
 def draw(page: Page) -> None:

@@ -8,19 +8,19 @@ import streamlit as st
 from store.records import Run
 from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.summaries import read_imported
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.forms import choices, files
+from sumcurve.dashboard.forms.new_run import start_from
+from sumcurve.dashboard.forms.starting import go_on
+from sumcurve.dashboard.frame import Page, explained, notify, notify_next, show
+from sumcurve.dashboard.run_choice import run_label
 from sumcurve.home import Home
 from sumcurve.library import changes, runs
 from sumcurve.library.importing import import_summaries
 from sumcurve.library.planning.config import request_of
 from sumcurve.library.planning.request import MAX_SEEDS, Request
 from sumcurve.reports.markup import caption
-from sumcurve.views import frame
-from sumcurve.views.controls import CONTROLS
-from sumcurve.views.forms import choices, files
-from sumcurve.views.forms.new_run import start_from
-from sumcurve.views.forms.starting import go_on
-from sumcurve.views.frame import Page, explained, notify, notify_next, show
-from sumcurve.views.run_choice import run_label
 
 
 def run_menu(page: Page, run: Run) -> None:

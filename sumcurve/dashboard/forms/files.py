@@ -12,10 +12,10 @@ import streamlit as st
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.options import UnclearColumns, for_page
 from sumcurve.corpora.uploads import save_uploads
+from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.frame import show
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.reports.markup import caption, tag
-from sumcurve.views.controls import CONTROLS
-from sumcurve.views.frame import show
 from summarizers.text.language import LANGUAGE_NAMES
 
 T = TypeVar("T")

@@ -6,15 +6,15 @@ import streamlit as st
 
 from sumcurve.analysis.figures import counted
 from sumcurve.corpora import builtin
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.forms.corpus import corpus_form
+from sumcurve.dashboard.forms.models import download_form, show_chores, training_form
+from sumcurve.dashboard.frame import Page, explained, heading, is_read_only, notify, show
 from sumcurve.library.backup import back_up
 from sumcurve.library.corpora import all_corpora, delete_corpus, rename_corpus
 from sumcurve.library.models import BACKGROUND, EXTRACTOR, delete_model, list_models, rename_model
 from sumcurve.reports import markup
 from sumcurve.reports.markup import tag
-from sumcurve.views import frame
-from sumcurve.views.forms.corpus import corpus_form
-from sumcurve.views.forms.models import download_form, show_chores, training_form
-from sumcurve.views.frame import Page, explained, heading, is_read_only, notify, show
 
 _SECTIONS = {"stored": "Stored", "add": "Add a corpus", "train": "Train", "download": "Download"}
 _RENAME, _DELETE = "Rename", "Delete"

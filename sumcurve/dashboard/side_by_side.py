@@ -8,13 +8,13 @@ import streamlit as st
 from store.records import Run
 from sumcurve.analysis.comparison.differences import obstacle, unlike_metrics
 from sumcurve.analysis.comparison.pairing import Pairing
+from sumcurve.dashboard.comparing import choose_shared_level
+from sumcurve.dashboard.frame import Page, serve, show
+from sumcurve.dashboard.run_choice import Chosen, choose_run, run_label
+from sumcurve.dashboard.takeaways import chart, pin_and_export
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import list_runs
 from sumcurve.reports.comparison.side_by_side_view import SideBySideView
-from sumcurve.views.comparing import choose_shared_level
-from sumcurve.views.frame import Page, serve, show
-from sumcurve.views.run_choice import Chosen, choose_run, run_label
-from sumcurve.views.takeaways import chart, pin_and_export
 
 _FIRST_RUNS = 7
 _RUNS_SEARCHED = 30
