@@ -17,7 +17,7 @@ from sumcurve.library.planning.presets import PRESETS
 from sumcurve.metrics.judge import RUBRIC
 from sumcurve.metrics.registry import SCORERS, listed_metrics, scorer_kind
 from sumcurve.noise.registry import NOISES
-from sumcurve.systems.registry import KINDS, system_kind
+from sumcurve.systems.registry import MODELS, system_kind
 from summarizers.filters import FILTERS
 from summarizers.parameters import Parameter
 from summarizers.registry import SYSTEMS
@@ -60,7 +60,7 @@ def catalogue_page() -> list[str]:
         for name, each in SYSTEMS.items()
     ]
     system_parameters = {name: each.own_parameters for name, each in SYSTEMS.items()}
-    system_parameters |= {name: system_kind(name).own_parameters for name in KINDS}
+    system_parameters |= {name: system_kind(name).own_parameters for name in MODELS}
     metric_parameters = {name: scorer_kind(name).own_parameters for name in listed_metrics()}
     noises = [
         [f"`{name}`", n.about, ", ".join(f"{x:g}" for x in n.default_levels), f"{n.highest:g}"]

@@ -1,31 +1,28 @@
-"""Every kind of system. The built-in ones are listed in `summarizers.registry`."""
+"""Every system. The built-in ones come from `summarizers.registry`."""
 
 from importlib.metadata import entry_points
-from pkgutil import resolve_name
 
+from sumcurve.registry import Entry, Registry
 from sumcurve.systems.system import System
-from summarizers.errors import unknown
-from summarizers.registry import SYSTEMS
+from summarizers.registry import SYSTEMS as BUILT_IN
 
 ENTRY_POINT_GROUP = "sumcurve.systems"
-KINDS = {
-    "llm": "sumcurve.systems.endpoint:EndpointSystem",
-    "hf": "sumcurve.systems.local_model:LocalModelSystem",
+_FUNCTION = Entry("sumcurve.systems.function:FunctionSystem")
+MODELS = {
+    "llm": Entry("sumcurve.systems.endpoint:EndpointSystem"),
+    "hf": Entry("sumcurve.systems.local_model:LocalModelSystem"),
 }
-"""A name that a spec starts with, to `module:Class`, which is imported on first use."""
+_OURS = dict.fromkeys(BUILT_IN, Entry("sumcurve.systems.built_in:BuiltInSystem")) | MODELS
 
 
 def installed_systems() -> dict[str, str]:
     """Other packages' systems: name to `module:function`."""
     points = entry_points(group=ENTRY_POINT_GROUP)
-    return {point.name: point.value for point in points if point.name not in SYSTEMS}
+    return {point.name: point.value for point in points if point.name not in _OURS}
 
 
 def system_kind(name: str) -> type[System]:
-    if name in SYSTEMS:
-        return resolve_name("sumcurve.systems.built_in:BuiltInSystem")
-    if ":" in name or name in installed_systems():
-        return resolve_name("sumcurve.systems.function:FunctionSystem")
-    if name not in KINDS:
-        raise unknown("system", name, [*SYSTEMS, *KINDS, *installed_systems()])
-    return resolve_name(KINDS[name])
+    # Listing other packages' entry points is slow, so only a name that is not ours does it.
+    installed = [] if name in _OURS or ":" in name else installed_systems()
+    entries = _OURS | dict.fromkeys(installed, _FUNCTION)
+    return Registry[Entry, System]("system", entries, _FUNCTION).component_class(name)
