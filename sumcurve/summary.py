@@ -1,29 +1,54 @@
-"""What a system answers."""
+"""What a system answered, and the summary that metrics read in it."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from store.records import StoredSummary, pack, unpack
 
-_IN_DETAIL = ("indices", "seen", "tokens")
+_IN_DETAIL = ("indices", "seen", "answer", "outcome", "input_tokens", "output_tokens", "cost")
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    EMPTY = "empty"
+    REFUSED = "refused"
+    CUT_OFF = "cut off"
+    """It ended at a token limit. What was written until then is its summary."""
+    MALFORMED = "malformed"
+    FAILED = "failed"
+    """No answer came. Resuming the run asks again."""
 
 
 @dataclass(frozen=True)
 class Summary:
     sentences: list[str]
-    """None is empty or holds a line break."""
+    """One line each. An empty, refused or malformed answer has no sentences."""
     indices: list[int] | None = None
-    """Each sentence's place in the input, where the system chose them and wrote none."""
+    """Each sentence's position in the input, where the system chose them and wrote none."""
     warnings: list[str] = field(default_factory=list)
     """Worded alike for every topic, so that a run can count them."""
     seen: float | None = None
     """The share of the input that a model saw."""
-    tokens: int | None = None
-    """What a model read and wrote for it."""
     seconds: float | None = None
     """The time that it took to make."""
     detail: dict[str, Any] = field(default_factory=dict)
     """JSON for the Topic page, such as the reasons for each choice."""
+    answer: str | None = None
+    """The returned text, to the character. None where the system chose sentences."""
+    outcome: Outcome = Outcome.ANSWERED
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    """Reasoning included."""
+    cost: float | None = None
+    """In US dollars. None if it is unknown."""
+
+    @property
+    def tokens(self) -> int | None:
+        """All that a model read and wrote for it."""
+        if self.input_tokens is None and self.output_tokens is None:
+            return None
+        return (self.input_tokens or 0) + (self.output_tokens or 0)
 
     @property
     def text(self) -> str:
@@ -33,6 +58,7 @@ class Summary:
     def read(cls, stored: StoredSummary) -> "Summary":
         detail = unpack(stored.detail) if stored.detail else {}
         own = {name: detail.pop(name, None) for name in _IN_DETAIL}
+        own["outcome"] = Outcome(own["outcome"] or Outcome.ANSWERED)
         lines = [line for line in stored.text.split("\n") if line.strip()]
         warnings = list(stored.warnings)
         return cls(lines, warnings=warnings, seconds=stored.seconds, detail=detail, **own)

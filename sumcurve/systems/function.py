@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from sumcurve.backends.answer import read_answer
 from sumcurve.backends.users_function import UsersFunction
 from sumcurve.summary import Summary
 from sumcurve.systems.registry import installed_systems
 from sumcurve.systems.system import Assignment, System
-from summarizers.errors import InputError
 from summarizers.filters import DEDUPE, FILTERS
 from summarizers.parameters import Value
 
@@ -35,14 +35,10 @@ class FunctionSystem(UsersFunction, System):
 
     def summarize(self, assignment: Assignment) -> Summary:
         from summarizers.selection import take
-        from summarizers.text.written import written_sentences
 
         source, budget = assignment.source, assignment.budget
         answer = self.call(documents=list(map(list, source.documents)), budget=vars(budget))
         if not isinstance(answer, str):
             indices = take(source, answer, budget)
             return Summary([source.sentences[index] for index in indices], indices)
-        warnings: list[str] = []
-        if not (sentences := written_sentences(answer, source.language, warnings.append)):
-            raise InputError("It returned an empty summary.")
-        return Summary(sentences, warnings=warnings)
+        return read_answer(answer, source.language)

@@ -1,4 +1,4 @@
-"""The one way to run a system: filter its input, ask it, and hold its answer to the budget."""
+"""The one way to run a system: filter its input, ask it, and time it."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,6 @@ from dataclasses import replace
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment, System
 from summarizers.filters import DENOISE, Filtered, filtered
-from summarizers.text.words import word_count
 
 
 def summaries_of(
@@ -20,23 +19,9 @@ def summaries_of(
     for count, (number, result) in enumerate(system.summarize_all(given), 1):
         if isinstance(result, Summary):
             seconds = result.seconds or (time.perf_counter() - started) / count
-            result = _in_whole_input(
-                _cut(result, given[number]), shown[number], bool(system.filters[DENOISE.name])
-            )
+            result = _in_whole_input(result, shown[number], bool(system.filters[DENOISE.name]))
             result = replace(result, seconds=seconds)
         yield number, result
-
-
-def _cut(summary: Summary, assignment: Assignment) -> Summary:
-    """Written text ends, as an extract does, with the sentence that reaches the budget."""
-    if summary.indices is not None:
-        return summary
-    words = 0
-    for count, sentence in enumerate(summary.sentences, 1):
-        words += word_count(sentence, assignment.source.language)
-        if assignment.budget.is_reached(words=words, sentences=count):
-            return replace(summary, sentences=summary.sentences[:count])
-    return summary
 
 
 def _in_whole_input(summary: Summary, shown: Filtered, denoises: bool) -> Summary:

@@ -29,10 +29,15 @@ class Assignment:
     """The folders of the trained models that it named, by parameter."""
     gauge: "Gauge | None" = None
     """For an oracle alone."""
+    topic_id: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The topic's. A system reads its id and fields only through `System.topic_fields`."""
+    sample: int = 0
+    """Which repeat on the same input this is, from 0."""
 
 
 class System(Component, ABC):
-    """A kind need not think of the filters or of the budget's cut: `running` applies both."""
+    """A kind need not think of the filters, which `running` applies."""
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -54,6 +59,18 @@ class System(Component, ABC):
     @property
     def is_oracle(self) -> bool:
         return False
+
+    @property
+    def can_vary(self) -> bool:
+        """It may answer one input in several ways, so it is asked once for each sample."""
+        return False
+
+    def topic_fields(self, topic_id: str, fields: Mapping[str, str]) -> dict[str, Any]:
+        """What it reads of a topic's id and fields, as JSON. That joins its summaries' keys.
+
+        Raises `InputError` if the topic lacks a field that it needs.
+        """
+        return {}
 
     def versions(self) -> list[Any]:
         denoiser = self.filters[DENOISE.name] and [DENOISE_VERSION, text_versions()]

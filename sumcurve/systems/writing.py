@@ -81,7 +81,9 @@ class WritingSystem(System, ABC):
             drafts[0] if drafts else [],
             warnings=list(dict.fromkeys(warnings)),
             seen=seen,
-            tokens=sum(reply.input_tokens + reply.output_tokens for reply in replies),
+            answer=replies[-1].text,
+            input_tokens=sum(reply.input_tokens for reply in replies),
+            output_tokens=sum(reply.output_tokens for reply in replies),
         )
 
     def _parts(self, pieces: list[str], budget: Budget, fits: Fits) -> list[str]:
