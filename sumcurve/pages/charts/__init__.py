@@ -1,0 +1,1 @@
+"""Curves as Vega-Lite, and the colours of their systems."""

@@ -1,0 +1,133 @@
+"""The marks of a line chart, each drawn from a table of its own, and what the pointer does."""
+
+from functools import cache
+from typing import Any
+
+import altair as alt
+from altair.utils.schemapi import debug_mode
+
+from sumcurve.pages.charts.palette import CHAINED, DASHED, DOTTED, GREY, SOLID
+
+SELECTION = "point"
+FONT_SIZE = 16
+LABEL_OFFSET = 34
+FAINT, NAMED, STRONG, BANDED = range(4)
+"""A line's weight: thin, also labelled, thick with markers, also with its band."""
+
+_DASHES = {SOLID: [1, 0], DASHED: [7, 4], DOTTED: [2, 3], CHAINED: [11, 3, 2, 3]}
+_CLICKED = ["series", "noise", "level"]
+_POINTED, _HELD = "pointed", "held"
+_IN_FRONT = {"or": [{"param": name, "empty": False} for name in (_POINTED, _HELD)]}
+# An empty selection holds every line.
+_AT_REST = {"and": [{"param": name} for name in (_POINTED, _HELD)]}
+_STEP = "(scale('x', domain('x')[1]) - scale('x', domain('x')[0]))"
+
+
+@cache
+def marks(tables: tuple[str, ...], clickable: bool) -> dict[str, Any]:
+    """Altair takes a tenth of a second to build these, so all charts of a kind share them."""
+    with debug_mode(False):
+        layers = _layers(clickable)
+        chart = alt.layer(*(mark for name in tables for mark in layers[name]))
+        return chart.to_dict(validate=False)
+
+
+def with_data(mark: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """Only what the mark reads is sent, since the browser's time grows with it."""
+    read = {"x", "weight", "onward", *(each.get("field") for each in mark["encoding"].values())}
+    if "tip" in read:
+        read.update(_CLICKED)
+    values = [{name: value for name, value in row.items() if name in read} for row in rows]
+    return mark | {"data": {"values": values}}
+
+
+def _layers(clickable: bool) -> dict[str, list[Any]]:
+    y, band = alt.Y("value:Q"), (alt.Y("low:Q"), alt.Y2("high"))
+    dashes = alt.Scale(domain=list(_DASHES), range=list(_DASHES.values()))
+    stroke = alt.StrokeDash("stroke:N", scale=dashes, legend=None)
+    marker = y, alt.Shape("shape:N", scale=None), alt.Tooltip("tip:N"), alt.Description("tip:N")
+    name, fade = (
+        (alt.Text("label:N"), alt.Tooltip("label:N")),
+        {"opacity": _by_focus(1, 1, 1, 0.35)},
+    )
+    bold = {"fontSize": FONT_SIZE + 1, "fontWeight": 600}
+    onward = {"xOffset": {"expr": f"datum.onward * {_STEP}"}}
+
+    lines = _layer("lines", "line", y, stroke).encode(
+        opacity=_by_focus(1, 1, 0.35, 0.2), strokeWidth=_by_focus(5, 3.5, 1.5, 1.5)
+    )
+    # A thin line is hard to hit, so an unseen wide one lies on it.
+    handles = _layer("handles", "line", y, strokeWidth=14, opacity=0, aria=False, cursor="pointer")
+    handles = handles.add_params(
+        alt.selection_point(name=_POINTED, fields=["series"], on="pointerover", clear="pointerout"),
+        alt.selection_point(name=_HELD, fields=["series"], on=f"click[!{_is('symbol')}]"),
+    )
+    cursor = "pointer" if clickable else "default"
+    markers = _layer("markers", "point", *marker, filled=True, cursor=cursor).encode(
+        opacity=_by_focus(1, 1, 0, 0, strong_behind=0.2), size=alt.value(150)
+    )
+    if clickable:
+        markers = markers.add_params(
+            alt.selection_point(SELECTION, fields=_CLICKED, on="symbol:click")
+        )
+    leader = y, alt.X2("x"), alt.Y2("placed")
+    at_label = alt.Y("placed:Q")
+    return {
+        "bands": [_only(_layer("bands", "area", *band, opacity=0.14, clip=True), BANDED)],
+        "lines": [lines],
+        "handles": [handles],
+        "overlay": [
+            _layer("overlay", "line", y, strokeWidth=1.3, strokeDash=[3, 3]),
+            _layer("overlay", "point", *marker, size=90, strokeWidth=1.5, opacity=1),
+        ],
+        "bars": [_layer("bars", "rule", *band, strokeWidth=2, opacity=0.5, clip=True)],
+        "notes": [
+            _only(_layer("notes", "text", y, alt.Text("note:N"), dy=-15, fontSize=14), NAMED)
+        ],
+        "remarks": [_layer("remarks", "text", y, alt.Text("note:N"), dy=-12, **bold, **onward)],
+        "rules": [_layer("rules", "rule", *band, stroke=GREY, strokeDash=[2, 4], **onward)],
+        "pins": [
+            _layer("pins", "point", *marker, size=260, strokeWidth=3, **onward).encode(**fade)
+        ],
+        "markers": [markers],
+        "labels": [
+            _layer("labels", "rule", *leader, xOffset=9, x2Offset=LABEL_OFFSET - 4).encode(**fade),
+            _layer("labels", "text", at_label, *name, align="left", dx=LABEL_OFFSET, **bold).encode(
+                **fade
+            ),
+        ],
+        "left labels": [
+            _layer("left labels", "text", at_label, *name, align="right", dx=-12, **bold)
+        ],
+        "faint labels": [
+            _only(_layer("faint labels", "text", y, name[0], align="right", dy=-22, **bold), NAMED)
+        ],
+    }
+
+
+def _layer(table: str, kind: Any, *channels: Any, **style: Any) -> Any:
+    chart = alt.Chart(alt.NamedData(table), mark=alt.MarkDef(kind, **style))
+    return chart.encode(*channels, alt.Detail("series:N"), alt.Color("colour:N", scale=None))
+
+
+def _only(layer: Any, weight: int) -> Any:
+    """For the lines in front or, while none is, for those of this weight or more."""
+    at_rest = {"and": [_AT_REST, f"datum.weight >= {weight}"]}
+    return layer.transform_filter({"or": [_IN_FRONT, at_rest]})
+
+
+def _by_focus(
+    front: float, strong: float, thin: float, behind: float, strong_behind: float | None = None
+) -> dict[str, Any]:
+    is_strong = f"datum.weight >= {STRONG}"
+    cases = [
+        (_IN_FRONT, front),
+        ({"and": [_AT_REST, is_strong]}, strong),
+        (_AT_REST, thin),
+        (is_strong, strong_behind or behind),
+    ]
+    return {"condition": [{"test": test, "value": value} for test, value in cases], "value": behind}
+
+
+def _is(kind: str) -> str:
+    return f"(event.item && event.item.mark.marktype === '{kind}')"
