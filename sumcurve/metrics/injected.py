@@ -23,7 +23,16 @@ class Injected(Scorer):
     @property
     def metrics(self) -> list[Metric]:
         signature, counts = f"version {self.version}", "words from injected text"
-        return [Metric(self.spec.key, _ABOUT, signature, higher_is_better=False, counts=counts)]
+        return [
+            Metric(
+                self.spec.key,
+                _ABOUT,
+                signature,
+                higher_is_better=False,
+                counts=counts,
+                role="error",
+            )
+        ]
 
     def versions(self) -> list[Any]:
         return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]

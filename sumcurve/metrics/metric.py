@@ -1,16 +1,21 @@
 """All that pages, tests and exports know of a metric. A run's plan keeps it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 VALUE = "value"
-THREE_FIELDS = ("recall", "precision", "f1")
-_FIELDS_ABOUT = {
+RECALL_PRECISION_F1 = ("recall", "precision", "f1")
+_STATISTICS_ABOUT = {
     "recall": "Recall is how much of the references a summary covers.",
     "precision": "Precision is how much of a summary the references cover.",
     "f1": "F1 balances covering the references against saying more than they do.",
+    "invented": "Invented names and numbers are in neither the clean source nor the input.",
+    "misheard": "Misheard names and numbers came from the noisy input.",
 }
 RESTORED = " restored"
 """Ends the name of a metric's twin, which scores chosen sentences without their word errors."""
+
+Role = Literal["credit", "error", "cost"]
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,9 @@ class Metric:
     """One plain sentence: what it measures, and what it misses."""
     signature: str = ""
     """Two runs' values mean the same if the metric's name and signature are the same."""
-    fields: tuple[str, ...] = (VALUE,)
-    main_field: str = VALUE
+    statistics: tuple[str, ...] = (VALUE,)
+    """The numbers that it gives for each summary. Users know them as fields."""
+    main_statistic: str = VALUE
     higher_is_better: bool = True
     lowest: float | None = 0
     highest: float | None = 1
@@ -29,23 +35,30 @@ class Metric:
     counts: str = ""
     """Where a ratio of two values makes sense, what it is of: 'unsupported names and numbers'."""
     length_bias: tuple[str, str] | None = None
-    """A field that favours longer summaries, and one that does so less."""
+    """A statistic that favours longer summaries, and one that does so less."""
     is_diagnostic: bool = False
     """It explains results on Diagnostics, and is in no verdict, list of metrics or export."""
+    role: Role = "credit"
+    """An answer with no summary earns the worst credit, and has no value for errors.
+
+    A cost fails the gate only when it is asked for.
+    """
 
     @property
     def direction(self) -> int:
         """Multiply by it, and higher is better."""
         return 1 if self.higher_is_better else -1
 
-    def field_or_main(self, field: str | None) -> str:
-        return field if field and field in self.fields else self.main_field
+    def statistic_or_main(self, statistic: str | None) -> str:
+        return statistic if statistic and statistic in self.statistics else self.main_statistic
 
-    def field_label(self, field: str) -> str:
-        return field.upper() if field == "f1" else field
+    def statistic_label(self, statistic: str) -> str:
+        return statistic.upper() if statistic == "f1" else statistic
 
-    def field_about(self, field: str) -> str:
-        return _FIELDS_ABOUT.get(field, "")
+    def statistic_about(self, statistic: str) -> str:
+        return _STATISTICS_ABOUT.get(statistic, "")
 
-    def title(self, field: str) -> str:
-        return self.name if len(self.fields) == 1 else f"{self.name} {self.field_label(field)}"
+    def title(self, statistic: str) -> str:
+        if len(self.statistics) == 1 or statistic == VALUE:
+            return self.name
+        return f"{self.name} {self.statistic_label(statistic)}"

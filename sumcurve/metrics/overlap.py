@@ -21,7 +21,7 @@ class WordOverlap(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        return [Metric(self.spec.key, _ABOUT, f"version {self.version}")]
+        return [Metric(self.spec.key, _ABOUT, f"version {self.version}", role="error")]
 
     def versions(self) -> list[Any]:
         return [*super().versions(), text_versions()]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,6 +25,13 @@ class Reads(StrEnum):
     """The noisy input, and with it the summary's indices and attribution."""
     CLEAN_SUMMARY = "clean summary"
     BUDGET = "budget"
+    ANSWER = "answer"
+    """The text as the system returned it, and its outcome."""
+    TOPIC = "topic"
+    """The topic's id and fields."""
+    FACTS = "facts"
+    USAGE = "usage"
+    """What the answer took: its seconds, tokens and cost."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,11 @@ class Subject:
     budget: Budget
     cut: int | None = None
     """The word at which ROUGE stops reading."""
+    topic_id: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    """The columns that the corpus keeps with the topic."""
+    facts: list[str] = field(default_factory=list)
+    """What a summary must mention."""
 
     @cached_property
     def supports(self) -> list[list[Support]]:
@@ -50,7 +62,7 @@ class Subject:
 
 class Values(NamedTuple):
     numbers: dict[str, dict[str, float]]
-    """By metric, then by field. One that does not apply to this summary is left out."""
+    """By metric, then by statistic. One that does not apply to this summary is left out."""
     detail: Any = None
     """JSON for the Topic page, such as marked words or a judge's reason."""
 

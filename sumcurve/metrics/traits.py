@@ -23,7 +23,9 @@ class Traits(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        return [Metric(self.spec.key, "", fields=TRAITS, main_field="words", is_diagnostic=True)]
+        return [
+            Metric(self.spec.key, "", statistics=TRAITS, main_statistic="words", is_diagnostic=True)
+        ]
 
     def versions(self) -> list[Any]:
         return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]

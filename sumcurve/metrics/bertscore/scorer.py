@@ -17,7 +17,7 @@ from sumcurve.backends.local_model import (
     open_model,
     resolve_model,
 )
-from sumcurve.metrics.metric import THREE_FIELDS, Metric
+from sumcurve.metrics.metric import RECALL_PRECISION_F1, Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from summarizers.errors import InputError
 from summarizers.parameters import Parameter
@@ -48,7 +48,9 @@ class BertScore(Scorer):
     def metrics(self) -> list[Metric]:
         signature = f"{self.values['model']}, layer {self.resolved['layer']}, no IDF, not rescaled"
         bias = ("recall", "f1")
-        return [Metric(self.spec.key, _ABOUT, signature, THREE_FIELDS, "f1", length_bias=bias)]
+        return [
+            Metric(self.spec.key, _ABOUT, signature, RECALL_PRECISION_F1, "f1", length_bias=bias)
+        ]
 
     @property
     def pace(self) -> Pace:
@@ -77,7 +79,7 @@ class BertScore(Scorer):
         for place, each in enumerate(texts):
             summary, *references = (self._embedded[text] for text in each)
             scores = [_matched(summary, reference) for reference in references]
-            best = dict(zip(THREE_FIELDS, map(max, zip(*scores, strict=True)), strict=False))
+            best = dict(zip(RECALL_PRECISION_F1, map(max, zip(*scores, strict=True)), strict=False))
             yield place, Values({self.spec.key: best} if best else {})
 
     @cached_property

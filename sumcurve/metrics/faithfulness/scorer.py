@@ -48,7 +48,14 @@ class Faithfulness(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        return [Metric(self.spec.key, _ABOUT, f"{self.values['model']}, version {self.version}")]
+        return [
+            Metric(
+                self.spec.key,
+                _ABOUT,
+                f"{self.values['model']}, version {self.version}",
+                role="error",
+            )
+        ]
 
     @property
     def pace(self) -> Pace:

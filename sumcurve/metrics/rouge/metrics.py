@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from sumcurve.backends.component import text_versions
-from sumcurve.metrics.metric import RESTORED, THREE_FIELDS, Metric
+from sumcurve.metrics.metric import RECALL_PRECISION_F1, RESTORED, Metric
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.metrics.rouge import SCORER_VERSION
 from sumcurve.metrics.rouge.settings import Settings, parse_flags
@@ -76,7 +76,7 @@ def declare(settings: Settings, cuts_at_budget: bool) -> list[Metric]:
             name,
             f"The {_units(name)} that a summary shares with the references; {_MISSES}.",
             signature,
-            THREE_FIELDS,
+            RECALL_PRECISION_F1,
             "recall",
             length_bias=("recall", "f1"),
         )

@@ -21,7 +21,16 @@ class Unsupported(Scorer):
     @property
     def metrics(self) -> list[Metric]:
         signature, counts = f"version {self.version}", "unsupported names and numbers"
-        return [Metric(self.spec.key, _ABOUT, signature, higher_is_better=False, counts=counts)]
+        return [
+            Metric(
+                self.spec.key,
+                _ABOUT,
+                signature,
+                higher_is_better=False,
+                counts=counts,
+                role="error",
+            )
+        ]
 
     def versions(self) -> list[Any]:
         return [*super().versions(), text_versions()]
