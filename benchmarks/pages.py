@@ -153,7 +153,7 @@ def fill_weeks(home: Home) -> int:
     command(home, "run", "two")
     with home.open() as db:
         plan = plan_of(runs.get_run(db, 1))
-    each = plan.cells // plan.topics * sum(len(m.fields) for m in plan.metrics.values())
+    each = plan.cells // plan.topics * sum(len(m.statistics) for m in plan.metrics.values())
     topics = [replace(topic, id=f"topic-{n}") for n in range(ceil(_VALUES_A_WEEK / each))]
     add_corpus(home, "many", topics)
     with home.open() as db:

@@ -134,7 +134,7 @@ def results_table(
 
     return ResultsTable(
         metric,
-        field or metric.main_field,
+        field or metric.main_statistic,
         figures.places_for(metric, scores),
         noise,
         [systems[row] for row in order],

@@ -93,7 +93,7 @@ def write_export(
 
     metrics = plan_of(run).metrics
     chosen = [_among("metric", metric, metrics)] if metric else list(metrics)
-    fields = dict.fromkeys(name for each in metrics.values() for name in each.fields)
+    fields = dict.fromkeys(name for each in metrics.values() for name in each.statistics)
     field = _among("field", field, fields) if field else ""
     with output(path) as file, reading(db):
         if format in WRITERS:

@@ -96,7 +96,7 @@ def _print_means(db: "Database", run: "Run") -> None:
             for count in [int(np.isfinite(row).sum())]
         }
         rows = ([spec, *(means.get((spec, *level), "-") for level in levels)] for spec in specs)
-        title = metric.title(metric.main_field) + " (lower is better)" * (metric.direction < 0)
+        title = metric.title(metric.main_statistic) + " (lower is better)" * (metric.direction < 0)
         print_table([title, *titles], rows)
         print()
     print(plan.signature)

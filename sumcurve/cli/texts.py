@@ -37,7 +37,7 @@ def rouge(
 ) -> None:
     """Score candidates against references, as ROUGE-1.5.5 does."""
     from sumcurve.corpora.rouge_items import RougeOptions, read_rouge_items
-    from sumcurve.metrics.metric import THREE_FIELDS
+    from sumcurve.metrics.metric import RECALL_PRECISION_F1
     from sumcurve.metrics.rouge.scorer import RougeScorer
     from sumcurve.metrics.rouge.settings import parse_flags
     from sumcurve.metrics.rouge.tokens import token_warnings
@@ -61,7 +61,7 @@ def rouge(
     say("\n".join(reading.account.lines()))
     warn(reading.warnings)
     warn(token_warnings(settings.tokens, [code], [item.candidate for item in items]))
-    write_csv(sys.stdout, ["id", "metric", *THREE_FIELDS], rows)
+    write_csv(sys.stdout, ["id", "metric", *RECALL_PRECISION_F1], rows)
 
 
 @app.command()

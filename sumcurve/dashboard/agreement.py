@@ -50,10 +50,10 @@ def _choose_other(chosen: Chosen) -> Column | None:
             resets=["against_field"], format_func="Against {}".format, **NO_LABEL,
         )  # fmt: skip
         metric = others[name]
-        field = metric.main_field
-        if len(metric.fields) > 1:
+        field = metric.main_statistic
+        if len(metric.statistics) > 1:
             field = view.one(
-                st.segmented_control, "Its field", "against_field", metric.fields, field,
+                st.segmented_control, "Its field", "against_field", metric.statistics, field,
                 format_func=str.capitalize, required=True, **NO_LABEL,
             )  # fmt: skip
         show(markup.caption(metric.about))

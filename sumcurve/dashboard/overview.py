@@ -67,7 +67,7 @@ def _length_warning(overview: Overview) -> None:
         if metric.length_bias:
             fairer = metric.length_bias[1]
             st.button(
-                f"Show {metric.field_label(fairer)}", on_click=change, args=("measure", fairer)
+                f"Show {metric.statistic_label(fairer)}", on_click=change, args=("measure", fairer)
             )
 
 

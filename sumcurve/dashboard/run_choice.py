@@ -39,7 +39,7 @@ class Chosen:
 
     @property
     def view(self) -> dict[str, Any]:
-        field = {"measure": self.field} if len(self.metric.fields) > 1 else {}
+        field = {"measure": self.field} if len(self.metric.statistics) > 1 else {}
         return {"run": self.study.run.id, "metric": self.metric.name, **field}
 
     @cached_property
@@ -113,10 +113,10 @@ def _choose_metric(view: View, study: Study) -> tuple[Metric, str]:
         st.selectbox, "Metric", "metric", list(metrics), width=190, label_visibility="collapsed"
     )
     metric = metrics[name]
-    if len(metric.fields) == 1:
-        return metric, metric.main_field
+    if len(metric.statistics) == 1:
+        return metric, metric.main_statistic
     return metric, view.one(
-        st.segmented_control, "Measure", "measure", metric.fields, metric.main_field,
+        st.segmented_control, "Measure", "measure", metric.statistics, metric.main_statistic,
         format_func=str.capitalize, required=True, label_visibility="collapsed",
     )  # fmt: skip
 

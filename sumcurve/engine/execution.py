@@ -73,8 +73,8 @@ def outdated(coordinator: Coordinator) -> list[str]:
 
 def metric_query(plan: Plan, name: str) -> tallies.Query:
     metric, scorer = plan.all_metrics[name], plan.scorer_of(name)
-    first = scorer.layout.index((name, metric.fields[0]))
-    return tallies.metric_query(name, metric.fields, scorer.spec, first)
+    first = scorer.layout.index((name, metric.statistics[0]))
+    return tallies.metric_query(name, metric.statistics, scorer.spec, first)
 
 
 def keep_tallies(db: Database, run: Run) -> None:

@@ -17,7 +17,7 @@ _KEPT = ("corpus", "corpus_hash", "topics", "seeds", "scoring", "version")
 
 def upgraded(old: dict[str, Any]) -> dict[str, Any]:
     flags, tokens, cuts = (old["scoring"][n] for n in ("flags", "tokens", "cuts_at_reference"))
-    traits = Metric("traits", "", fields=_TRAITS, main_field="words", is_diagnostic=True)
+    traits = Metric("traits", "", statistics=_TRAITS, main_statistic="words", is_diagnostic=True)
     scorers = {
         "rouge": (rouge_spec(flags, tokens, cuts).typed, declare(parse_flags(flags, tokens), cuts)),
         "traits": ("traits", [traits]),

@@ -74,7 +74,7 @@ class PlannedScorer(Planned):
     @cached_property
     def layout(self) -> list[tuple[str, str]]:
         """The metric and the field of each of its stored numbers."""
-        return [(metric.name, name) for metric in self.metrics for name in metric.fields]
+        return [(metric.name, name) for metric in self.metrics for name in metric.statistics]
 
     def named(self, numbers: list[float | None]) -> dict[str, dict[str, float]]:
         found: dict[str, dict[str, float]] = {}

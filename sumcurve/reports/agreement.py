@@ -128,7 +128,10 @@ def dispute(study: Study, agreement: Agreement, row: Any) -> Html:
 def agreement_pin(pin: Pin) -> Iterator[Block]:
     if not (other := pin.study.plan.metrics.get(pin.one("against"))):
         raise Gone("A metric")
-    a, b = Column(pin.metric, pin.field), Column(other, pin.one("against_field", other.main_field))
+    a, b = (
+        Column(pin.metric, pin.field),
+        Column(other, pin.one("against_field", other.main_statistic)),
+    )
     agreement = Agreement.of(single_values(pin.db, pin.study, a, b), a, b)
     yield from (run_facts.about(pin.study, c.metric, c.field) for c in (a, b))
     yield findings(agreement)

@@ -69,7 +69,7 @@ class Overview:
         scores = scores or (lambda metric, field: study.scores(db, metric.name, field))
         own, rates = scores(table.metric, table.field), measured_rates(study.achieved(db))
         others = [
-            results_table(study, scores(metric, metric.main_field), table.noise, metric)
+            results_table(study, scores(metric, metric.main_statistic), table.noise, metric)
             for metric in study.plan.metrics.values()
             if metric != table.metric
         ]

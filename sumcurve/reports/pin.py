@@ -66,7 +66,7 @@ class Pin:
 
     @property
     def field(self) -> str:
-        return self.metric.field_or_main(self.one("measure"))
+        return self.metric.statistic_or_main(self.one("measure"))
 
     @cached_property
     def scores(self) -> pd.DataFrame:

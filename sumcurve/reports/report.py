@@ -52,7 +52,7 @@ def run_latex(db: Database, study: Study, metrics: Sequence[str], asked: str) ->
 
 def _readings(study: Study, names: Sequence[str], field: str) -> list[tuple[Metric, str]]:
     metrics = [study.plan.metrics[name] for name in names]
-    return [(metric, metric.field_or_main(field)) for metric in metrics]
+    return [(metric, metric.statistic_or_main(field)) for metric in metrics]
 
 
 def _metric_section(db: Database, study: Study, metric: Metric, field: str) -> Iterator[Html]:

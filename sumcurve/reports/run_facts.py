@@ -39,7 +39,7 @@ def facts(study: Study) -> Html:
 def about(study: Study, metric: Metric, field: str) -> Html:
     sentences = [
         metric.about,
-        metric.field_about(field),
+        metric.statistic_about(field),
         "Lower is better." * (not metric.higher_is_better),
         _NO_REFERENCES * (not study.plan.has_references),
     ]
@@ -73,7 +73,7 @@ def length_warning(study: Study, table: ResultsTable, words: pd.DataFrame) -> st
         return None
     metric, effect = table.metric, "That alone may move this score."
     if metric.length_bias and table.field == metric.length_bias[0]:
-        biased, fairer = map(metric.field_label, metric.length_bias)
+        biased, fairer = map(metric.statistic_label, metric.length_bias)
         effect = f"{biased.capitalize()} favours the longer; {fairer} less so."
     return (
         f"Summary lengths differ by over {spread.tolerance:.0%} "

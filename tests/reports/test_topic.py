@@ -27,7 +27,7 @@ def sheet_of(db, run, systems, noise, level, topic="flood"):
     study = Study.load(db, run)
     metric = next(iter(study.plan.metrics.values()))
     case = Case(db, study, topic, Condition(noise, level, 0))
-    return Sheet(case, systems, metric, metric.main_field, 3)
+    return Sheet(case, systems, metric, metric.main_statistic, 3)
 
 
 def names(card):

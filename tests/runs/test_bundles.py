@@ -103,7 +103,9 @@ FAULTS = [
     (rewritten(lambda lines: lines[-3].update(seed=7)), "not in its plan"),
     (rewritten(lambda lines: lines[1]["plan"].update(seeds="many")), "seeds"),
     (
-        rewritten(lambda lines: lines[1]["plan"]["scorers"][0]["metrics"][0].update(fields=["*"])),
+        rewritten(
+            lambda lines: lines[1]["plan"]["scorers"][0]["metrics"][0].update(statistics=["*"])
+        ),
         "field is not valid",
     ),
     (

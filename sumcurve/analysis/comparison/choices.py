@@ -63,7 +63,7 @@ def find_fields(
     metrics = [known[name] for name in dict.fromkeys(names or known) if name not in unlike]
     if not metrics:
         raise InputError(" ".join(["These runs have no metric in common.", *unlike.values()]))
-    offered = list(dict.fromkeys(name for metric in metrics for name in metric.fields))
+    offered = list(dict.fromkeys(name for metric in metrics for name in metric.statistics))
     if field is not None and field not in offered:
         raise unknown("field", field, offered)
-    return [(m, m.field_or_main(field)) for m in metrics]
+    return [(m, m.statistic_or_main(field)) for m in metrics]

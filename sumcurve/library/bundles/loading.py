@@ -123,7 +123,9 @@ def _contents(path: Path) -> _Contents:
     _require(0 < plan.seeds <= MAX_SEEDS and "traits" in plan.all_metrics, "its plan is not valid")
     check_plan(plan)
     # Fields are the labels of controls, where a page would read Markdown.
-    fields = (name for m in plan.metrics.values() for name in (*m.fields, *(m.length_bias or ())))
+    fields = (
+        name for m in plan.metrics.values() for name in (*m.statistics, *(m.length_bias or ()))
+    )
     _require(all(name.isidentifier() for name in fields), "a metric's field is not valid")
     topics, found = [], []
     for line in lines:

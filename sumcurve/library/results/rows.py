@@ -10,7 +10,7 @@ from store.records import Condition, Run
 from store.results import get_input, summary_rows, value_rows
 from sumcurve.engine.execution import metric_query
 from sumcurve.engine.plan import Plan, plan_of
-from sumcurve.metrics.metric import RESTORED, THREE_FIELDS
+from sumcurve.metrics.metric import RECALL_PRECISION_F1, RESTORED
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.noise.packing import unpack_input
 from sumcurve.topic import as_topic, digest
@@ -19,7 +19,7 @@ __all__ = ["reading"]
 
 PLACE_COLUMNS = ("system", "noise", "level", "seed", "topic")
 VALUE_COLUMNS = (*PLACE_COLUMNS, "metric", "field", "value")
-SCORE_COLUMNS = (*PLACE_COLUMNS, "metric", *THREE_FIELDS, "words")
+SCORE_COLUMNS = (*PLACE_COLUMNS, "metric", *RECALL_PRECISION_F1, "words")
 SUMMARY_COLUMNS = (*PLACE_COLUMNS, "summary")
 INPUT_COLUMNS = (*PLACE_COLUMNS[1:], "documents", "hash")
 Row = tuple[Any, ...]
@@ -83,7 +83,7 @@ def remarks_of(db: Database, run: Run) -> list[Remark]:
 
 def main_tally(db: Database, run: Run, plan: Plan, metric: str) -> tallies.Tally:
     """The metric's main field, for whoever must do without pandas."""
-    query, field = metric_query(plan, metric), plan.metrics[metric].main_field
+    query, field = metric_query(plan, metric), plan.metrics[metric].main_statistic
     return tallies.get_tally(db, run.id, query, plan.topics, field)
 
 

@@ -24,7 +24,7 @@ def baseline_html(db: Database, study: Study, base: Study, metric: Metric, field
         return as_html([Remark(f"The baseline, run {base.run.id}, has no {metric.name}.", "info")])
     runs = SeveralRuns.of(db, [study, base], metric, field)
     others = (
-        SeveralRuns.of(db, [study, base], other, other.main_field)
+        SeveralRuns.of(db, [study, base], other, other.main_statistic)
         for name, other in study.plan.metrics.items()
         if name != metric.name and name in base.plan.metrics
     )

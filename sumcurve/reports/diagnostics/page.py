@@ -61,7 +61,9 @@ class Diagnostics:
         def every_field(name: str) -> dict[str, pd.DataFrame]:
             metric = study.plan.all_metrics.get(name)
             return (
-                {field: study.scores(db, name, field) for field in metric.fields} if metric else {}
+                {field: study.scores(db, name, field) for field in metric.statistics}
+                if metric
+                else {}
             )
 
         traits = study.cell_figures(db, *tables.TRAITS_READ, "injected_share")

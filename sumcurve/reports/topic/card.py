@@ -84,7 +84,7 @@ class Card:
             yield figures.counted(summary.tokens, "token")
         for metric in self.case.study.plan.metrics.values():
             if metric != shown and metric.name in choice.values:
-                own = metric.field_or_main(field)
+                own = metric.statistic_or_main(field)
                 value = choice.value(metric, own)
                 written = figures.score(value, figures.places_for(metric, np.array([value])))
                 yield tag("span.sc-fact", f"{metric.title(own)} {written}", title=metric.about)
