@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from sumcurve.analysis.gaps import Gap
 from sumcurve.analysis.statistics import ALPHA
 from sumcurve.metrics.metric import Metric
 
@@ -30,12 +31,13 @@ def score(value: float, places: int = PLACES) -> str:
         return MISSING
     # The nudge rounds .2955 up, as people do, though its nearest float lies below.
     size = f"{abs(value) + 1e-12:,.{places}f}"
-    return "−" * bool(value < 0 and not _is_zero(size)) + size.removeprefix("0" * bool(places))
+    sign = "−" if value < 0 and not _is_zero(size) else ""
+    return sign + (size.removeprefix("0") if places else size)
 
 
 def signed(value: float, places: int = PLACES) -> str:
     text = score(value, places)
-    return "+" * bool(value > 0 and not _is_zero(text)) + text
+    return f"+{text}" if value > 0 and not _is_zero(text) else text
 
 
 def _is_zero(text: str) -> bool:
@@ -84,5 +86,21 @@ def difference(row: pd.Series, places: int = PLACES) -> str:
     return f"{value} ({interval(row, places)}, {holm_p(row['p'])})"
 
 
+def gap_interval(gap: Gap, places: int = PLACES) -> str:
+    if math.isnan(gap.low):
+        return MISSING
+    return f"{signed(gap.low, places)} to {signed(gap.high, places)}"
+
+
+def evidence(gap: Gap, places: int = PLACES) -> str:
+    """What stands behind a verdict: +.036 on 20 topics (95% interval +.021 to +.050, p < .001)"""
+    if not gap.topics:
+        return "no topic in common"
+    size, p = f"{signed(gap.difference, places)} on {counted(gap.topics, 'topic')}", p_value(gap.p)
+    if gap.topics == 1:
+        return size
+    return f"{size} (95% interval {gap_interval(gap, places)}, p {p if p[0] == '<' else f'= {p}'})"
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

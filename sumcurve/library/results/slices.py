@@ -103,8 +103,12 @@ def sliced(db: Database, study: Study, where: Sequence[str]) -> Study:
     )
     if not (positions := sorted(set.intersection(*allowed))):
         raise InputError(f"Run {study.run.id} has no topic where {about}.")
+    return subset(study, positions, about)
+
+
+def subset(study: Study, positions: list[int], where: str) -> Study:
     topics = [study.topics[position] for position in positions]
-    return SlicedStudy(study.run, topics, about, whole=study, positions=positions)
+    return SlicedStudy(study.run, topics, where, whole=study, positions=positions)
 
 
 def _thirds(column: str, words: np.ndarray) -> list[Slice]:
