@@ -25,9 +25,11 @@ CREATE TABLE ballots (
 CREATE TABLE ballot_questions (
     ballot_id INTEGER NOT NULL REFERENCES ballots ON DELETE CASCADE,
     number INTEGER NOT NULL,
-    topic TEXT NOT NULL,
+    a_topic TEXT NOT NULL,
+    b_topic TEXT NOT NULL,
     seed INTEGER NOT NULL,
-    sample INTEGER NOT NULL,
+    a_sample INTEGER NOT NULL,
+    b_sample INTEGER NOT NULL,
     PRIMARY KEY (ballot_id, number)
 ) WITHOUT ROWID;
 CREATE TABLE votes (
