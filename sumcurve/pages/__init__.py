@@ -1,0 +1,1 @@
+"""What each page says: a typed query, and one function from it to blocks."""

@@ -1,0 +1,1 @@
+"""Blocks as HTML, text, Markdown, LaTeX or CSV, and the files that are made of them."""
