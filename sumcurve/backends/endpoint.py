@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from sumcurve.backends.address import DEFAULT_NAME, Address, variable_prefix
-from sumcurve.backends.answers import Answer, Answers, Usage
+from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint_faults import Fault, TooLong
 from sumcurve.backends.reply import Reply
@@ -42,7 +42,7 @@ _FIRST_USE = threading.Lock()
 class Endpoint:
     """Made from the values of `ENDPOINT_PARAMETERS`. Threads may share it."""
 
-    def __init__(self, values: Mapping[str, Value], answers: Answers) -> None:
+    def __init__(self, values: Mapping[str, Value], answers: AnswerCache) -> None:
         self.model, self.name = str(values["model"]), str(values["endpoint"])
         self.context, self._max_tokens = int(values["context"]), int(values["max_tokens"])
         self.pace = Pace(threads=int(values["concurrency"]), batch=1)
@@ -93,12 +93,12 @@ class Endpoint:
     def _size(self, prompt: str, words: int, context: int) -> int:
         return estimate_tokens(prompt) + self.token_limit(words, context)
 
-    def _answer(self, prompt: str, words: int, context: int) -> Answer:
+    def _answer(self, prompt: str, words: int, context: int) -> CacheEntry:
         with self._turns:
             if self._halt:
                 raise Halt(self._halt)
             outcome = self._call(self._connect(), prompt, words, context)
-            if isinstance(outcome, Answer):
+            if isinstance(outcome, CacheEntry):
                 return outcome
             if outcome.is_too_long:
                 raise TooLong(self._size(prompt, words, context), outcome.context)
@@ -111,11 +111,11 @@ class Endpoint:
     def _answers_at_all(self) -> bool:
         """One tiny call tells a broken endpoint from an input that it cannot take."""
         outcome = self._call(self._connect().with_options(max_retries=1), "Say OK.", 1, 128)
-        if isinstance(outcome, Answer):
+        if isinstance(outcome, CacheEntry):
             self._answers.put(uuid.uuid4().hex, outcome)
-        return isinstance(outcome, Answer)
+        return isinstance(outcome, CacheEntry)
 
-    def _call(self, client: "OpenAI", prompt: str, words: int, context: int) -> Answer | Fault:
+    def _call(self, client: "OpenAI", prompt: str, words: int, context: int) -> CacheEntry | Fault:
         from openai import APIError
 
         options = self._options(words, context)
@@ -146,7 +146,7 @@ class Endpoint:
             options["temperature"] = self._temperature
         return options
 
-    def _read(self, completion: Any, prompt: str) -> Answer:
+    def _read(self, completion: Any, prompt: str) -> CacheEntry:
         choice, usage = completion.choices[0], completion.usage
         written = choice.message.content or ""
         if isinstance(written, list):
@@ -161,7 +161,7 @@ class Endpoint:
             at_limit=choice.finish_reason == "length",
             refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
         )
-        return Answer(list(reply), Usage(1, *tokens))
+        return CacheEntry(list(reply), Usage(1, *tokens))
 
     @cached_property
     def _address(self) -> Address:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
-from sumcurve.backends.answers import Answer, Usage
+from sumcurve.backends.cache import CacheEntry, Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, TOKENS_A_WORD, Endpoint
 from sumcurve.backends.prompts import fill, read_prompt
@@ -114,7 +114,7 @@ class Judge(Scorer):
         reply = self._endpoint.ask(prompt + reminder, _ANSWER_WORDS)
         judgment = read_judgment(reply.text)
         if judgment is None or not self._is_on_scale(judgment.score):
-            answers.put(key, Answer(True))
+            answers.put(key, CacheEntry(True))
             cause = " ".join(reply.flaws) or f"It began: {' '.join(reply.text.split())[:120]}"
             raise InputError(f"The judge's answer has no single score on its scale. {cause}")
         return self.single(judgment.score, Detail(reason=judgment.reason).stored())

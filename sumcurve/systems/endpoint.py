@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, TOKENS_A_WORD, Endpoint, estimate_tokens
 from sumcurve.backends.endpoint_faults import TooLong

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from sumcurve.backends.answers import Answer
+from sumcurve.backends.cache import CacheEntry
 from sumcurve.backends.component import Pace, each_or_its_error
 from sumcurve.backends.generation import Generator
 from sumcurve.backends.local_model import LIBRARIES, open_model, resolve_model
@@ -58,9 +58,9 @@ class LocalModelSystem(WritingSystem):
         limit = self._limit(assignment.budget)
 
         def ask(prompt: str) -> Reply:
-            def generate() -> Answer:
+            def generate() -> CacheEntry:
                 [reply] = self._generator.generate([self._generator.encode(prompt)], limit)
-                return Answer(list(reply))
+                return CacheEntry(list(reply))
 
             key = self._key(_Request(prompt, limit))
             return Reply(*self.workspace.answers.once(key, generate).body)
@@ -106,7 +106,7 @@ class LocalModelSystem(WritingSystem):
         if batch:
             replies = self._generator.generate(list(batch.values()), next(iter(batch)).limit)
             for request, reply in zip(batch, replies, strict=True):
-                self.workspace.answers.put(self._key(request), Answer(list(reply)))
+                self.workspace.answers.put(self._key(request), CacheEntry(list(reply)))
 
     def _key(self, request: _Request) -> str:
         return digest("hf", self.versions(), self.resolved["model"], self.values["beams"], request)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Component, each_or_its_error, text_versions
 from sumcurve.summary import Summary
 from summarizers.budget import Budget

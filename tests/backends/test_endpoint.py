@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sumcurve.backends import endpoint as module
-from sumcurve.backends.answers import Answers
+from sumcurve.backends.cache import AnswerCache
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint
 from sumcurve.backends.endpoint_faults import TooLong
 from sumcurve.backends.reply import AT_LIMIT, EMPTY, REFUSED
@@ -16,7 +16,7 @@ from tests.support import free_port, wait_until
 
 def client(answers=None, **values):
     defaults = {parameter.name: parameter.default for parameter in ENDPOINT_PARAMETERS}
-    return Endpoint(defaults | {"model": MODEL} | values, answers or Answers())
+    return Endpoint(defaults | {"model": MODEL} | values, answers or AnswerCache())
 
 
 def failure(kind, asked):
@@ -28,7 +28,7 @@ def failure(kind, asked):
 
 
 def test_a_question_is_asked_once_even_after_the_server_moves(endpoint, monkeypatch):
-    answers = Answers()
+    answers = AnswerCache()
     with ThreadPoolExecutor(4) as threads:
         replies = list(threads.map(client(answers).ask, ["Rain fell."] * 8, [10] * 8))
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{free_port()}/v1")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from store.connection import Database
 from store.records import Run
 from store.results import count_by_condition, count_values, has_summary
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage, total_usage
 from sumcurve.backends.component import Workspace
 from sumcurve.engine.backlog import Keyring
 from sumcurve.engine.components import Components
@@ -25,7 +25,7 @@ class Charge(NamedTuple):
     def __str__(self) -> str:
         if not self.usage.calls:
             return f"{self.spec} needs no call: all its answers are stored."
-        calls, *tokens = self.usage
+        calls, *tokens, _ = self.usage
         return (
             f"{self.spec} will send text to {self.destination}: about {_calls(calls)}, or fewer "
             f"if a text was sent before. Expect roughly {_tokens(*map(_rough, tokens))}."
@@ -33,7 +33,7 @@ class Charge(NamedTuple):
 
 
 def usage_label(usage: Usage) -> str:
-    calls, *tokens = usage
+    calls, *tokens, _ = usage
     return f"{_calls(calls)}, with {_tokens(*tokens)}" if calls else "no calls"
 
 
@@ -53,7 +53,7 @@ def bill(
             if planned.pace.threads and (system := components.system(planned)).destination:
                 sizes = _unsummarized(db, Keyring(db, corpus_id, plan), plan, planned)
                 needs = [system.usage(*size) for size in sizes]
-                usage = Usage(*map(sum, zip(*needs, strict=True)))
+                usage = total_usage(needs)
                 charges.append(Charge(planned.spec, system.destination, usage))
         for each in plan.scorers:
             if each.pace.threads and (scorer := components.scorer(each)).destination:
@@ -65,7 +65,7 @@ def bill(
                 facts = Keyring(db, corpus_id, plan).facts[: plan.topics]
                 words = sum(topic.words for topic in facts) / len(facts)
                 one = scorer.usage(words, plan.scoring.words or DEFAULT_WORDS)
-                usage = Usage(*(max(cells, 0) * part for part in one))
+                usage = Usage(*(max(cells, 0) * part for part in one[:3]))
                 charges.append(Charge(each.spec, scorer.destination, usage))
     return charges
 
