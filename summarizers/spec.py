@@ -12,6 +12,7 @@ from summarizers.parameters import Parameter, Value
 from summarizers.registry import SYSTEMS
 
 MAX_SWEEP = 200
+_MODEL_KINDS = ("llm", "hf")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _VALUE = re.compile(rf"\s*(?:{_QUOTED.pattern}\s*(?=[:,]|$)|[^:,]*)")
 _ALIAS = re.compile(rf"\s*(?:{_QUOTED.pattern}\s*|([^:=]*))=")
@@ -87,7 +88,7 @@ def expand_spec(text: str) -> list[Spec]:
     name, has_more, rest = rest.partition(":")
     name = name.strip()
     function, has_settings, after = rest.partition(":")
-    if has_more and "=" not in function and name not in SYSTEMS:
+    if has_more and "=" not in function and name not in (*SYSTEMS, *_MODEL_KINDS):
         name, has_more, rest = f"{name}:{function.strip()}", has_settings, after
     options = _options(text, rest) if has_more else {}
     if prod(map(len, options.values())) > MAX_SWEEP:

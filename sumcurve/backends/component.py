@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from sumcurve.backends.answers import Answers
+from sumcurve.backends.cache import AnswerCache
 from sumcurve.backends.functions.process import FunctionProcess, PickledFunction
 from sumcurve.errors import Halt
 from sumcurve.home import Home
@@ -42,7 +42,7 @@ class Workspace:
     """Where the files and modules that a spec names lie."""
     timeout: float = DEFAULT_TIMEOUT
     """Seconds for one call of a user's function."""
-    answers: Answers = field(default_factory=Answers)
+    answers: AnswerCache = field(default_factory=AnswerCache)
     pickled_functions: Mapping[str, PickledFunction] = field(default_factory=dict)
     """Functions from a script or a notebook, by the `module:function` that stands for each."""
     warnings: list[str] = field(default_factory=list)
@@ -118,6 +118,9 @@ class Component:
         The plan keeps it, so it holds no secret. Mistakes in the spec are raised here.
         """
         return {}
+
+    def probe(self) -> None:
+        """Raises if its model cannot answer at all. That may take one tiny call."""
 
     def versions(self) -> list[Any]:
         return [self.version, library_versions(*self.libraries)]

@@ -12,7 +12,7 @@ from store.answers import usage_of
 from store.connection import Database
 from store.records import CANCELLED, FINISHED, STOPPED, Run
 from store.runs import get_run, set_status
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage
 from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.coordinator import Cancelled, Coordinator
 from sumcurve.engine.plan import Plan, plan_of

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from store.answers import find_answer, save_answer
 from store.records import Results
-from sumcurve.backends.answers import Answer, Answers
+from sumcurve.backends.cache import AnswerCache, CacheEntry
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 
@@ -48,7 +48,7 @@ class Threads:
                 future.set_exception(error)
 
 
-class StoredAnswers(Answers):
+class StoredAnswers(AnswerCache):
     """Each is in the store before it is used, so it survives whatever happens next."""
 
     def __init__(self, home: Home, run_id: int) -> None:
@@ -56,13 +56,13 @@ class StoredAnswers(Answers):
         self._home, self._run_id = home, run_id
         self.is_closed = False
 
-    def get(self, key: str) -> Answer | None:
+    def get(self, key: str) -> CacheEntry | None:
         if self.is_closed:
             raise Halt("The run has stopped.")
         with self._home.open() as db:
             body = find_answer(db, self._run_id, key)
-        return None if body is None else Answer(body)
+        return None if body is None else CacheEntry(body)
 
-    def put(self, key: str, answer: Answer) -> None:
+    def put(self, key: str, answer: CacheEntry) -> None:
         with self._home.open() as db:
-            save_answer(db, self._run_id, key, answer.body, answer.usage)
+            save_answer(db, self._run_id, key, answer.body, answer.usage[:3])

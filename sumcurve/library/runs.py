@@ -6,7 +6,7 @@ from store.connection import Database, writing
 from store.corpora import topic_infos
 from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage
 from sumcurve.backends.processes import start_detached
 from sumcurve.engine.execution import execute
 from sumcurve.engine.plan import Plan, plan_of

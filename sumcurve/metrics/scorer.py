@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sumcurve.attribution import Support, attribute
-from sumcurve.backends.answers import Usage
+from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Component, each_or_its_error
 from sumcurve.metrics.metric import VALUE, Metric
 from sumcurve.noise.model import NoisyTopic

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sumcurve.backends.answers import Answer, Answers
+from sumcurve.backends.cache import AnswerCache, CacheEntry
 from sumcurve.backends.local_model import LocalModel, batches_by_length
 from sumcurve.topic import digest
 from summarizers.errors import InputError
@@ -20,7 +20,7 @@ class Question(NamedTuple):
 
 
 class Entailment:
-    def __init__(self, model: LocalModel, identity: str, answers: Answers) -> None:
+    def __init__(self, model: LocalModel, identity: str, answers: AnswerCache) -> None:
         self._model, self._identity, self._answers = model, identity, answers
 
     def beliefs(self, questions: Iterable[Question]) -> dict[Question, float]:
@@ -31,7 +31,7 @@ class Entailment:
         new = [question for question in keys if question not in found]
         for batch in batches_by_length(new, self._length, _QUESTIONS_A_BATCH):
             for question, belief in zip(batch, self._ask(batch), strict=True):
-                self._answers.put(keys[question], Answer(belief))
+                self._answers.put(keys[question], CacheEntry(belief))
                 found[question] = belief
         return found
 
