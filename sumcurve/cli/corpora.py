@@ -41,6 +41,9 @@ def add(
     id_column: Annotated[
         str | None, typer.Option(help="The column of the topics' ids; '' numbers the rows.")
     ] = None,
+    facts_column: Annotated[
+        str | None, typer.Option(help="The column of what a summary must mention; '' for none.")
+    ] = None,
     list_as: ReferenceLists = None,
     documents_as: DocumentLists = None,
     no_references: Annotated[
@@ -51,13 +54,24 @@ def add(
     ] = False,
     encoding: Encoding = None,
     words: Annotated[
-        int, typer.Option(min=1, max=1_000_000, help="Its default budget, in words.")
-    ] = 100,
+        int | None,
+        typer.Option(
+            min=1,
+            max=1_000_000,
+            help="Its budget, in words. [default: the references' usual length, or 100]",
+        ),
+    ] = None,
     preview: Annotated[bool, typer.Option("--preview", help="Show it; save nothing.")] = False,
 ) -> None:
     """Read a file, a folder or an archive as a corpus."""
     from sumcurve.corpora.reading import read_corpus
-    from sumcurve.library.corpora import budget_warning, check_new_name, save_corpus, usual_length
+    from sumcurve.library.corpora import (
+        DEFAULT_WORDS,
+        budget_warning,
+        check_new_name,
+        save_corpus,
+        usual_length,
+    )
 
     options = ReadOptions(
         references=references,
@@ -71,14 +85,19 @@ def add(
         skip_incomplete=skip_incomplete,
         list_as=list_as,
         documents_as=documents_as,
+        facts_column=facts_column,
     )
     with Home.current().open() as db:
         name = check_new_name(db, name)
         with progress_bar() as progress:
             reading = read_corpus(path, options, lambda n: progress("Reading topics", n, None))
         say("\n".join(reading.account.lines()))
-        warn(reading.warnings)
-        warn(filter(None, [budget_warning(words, usual_length(reading.topics))]))
+        usual = usual_length(reading.topics)
+        if not words:
+            words = usual or DEFAULT_WORDS
+            reason = ", the usual length of the references" if usual else ""
+            say(f"  Budget: {words:,} words{reason}. --words sets another.")
+        warn(filter(None, [*reading.warnings, budget_warning(words, usual)]))
         if preview:
             rows = (
                 [t.id, len(t.documents), len(t.sentences), len(t.references), t.sentences[0][:60]]

@@ -23,6 +23,7 @@ class Entry:
     has_fields: bool = True
     """False if there is no place for documents or for references, as opposed to an empty one."""
     fields: dict[str, str] = field(default_factory=dict)
+    facts: list[str] = field(default_factory=list)
 
 
 def as_text(document: Document) -> str:

@@ -46,6 +46,8 @@ class ReadOptions:
     skip_incomplete: bool = False
     list_as: ListAs | None = None
     documents_as: DocumentsAs | None = None
+    facts_column: str | None = None
+    """Empty reads no facts."""
 
     def __post_init__(self) -> None:
         if self.no_references and (self.references or self.reference_columns):

@@ -131,7 +131,8 @@ def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:
         notices.add(where, "An empty reference was left out.")
     if min((len(text) for text in references if text), default=0) > size_of([*documents]):
         notices.add(where, "The references are longer than the documents. Are the two swapped?")
-    return Topic(entry.id, documents, list(filter(None, references)), language, entry.fields)
+    references = list(filter(None, references))
+    return Topic(entry.id, documents, references, language, entry.fields, facts=entry.facts)
 
 
 def _describe(topics: list[Topic], account: Account) -> None:

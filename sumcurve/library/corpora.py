@@ -1,7 +1,7 @@
 """Corpora as the store keeps them."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import median
 
 from store import corpora as stored
 from store.connection import Database, writing
@@ -34,24 +34,35 @@ def save_corpus(
     db: Database,
     name: str | None,
     topics: Sequence[Topic],
-    words: int = DEFAULT_WORDS,
+    words: int | None = None,
     credit: str = "",
 ) -> Corpus:
+    """Without `words`, its budget is the usual length of its references."""
     rows = [
         StoredTopic(
             position,
             topic.id,
-            digest(topic.id, topic.language, topic.documents, topic.references),
+            _topic_hash(topic),
             topic.language,
             topic.documents,
             topic.references,
             topic.fields,
+            facts=topic.facts,
         )
         for position, topic in enumerate(topics)
     ]
-    return stored.add_corpus(
-        db, name, digest(sorted(row.hash for row in rows)), rows, words, credit
-    )
+    corpus_hash = digest(sorted(row.hash for row in rows))
+    return stored.add_corpus(db, name, corpus_hash, rows, words or default_budget(topics), credit)
+
+
+def _topic_hash(topic: Topic) -> str:
+    parts = topic.id, topic.language, topic.documents, topic.references
+    return digest(*parts, topic.facts) if topic.facts else digest(*parts)
+
+
+def default_budget(topics: Sequence[Topic]) -> int:
+    """With a budget far above the references' length, copying would beat summarizing."""
+    return usual_length(topics) or DEFAULT_WORDS
 
 
 def corpus_names(db: Database) -> list[str]:
@@ -77,10 +88,10 @@ def reference_words(db: Database, corpus: Corpus) -> int | None:
 
 
 def usual_length(topics: Sequence[Topic]) -> int | None:
-    """Of their references, from a sample."""
+    """The median length of their references, from a sample. None if they have none."""
     sample = topics[:: max(1, len(topics) // _TOPICS_TO_SAMPLE)]
     lengths = [word_count(text, topic.language) for topic in sample for text in topic.references]
-    return max(1, round(fmean(lengths))) if lengths else None
+    return max(1, round(median(lengths))) if lengths else None
 
 
 def budget_warning(words: int | None, usual: int | None) -> str | None:

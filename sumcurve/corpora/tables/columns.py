@@ -32,12 +32,14 @@ class Columns:
     documents: list[str]
     references: list[str]
     language: str | None
+    facts: str | None
     others: list[str]
 
 
 def expected_keys(options: ReadOptions) -> set[str]:
     chosen = (options.id_column, options.document_column, *options.reference_columns)
-    usual = {*ID_KEYS, *LANGUAGE_KEYS, *DOCUMENT_KEYS, *REFERENCE_KEYS}
+    chosen += (options.facts_column,)
+    usual = {"facts", *ID_KEYS, *LANGUAGE_KEYS, *DOCUMENT_KEYS, *REFERENCE_KEYS}
     return usual | {column_key(name) for name in chosen if name}
 
 
@@ -65,7 +67,10 @@ def choose_columns(sample: Sequence[Row], options: ReadOptions, notices: Notices
     if options.id_column is None and id_column in documents + references:
         id_column = None
 
-    taken = (id_column, language, *documents, *references)
+    facts = row.find(["facts"]) if options.facts_column is None else None
+    facts = row.named(options.facts_column) if options.facts_column else facts
+    facts = None if facts in documents + references else facts
+    taken = (id_column, language, facts, *documents, *references)
     free = {name: content_of(name, sample) for name in row.fields if name not in taken}
     if options.no_references:
         free = {name: kind for name, kind in free.items() if not is_known(name, REFERENCE_KEYS)}
@@ -80,7 +85,7 @@ def choose_columns(sample: Sequence[Row], options: ReadOptions, notices: Notices
             "found no references. Name their column with --reference-column, "
             "or go without them with --no-references."
         )
-    return Columns(id_column, documents, references, language, others)
+    return Columns(id_column, documents, references, language, facts, others)
 
 
 def _documents(

@@ -38,6 +38,7 @@ def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
     owner = files[0].owner
     read = chain.from_iterable(read_rows(file, expected_keys(options)) for file in files)
     chosen = (options.id_column, options.document_column, *options.reference_columns)
+    chosen += (options.facts_column,)
     rows = (row.with_parts(chosen) for row in read)
     sample = list(islice(rows, SAMPLE_ROWS))
     # The records of a JSON file need not all have the same fields.
@@ -79,6 +80,7 @@ class _RowReader:
         owner.account.offer(list(sample[0].fields))
         owner.account.take("documents", *columns.documents)
         owner.account.take("references", *columns.references)
+        owner.account.take("facts", columns.facts)
         owner.account.take("ids", columns.id)
         owner.account.take("language", columns.language)
         documents_as, list_as = options.documents_as, options.list_as
@@ -105,6 +107,7 @@ class _RowReader:
             row.label(columns.language),
             has_fields=bool(columns.documents and columns.references),
             fields={} if self._owner.streaming else _fields(row, columns.others),
+            facts=_facts(row, columns.facts) if columns.facts else [],
         )
 
     def _documents(self, row: Row, column: str) -> list[Document]:
@@ -166,6 +169,12 @@ class _RowReader:
         if cell.read_as:
             self._owner.account.lists.setdefault(column, cell.read_as)
         return cell.texts
+
+
+def _facts(row: Row, column: str) -> list[str]:
+    texts = read_cell(row, column, "fact", True, False).texts
+    lines = (clean(visible(line)) for text in texts for line in as_text(text).splitlines())
+    return list(filter(None, lines))
 
 
 def _refuse_errors(row: Row, columns: list[str]) -> None:
