@@ -18,6 +18,7 @@ __all__ = ["Ballot", "BallotSide", "close_ballot", "delete_ballot", "list_ballot
 MAX_TOPICS, MAX_VOTERS = 100, 200
 MAX_LABEL_LENGTH, MAX_COMMENT_LENGTH = 40, 500
 LABELS = ("invented", "missed", "garbled", "too long")
+NO_SUMMARY = "(No summary: the answer was empty, refused or unreadable.)"
 HOST = "host"
 """The voter at the dashboard's own screen."""
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["version"]
 
 PEOPLE = "people"
-SideKey = tuple[int, str]
+SideKey = tuple[int | None, str]
 """A run's id and one of its systems."""
 VOTE_COLUMNS = (
     "ballot", "by", "voter", "a_run", "a", "b_run", "b", "noise", "level", "seed", "topic",
@@ -129,19 +129,21 @@ def swapped(question: Question) -> Question:
     return Question(b_topic, a_topic, seed, b_sample, a_sample)
 
 
-def _poll(db: Database, ballots: list[Ballot], a: tuple[int | None, str]) -> Poll:
+def _poll(db: Database, ballots: list[Ballot], a: SideKey) -> Poll:
     given = []
     for ballot in ballots:
         questions = votes.list_questions(db, ballot.id)
         for vote in votes.list_votes(db, ballot.id):
             question = questions[vote.question]
             is_in_order = ballot.a[:2] == a
-            given.append((question, vote) if is_in_order else (swapped(question), _swapped(vote)))
+            given.append(
+                (question, vote) if is_in_order else (swapped(question), swapped_vote(vote))
+            )
     last = ballots[-1]
     sides = (last.a, last.b) if last.a[:2] == a else (last.b, last.a)
     return Poll(*sides, last.judge or PEOPLE, last.noise, last.level, ballots, given)
 
 
-def _swapped(vote: Vote) -> Vote:
+def swapped_vote(vote: Vote) -> Vote:
     choice = _SWAPPED.get(vote.choice, vote.choice)
     return vote._replace(choice=choice, a_label=vote.b_label, b_label=vote.a_label)
