@@ -1,12 +1,14 @@
 """Models' answers. Each run that uses one has a row of its own, so it goes with the last run."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from store.connection import Database, writing
 
-_FREE = (0, 0, 0)
+Usage = tuple[int, int, int, float | None]
+"""Calls, input tokens, output tokens, and the cost in US dollars if it is known."""
+
+_FREE = (0, 0, 0, 0.0)
 
 
 def find_answer(db: Database, run_id: int, key: str) -> Any:
@@ -20,19 +22,25 @@ def find_answer(db: Database, run_id: int, key: str) -> Any:
     return None
 
 
-def save_answer(db: Database, run_id: int, key: str, body: Any, usage: Sequence[int]) -> None:
-    """`usage` is calls, input tokens and output tokens. A second answer adds to the first's."""
+def save_answer(db: Database, run_id: int, key: str, body: Any, usage: Usage) -> None:
+    """A second answer replaces the first, and adds to its usage."""
     sql = """
-        INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        INSERT INTO answers (key, run_id, calls, input_tokens, output_tokens, cost, body)
+        VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, run_id) DO UPDATE SET
             body = excluded.body,
             calls = calls + excluded.calls,
             input_tokens = input_tokens + excluded.input_tokens,
-            output_tokens = output_tokens + excluded.output_tokens
+            output_tokens = output_tokens + excluded.output_tokens,
+            cost = cost + excluded.cost
     """
     with writing(db):
         db.execute(sql, [key, run_id, *usage, json.dumps(body)])
 
 
-def usage_of(db: Database, run_id: int) -> tuple[int, int, int]:
-    sums = ", ".join(f"ifnull(sum({n}), 0)" for n in ("calls", "input_tokens", "output_tokens"))
-    return db.execute(f"SELECT {sums} FROM answers WHERE run_id = ?", [run_id]).fetchone()
+def usage_of(db: Database, run_id: int) -> Usage:
+    sql = """
+        SELECT ifnull(sum(calls), 0), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0),
+            CASE WHEN count(cost) = count(*) THEN total(cost) END
+        FROM answers WHERE run_id = ?
+    """
+    return db.execute(sql, [run_id]).fetchone()

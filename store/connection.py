@@ -15,7 +15,7 @@ from store.backup import copy_database
 from store.errors import StoreError
 
 Database = sqlite3.Connection
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 APPLICATION_ID = 0x73756D63  # "sumc"
 
 _BUSY_SECONDS = 120

@@ -1,9 +1,10 @@
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from store.connection import Database, insert, now, rows, writing
 from store.errors import StoreError
-from store.records import Corpus, StoredTopic, TopicInfo, text_facts
+from store.records import Corpus, StoredTopic, TopicInfo, hashes_and_length
 
 
 def add_corpus(
@@ -23,6 +24,7 @@ def add_corpus(
         "documents": sum(len(topic.documents) for topic in topics),
         "sentences": sum(len(document) for topic in topics for document in topic.documents),
         "references": sum(len(topic.references) for topic in topics),
+        "facts": sum(len(topic.facts) for topic in topics),
         "words": words,
         "credit": credit,
         "created": now(),
@@ -33,14 +35,15 @@ def add_corpus(
         corpus_id = insert(db, "corpora", row)
         for topic in topics:
             documents, references = json.dumps(topic.documents), json.dumps(topic.references)
-            place = [corpus_id, topic.position]
+            fields, facts = json.dumps(topic.fields), json.dumps(topic.facts)
+            key = [corpus_id, topic.position]
             db.execute(
                 "INSERT INTO topics VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [*place, topic.name, topic.hash, topic.language, references, documents],
+                [*key, topic.name, topic.hash, topic.language, references, documents],
             )
             db.execute(
-                "INSERT INTO topic_facts VALUES (?, ?, ?, ?, ?, ?)",
-                [*place, *text_facts(documents, references), json.dumps(topic.fields)],
+                "INSERT INTO topic_infos VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [*key, *hashes_and_length(documents, references), fields, facts],
             )
         return get_corpus(db, corpus_id)
 
@@ -88,21 +91,20 @@ def topic_names(db: Database, corpus_id: int) -> list[str]:
 def topic_infos(db: Database, corpus_id: int) -> list[TopicInfo]:
     """In the corpus's order."""
     found = db.execute(
-        "SELECT name, language, documents_hash, references_hash, words, fields"
-        " FROM topic_facts JOIN topics USING (corpus_id, position)"
+        "SELECT name, language, documents_hash, references_hash, words, fields, facts"
+        " FROM topic_infos JOIN topics USING (corpus_id, position)"
         " WHERE corpus_id = ? ORDER BY position",
         [corpus_id],
     )
     return [
-        TopicInfo._make([*row, json.loads(fields) if fields != "{}" else {}])
-        for *row, fields in found
+        TopicInfo._make([*row, _parsed(fields), _parsed(facts)]) for *row, fields, facts in found
     ]
 
 
 def get_topic(db: Database, corpus_id: int, position: int) -> StoredTopic:
     name, digest, language, *written = db.execute(
-        'SELECT name, hash, language, documents, "references", fields'
-        " FROM topics JOIN topic_facts USING (corpus_id, position)"
+        'SELECT name, hash, language, documents, "references", fields, facts'
+        " FROM topics JOIN topic_infos USING (corpus_id, position)"
         " WHERE corpus_id = ? AND position = ?",
         [corpus_id, position],
     ).fetchone()
@@ -116,6 +118,13 @@ def iter_topics(db: Database, corpus: Corpus) -> Iterator[StoredTopic]:
 def stored_hashes(db: Database) -> set[str]:
     """Of every corpus whose text is still there."""
     return {digest for (digest,) in db.execute("SELECT hash FROM corpora")}
+
+
+def _parsed(written: str) -> Any:
+    """Most topics have no fields and no facts, and a page reads thousands of them."""
+    if written == "{}":
+        return {}
+    return [] if written == "[]" else json.loads(written)
 
 
 def _corpora(db: Database, where: str, *values: object) -> list[Corpus]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,10 +23,14 @@ class Place(NamedTuple):
     noise: str
     level: float
     seed: int
+    sample: int = 0
 
     @property
     def condition(self) -> Condition:
         return Condition(self.noise, self.level, self.seed)
+
+
+OUTCOMES = ("answered", "empty", "refused", "cut off", "malformed", "failed")
 
 
 class StoredSummary(NamedTuple):
@@ -37,6 +42,13 @@ class StoredSummary(NamedTuple):
     warnings: Sequence[str] = ()
     detail: bytes | None = None
     """Packed: where each sentence came from, and why it was chosen."""
+    answer: str | None = None
+    """As the system returned it. None for chosen sentences, whose answer is their text."""
+    outcome: str = "answered"
+    """One of `OUTCOMES`. A summary with an `error` is always stored as failed."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
 
 
 class StoredValues(NamedTuple):
@@ -44,7 +56,7 @@ class StoredValues(NamedTuple):
 
     key: str | None
     numbers: Sequence[float | None] = ()
-    """Each field of each of the scorer's metrics, in the order in which the plan lists them."""
+    """Each statistic of each of the scorer's metrics, in the order in which the plan lists them."""
     error: str | None = None
     detail: bytes | None = None
 
@@ -83,6 +95,7 @@ class Corpus:
     """The default budget."""
     credit: str
     created: str
+    facts: int = 0
 
 
 @dataclass(frozen=True)
@@ -94,6 +107,7 @@ class StoredTopic:
     documents: list[list[str]]
     references: list[str]
     fields: dict[str, str] = field(default_factory=dict)
+    facts: list[str] = field(default_factory=list)
 
 
 class TopicInfo(NamedTuple):
@@ -105,6 +119,7 @@ class TopicInfo(NamedTuple):
     references_hash: str
     words: int
     fields: dict[str, str]
+    facts: Sequence[str] = ()
 
 
 STARTING, RUNNING, CANCELLING = "starting", "running", "cancelling"
@@ -160,13 +175,18 @@ class Note:
 
 
 def text_hash(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def text_facts(documents: str, references: str) -> tuple[str, str, int]:
+def hashes_and_length(documents: str, references: str) -> tuple[str, str, int]:
     """The hashes and the length in `TopicInfo`, from a topic's JSON as it is stored."""
     words = sum(len(text.split()) for document in json.loads(documents) for text in document)
     return text_hash(documents), text_hash(references), words
+
+
+def storable(text: str) -> str:
+    """A model can write half of a surrogate pair, which SQLite refuses. It becomes U+FFFD."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def pack(value: Any) -> bytes:

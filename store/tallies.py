@@ -1,4 +1,4 @@
-"""A run's figures by topic, with seeds averaged.
+"""A run's figures by topic, with seeds and samples averaged.
 
 Grouping a million values takes seconds, so the result is kept when a run stops. A tally that is
 missing or out of date is computed afresh; none holds anything that the three stages do not.
@@ -12,17 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from store.connection import Database, reading, writing
+from store.records import OUTCOMES
 from store.results import SUMMARIES, VALUES
 
 
 class Query(NamedTuple):
-    """It gives three keys, a topic, and then its columns."""
+    """It gives its keys, a topic, and then its columns."""
 
     name: str
     sql: str
     columns: tuple[str, ...]
     scorer: str = ""
     is_by_topic: bool = True
+    keys: tuple[str, ...] = ("system", "noise", "level")
 
 
 class Tally(NamedTuple):
@@ -42,6 +44,24 @@ CELLS = Query(
     FROM {SUMMARIES} WHERE run_id = :run {_BY_TOPIC}
     """,
     ("scored", "failed", "seconds"),
+)
+_OUTCOME_SUMS = ", ".join(f"sum(outcome = '{outcome}')" for outcome in OUTCOMES)
+OUTCOME_COUNTS = Query(
+    ":outcomes",
+    f"""
+    SELECT system, noise, level, topic, {_OUTCOME_SUMS}
+    FROM {SUMMARIES} WHERE run_id = :run {_BY_TOPIC}
+    """,
+    OUTCOMES,
+)
+EACH_ANSWER = Query(
+    ":each answer",
+    f"""
+    SELECT system, noise, level, seed, sample, topic, seconds, cost
+    FROM {SUMMARIES} WHERE run_id = :run
+    """,
+    ("seconds", "cost"),
+    keys=("system", "noise", "level", "seed", "sample"),
 )
 ACHIEVED = Query(
     ":achieved",
@@ -70,24 +90,44 @@ REMARKS = Query(
 )
 
 
-def metric_query(metric: str, fields: Sequence[str], scorer: str, first: int) -> Query:
-    """`first` is the place of the metric's first field among its scorer's numbers."""
-    numbers = [f"json_extract(numbers, '$[{first + n}]')" for n in range(len(fields))]
+def metric_query(metric: str, statistics: Sequence[str], scorer: str, first: int) -> Query:
+    """`first` is the index of the metric's first statistic among its scorer's numbers."""
+    means = ", ".join(f"avg({number})" for number in _numbers(statistics, first))
     sql = f"""
-        SELECT system, noise, level, topic, {", ".join(f"avg({number})" for number in numbers)}
+        SELECT system, noise, level, topic, {means}
         FROM {VALUES} WHERE run_id = :run AND scorer = :scorer
         AND json_array_length(numbers) > {first} {_BY_TOPIC}
     """
-    return Query(metric, sql, tuple(fields), scorer)
+    return Query(metric, sql, tuple(statistics), scorer)
 
 
-def answered_query(scorer: str) -> Query:
-    """For how many seeds the scorer has answered, if only that its metric does not apply."""
+def variance_query(metric: str, statistics: Sequence[str], scorer: str, first: int) -> Query:
+    """The variance between the samples of one input, averaged over seeds. As `metric_query`."""
+    variances = ", ".join(
+        f"(sum({x} * {x}) - sum({x}) * avg({x})) / (count({x}) - 1) AS v{n}"
+        for n, x in enumerate(_numbers(statistics, first))
+    )
+    means = ", ".join(f"avg(v{n})" for n in range(len(statistics)))
+    sql = f"""
+        SELECT system, noise, level, topic, {means} FROM (
+            SELECT system, noise, level, topic, {variances}
+            FROM {VALUES} WHERE run_id = :run AND scorer = :scorer {_BY_TOPIC}, seed
+        ) {_BY_TOPIC}
+    """
+    return Query(f":variance {metric}", sql, tuple(statistics), scorer)
+
+
+def scored_query(scorer: str) -> Query:
+    """How many cells the scorer has scored, if only to say that its metric does not apply."""
     sql = f"""
         SELECT system, noise, level, topic, sum(error IS NULL)
         FROM {VALUES} WHERE run_id = :run AND scorer = :scorer {_BY_TOPIC}
     """
-    return Query(f":answered {scorer}", sql, ("seeds",), scorer)
+    return Query(f":scored {scorer}", sql, ("cells",), scorer)
+
+
+def _numbers(statistics: Sequence[str], first: int) -> list[str]:
+    return [f"json_extract(numbers, '$[{first + n}]')" for n in range(len(statistics))]
 
 
 def get_tally(db: Database, run_id: int, query: Query, topics: int, *columns: str) -> Tally:
@@ -95,19 +135,19 @@ def get_tally(db: Database, run_id: int, query: Query, topics: int, *columns: st
         SELECT keys, numbers FROM tallies JOIN runs ON runs.id = run_id
         WHERE (run_id, tallies.name, "column") = (?, ?, ?) AND tallies.revision = runs.revision
     """
-    places = list(map(query.columns.index, columns or query.columns))
+    wanted = list(map(query.columns.index, columns or query.columns))
     with reading(db):
-        found = [db.execute(sql, [run_id, query.name, place]).fetchone() for place in places]
+        found = [db.execute(sql, [run_id, query.name, column]).fetchone() for column in wanted]
     if None in found:
         keys, numbers = _compute(db, run_id, query, topics)
-        return Tally(keys, [numbers[place] for place in places])
+        return Tally(keys, [numbers[column] for column in wanted])
     keys, width = list(map(tuple, json.loads(found[0][0]))), topics if query.is_by_topic else 1
     return Tally(keys, [np.frombuffer(row[1], "<f8").reshape(len(keys), width) for row in found])
 
 
 def keep_tallies(db: Database, run_id: int, of_metrics: Iterable[Query], topics: int) -> None:
     is_kept = "SELECT 1 FROM tallies WHERE (run_id, name, revision) = (?, ?, ?)"
-    for query in (*of_metrics, CELLS, ACHIEVED, REMARKS):
+    for query in (*of_metrics, CELLS, OUTCOME_COUNTS, EACH_ANSWER, ACHIEVED, REMARKS):
         with reading(db):
             (revision,) = db.execute("SELECT revision FROM runs WHERE id = ?", [run_id]).fetchone()
             if db.execute(is_kept, [run_id, query.name, revision]).fetchone():
@@ -124,13 +164,15 @@ def keep_tallies(db: Database, run_id: int, of_metrics: Iterable[Query], topics:
 
 def _compute(db: Database, run_id: int, query: Query, topics: int) -> Tally:
     shape = topics if query.is_by_topic else 1, len(query.columns)
+    key_length = len(query.keys)
     by_key: dict[tuple[Any, ...], np.ndarray] = {}
     for row in db.execute(query.sql, {"run": run_id, "scorer": query.scorer}):
-        if row[:3] not in by_key:
-            by_key[row[:3]] = np.full(shape, np.nan)
+        key, topic = row[:key_length], row[key_length]
+        if key not in by_key:
+            by_key[key] = np.full(shape, np.nan)
         # The run may have gained topics since its plan was read.
         with suppress(IndexError):
-            by_key[row[:3]][row[3]] = row[4:]
+            by_key[key][topic] = row[key_length + 1 :]
     keys = sorted(key for key, values in by_key.items() if not np.isnan(values).all())
     numbers = np.array([by_key[key] for key in keys]).reshape(len(keys), *shape)
     return Tally(keys, list(numbers.transpose(2, 0, 1)))

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sumcurve.analysis.comparison import Comparison, find_side
-from sumcurve.backends.component import DEFAULT_TIMEOUT
+from sumcurve.backends.component import DEFAULT_TIMEOUT, PICKLED_MODULE
 from sumcurve.backends.functions.process import PickledFunction, pickle_function
 from sumcurve.home import Home
 from sumcurve.library import runs

@@ -17,6 +17,8 @@ class Topic:
     language: str = "en"
     fields: dict[str, str] = field(default_factory=dict)
     """The corpus's other columns, such as a title or a source."""
+    facts: list[str] = field(default_factory=list)
+    """What a summary must mention."""
 
     @property
     def sentences(self) -> list[str]:
@@ -24,7 +26,7 @@ class Topic:
 
 
 def as_topic(row: StoredTopic) -> Topic:
-    return Topic(row.name, row.documents, row.references, row.language, row.fields)
+    return Topic(row.name, row.documents, row.references, row.language, row.fields, row.facts)
 
 
 def training_pairs(topic: StoredTopic) -> list[tuple[str, str]]:

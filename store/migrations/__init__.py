@@ -9,8 +9,9 @@ from sqlite_utils import Database, Migrations
 
 from store.migrations.schema_1 import m001_first_schema
 from store.migrations.schema_2 import m002_three_stages
+from store.migrations.schema_3 import m003_answers_samples_and_votes
 
-STEPS = [m001_first_schema, m002_three_stages]
+STEPS = [m001_first_schema, m002_three_stages, m003_answers_samples_and_votes]
 
 
 def migrate(connection: sqlite3.Connection) -> None:

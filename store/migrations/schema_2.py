@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sqlite_utils import Database
 
-from store.records import text_facts
+from store.records import hashes_and_length
 
 _NEW_TABLES = """
 CREATE TABLE topic_facts (
@@ -101,7 +101,7 @@ def m002_three_stages(db: Database) -> None:
     topics = db.execute('SELECT corpus_id, position, documents, "references" FROM topics')
     db.conn.executemany(
         "INSERT INTO topic_facts VALUES (?, ?, ?, ?, ?, '{}')",
-        ((corpus, position, *text_facts(*texts)) for corpus, position, *texts in topics),
+        ((corpus, position, *hashes_and_length(*texts)) for corpus, position, *texts in topics),
     )
     for run_id, settings in db.execute("SELECT id, settings FROM runs").fetchall():
         db.conn.executemany(

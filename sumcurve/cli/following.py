@@ -14,7 +14,7 @@ from sumcurve.home import Home
 if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
-    from sumcurve.library.runs import Pool
+    from sumcurve.library.runs import Pool, RunResult
 
 FAILED_CHECK, CANCELLED = 3, 130
 _REMARKS_SHOWN = 10

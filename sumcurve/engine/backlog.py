@@ -7,7 +7,8 @@ from functools import cached_property
 from store import filling, results
 from store.connection import Database
 from store.corpora import get_topic, topic_infos
-from store.records import Condition, Place, StoredSummary, TopicInfo
+from store.records import Condition, Place, Results, StoredSummary, StoredValues, TopicInfo
+from sumcurve.engine.components import Components
 from sumcurve.engine.keys import TopicKeys, input_key
 from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.supplies import Supplies
@@ -20,29 +21,34 @@ from sumcurve.topic import as_topic, digest
 class Keyring:
     """The keys of a plan's topics. It needs no stored run, so a bill can be made from it."""
 
-    def __init__(self, db: Database, corpus_id: int, plan: Plan) -> None:
+    def __init__(self, db: Database, corpus_id: int, plan: Plan, components: Components) -> None:
         self._db, self._corpus_id, self._plan = db, corpus_id, plan
-        self.facts = topic_infos(db, corpus_id)
+        self._components = components
+        self.topics = topic_infos(db, corpus_id)
         self._variants: dict[int, dict[str, tuple[int, TopicInfo]]] = {}
 
     def inputs(self, position: int) -> dict[Condition, str]:
-        topic = self.facts[position]
+        topic = self.topics[position]
         return {
             condition: input_key(self._plan, topic, condition, self._borrowed(topic, condition))
             for condition in self._plan.conditions_of(position)
         }
 
     def of_topic(self, position: int, inputs: dict[Condition, str]) -> TopicKeys:
-        scoring, topic = self._plan.scoring, self.facts[position]
+        scoring, topic = self._plan.scoring, self.topics[position]
         is_fixed = scoring.words or scoring.sentences
         references = [] if is_fixed else get_topic(self._db, self._corpus_id, position).references
         budget, rouge = scoring.for_topic(references, topic.language)
         return TopicKeys(topic, budget, rouge.word_limit or None, inputs[ORIGINAL_CONDITION])
 
+    def summary(self, keys: TopicKeys, system: PlannedSystem, input_key: str, sample: int) -> str:
+        read = self._components.system(system).topic_fields(keys.topic.name, keys.topic.fields)
+        return keys.summary(self._plan, system, input_key, sample, read)
+
     def in_variant(self, corpus_id: int, name: str) -> tuple[int, TopicInfo]:
         if corpus_id not in self._variants:
             found = enumerate(topic_infos(self._db, corpus_id))
-            self._variants[corpus_id] = {facts.name: (position, facts) for position, facts in found}
+            self._variants[corpus_id] = {info.name: (position, info) for position, info in found}
         return self._variants[corpus_id][name]
 
     def _borrowed(self, topic: TopicInfo, condition: Condition) -> str:
@@ -54,17 +60,22 @@ class Keyring:
     @cached_property
     def _all_documents(self) -> str:
         return digest(
-            sorted((each.name, each.language, each.documents_hash) for each in self.facts)
+            sorted((each.name, each.language, each.documents_hash) for each in self.topics)
         )
 
 
 class Backlog:
     def __init__(
-        self, db: Database, run_id: int, context: WorkerContext, supplies: Supplies
+        self,
+        db: Database,
+        run_id: int,
+        context: WorkerContext,
+        supplies: Supplies,
+        components: Components,
     ) -> None:
         self._db, self._run_id, self._context, self._supplies = db, run_id, context, supplies
         self._plan = context.plan
-        self._keyring = Keyring(db, supplies.corpus.id, context.plan)
+        self._keyring = Keyring(db, supplies.corpus.id, context.plan, components)
 
     def reuse_summaries(self, position: int) -> int:
         """Link the inputs and summaries that other runs have stored. Returns how many summaries."""
@@ -74,6 +85,7 @@ class Backlog:
         return filling.link_summaries(self._db, self._run_id, wanted)
 
     def reuse_values(self, position: int, scorers: Sequence[PlannedScorer]) -> None:
+        self.score_failures(position)
         lacking, summaries = self._unscored(position, scorers)
         if not lacking:
             return
@@ -81,9 +93,22 @@ class Backlog:
         wanted = {}
         for place, scorer in lacking:
             clean = summaries.get(original_of(place))
-            if key := keys.values(scorer, summaries[place], inputs[place.condition], clean):
+            if key := keys.values(
+                self._plan, scorer, summaries[place], inputs[place.condition], clean
+            ):
                 wanted[place, scorer.spec] = key
         filling.link_values(self._db, self._run_id, wanted)
+
+    def score_failures(self, position: int) -> None:
+        """A failed cell counts as not answered, so that failing is never a way to look better."""
+        for scorer in self._plan.scorers:
+            if scorer.counts_failures:
+                failed = results.unscored_places(
+                    self._db, self._run_id, position, scorer.spec, failed=True
+                )
+                zeros = {(place, scorer.spec): StoredValues(None, [0.0]) for place in failed}
+                if zeros:
+                    filling.save_results(self._db, self._run_id, Results(values=zeros))
 
     def tasks(
         self,
@@ -142,10 +167,11 @@ class Backlog:
     ) -> dict[Place, str]:
         filled = results.filled_places(self._db, self._run_id, position) if systems else set()
         return {
-            place: keys.summary(self._plan, system, key)
+            place: self._keyring.summary(keys, system, key, place.sample)
             for condition, key in inputs.items()
             for system in systems
-            if (place := Place(position, system.spec, *condition)) not in filled
+            for place in self._plan.places(position, system.spec, condition)
+            if place not in filled
         }
 
     def _unscored(

@@ -53,13 +53,17 @@ class Coordinator:
         """Without `watch` it leaves the run's status alone, as a guest in a run must."""
         self._db, self._run_id, self._watch = db, run.id, watch
         self._plan = plan = plan_of(run)
-        self._answers = StoredAnswers(home, run.id)
+        self.answers = StoredAnswers(home, run.id)
         self._components = Components(
-            Workspace(home, Path(), plan.timeout, self._answers, pickled_functions)
+            Workspace(home, Path(), plan.timeout, self.answers, pickled_functions)
         )
         supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._report)
         self._backlog = Backlog(
-            db, run.id, WorkerContext(uuid.uuid4().hex, home, plan, pickled_functions), supplies
+            db,
+            run.id,
+            WorkerContext(uuid.uuid4().hex, home, plan, pickled_functions),
+            supplies,
+            self._components,
         )
         self._pending: set[Future[Results]] = set()
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
@@ -96,6 +100,7 @@ class Coordinator:
     def score_quickly(self, positions: Iterable[int]) -> None:
         """In this process, with the scorers that take no time."""
         for position in positions:
+            self._backlog.score_failures(position)
             for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick):
                 save_results(self._db, self._run_id, self._stages(task).complete())
 
@@ -156,7 +161,7 @@ class Coordinator:
         except BaseException:
             # Calls that are under way have been paid for.
             threads.close()
-            self._answers.is_closed = True
+            self.answers.is_closed = True
             with suppress(KeyboardInterrupt):
                 wait(self._pending, _SECONDS_FOR_LAST_ANSWERS)
             self._save_arrivals()
@@ -186,7 +191,10 @@ class Coordinator:
     def _save(self, results: Results) -> None:
         if results != Results():
             save_results(self._db, self._run_id, results)
-            self.computed += sum(each.error is None for each in results.summaries.values())
+            failed = [place for place, each in results.summaries.items() if each.error is not None]
+            self.computed += len(results.summaries) - len(failed)
+            for position in {place.topic for place in failed}:
+                self._backlog.score_failures(position)
 
     def _report(self, message: str = "") -> None:
         """Save what has finished, say what is going on, and hear whether to stop."""

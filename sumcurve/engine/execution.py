@@ -8,7 +8,6 @@ from typing import NamedTuple
 from filelock import Timeout
 
 from store import tallies
-from store.answers import usage_of
 from store.connection import Database
 from store.records import CANCELLED, FINISHED, STOPPED, Run
 from store.runs import get_run, set_status
@@ -47,7 +46,7 @@ def execute(
 ) -> RunResult:
     """Fill in what the run lacks. Without `summarize`, no system is called."""
     with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
-        before, was_cancelled = usage_of(db, run_id), False
+        was_cancelled = False
         coordinator = Coordinator(home, db, get_run(db, run_id), watch, pickled_functions or {})
         try:
             if summarize:
@@ -57,7 +56,7 @@ def execute(
             was_cancelled = True
         keep_tallies(db, run := get_run(db, run_id))
         set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
-        usage = Usage(*(now - then for now, then in zip(usage_of(db, run_id), before, strict=True)))
+        usage = coordinator.answers.used
         counts = coordinator.computed, coordinator.reused
         return RunResult(get_run(db, run_id), was_cancelled, *counts, usage, outdated(coordinator))
 
@@ -72,16 +71,27 @@ def outdated(coordinator: Coordinator) -> list[str]:
 
 
 def metric_query(plan: Plan, name: str) -> tallies.Query:
-    metric, scorer = plan.all_metrics[name], plan.scorer_of(name)
-    first = scorer.layout.index((name, metric.statistics[0]))
-    return tallies.metric_query(name, metric.statistics, scorer.spec, first)
+    return tallies.metric_query(name, *_stored_at(plan, name))
+
+
+def variance_query(plan: Plan, name: str) -> tallies.Query:
+    return tallies.variance_query(name, *_stored_at(plan, name))
+
+
+def _stored_at(plan: Plan, name: str) -> tuple[tuple[str, ...], str, int]:
+    """A metric's statistics, its scorer, and where they start among that scorer's numbers."""
+    statistics, scorer = plan.all_metrics[name].statistics, plan.scorer_of(name)
+    return statistics, scorer.spec, scorer.layout.index((name, statistics[0]))
 
 
 def keep_tallies(db: Database, run: Run) -> None:
     plan = plan_of(run)
     queries = [metric_query(plan, name) for name in plan.all_metrics]
     shown = dict.fromkeys(plan.scorer_of(name).spec for name in plan.metrics)
-    tallies.keep_tallies(db, run.id, [*queries, *map(tallies.answered_query, shown)], plan.topics)
+    queries += map(tallies.scored_query, shown)
+    if plan.samples > 1:
+        queries += [variance_query(plan, name) for name in plan.metrics]
+    tallies.keep_tallies(db, run.id, queries, plan.topics)
 
 
 @contextmanager

@@ -2,21 +2,24 @@
 
 import hashlib
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from store.records import Condition, StoredSummary, TopicInfo
 from sumcurve.engine.plan import Plan, PlannedScorer, PlannedSystem
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
+from sumcurve.topic import digest
 from summarizers.budget import Budget
 from summarizers.text.segmenter import segmenter_version
 
 
 def input_key(plan: Plan, topic: TopicInfo, condition: Condition, borrowed: str) -> str:
     """`borrowed` stands for any other text that the noise takes."""
-    code = "" if condition.noise == ORIGINAL else plan.noise(condition.noise).code
+    noise = None if condition.noise == ORIGINAL else plan.noise(condition.noise)
+    code = noise.code if noise else ""
+    scope = plan.scope_of(noise.function) if noise and noise.function else ()
     text = topic.name, topic.documents_hash, _language(topic)
-    return _join(text, plan.original, code, condition, borrowed)
+    return _join(text, plan.original, code, condition, borrowed, *scope)
 
 
 class TopicKeys(NamedTuple):
@@ -28,18 +31,31 @@ class TopicKeys(NamedTuple):
     source: str
     """The key of its original input."""
 
-    def summary(self, plan: Plan, system: PlannedSystem, input_key: str) -> str:
+    def summary(
+        self,
+        plan: Plan,
+        system: PlannedSystem,
+        input_key: str,
+        sample: int,
+        topic_fields: dict[str, Any],
+    ) -> str:
+        """`topic_fields` is what the system reads of the topic's id and fields."""
         rouge = plan.scoring.flags, plan.scoring.tokens, self.cut
-        return _join(
+        parts = [
             input_key,
             system.identity,
             self.budget,
             system.is_oracle and (self.topic.references_hash, rouge),
             system.learns_from_corpus and plan.corpus_hash,
-        )
+            *plan.scope_of(system),
+        ]
+        if sample or topic_fields:
+            parts.append(digest(sample, topic_fields))
+        return _join(*parts)
 
     def values(
         self,
+        plan: Plan,
         scorer: PlannedScorer,
         summary: StoredSummary,
         input_key: str,
@@ -47,14 +63,19 @@ class TopicKeys(NamedTuple):
     ) -> str | None:
         if not scorer.identity:
             return None
+        usage = summary.seconds, summary.input_tokens, summary.output_tokens, summary.cost
         read = {
             Reads.REFERENCES: self.topic.references_hash,
             Reads.SOURCE: self.source,
             Reads.INPUT: (input_key, _fingerprint(summary.detail)),
             Reads.CLEAN_SUMMARY: clean and (self.source, clean.text, _fingerprint(clean.detail)),
             Reads.BUDGET: (self.budget, self.cut),
+            Reads.ANSWER: (summary.answer, str(summary.outcome)),
+            Reads.TOPIC: (self.topic.name, self.topic.fields),
+            Reads.FACTS: self.topic.facts,
+            Reads.USAGE: usage,
         }
-        parts = (read[each] for each in scorer.reads)
+        parts = [*(read[each] for each in scorer.reads), *plan.scope_of(scorer)]
         return _join(scorer.identity, summary.text, _language(self.topic), *parts)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from store.records import Condition, Place, Run
 from sumcurve.backends.component import QUICK, Pace
-from sumcurve.engine.first_release import upgraded
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.rouge.settings import Settings, parse_flags
 from sumcurve.metrics.scorer import Reads
@@ -34,6 +33,8 @@ class Planned:
     """A digest of all that decides its results. Empty where that was not recorded."""
     resolved: dict[str, Any] = field(default_factory=dict)
     pace: Pace = QUICK
+    is_reusable: bool = True
+    """False where the identity may not cover all that decides results: no other run gets them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,8 @@ class PlannedSystem(Planned):
     models: dict[str, str] = field(default_factory=dict)
     """Parameter to the name of a trained model."""
     is_oracle: bool = False
+    can_vary: bool = False
+    """It is asked once for each sample."""
 
     @property
     def is_named(self) -> bool:
@@ -71,9 +74,14 @@ class PlannedScorer(Planned):
     def is_diagnostic(self) -> bool:
         return all(metric.is_diagnostic for metric in self.metrics)
 
+    @property
+    def counts_failures(self) -> bool:
+        """It gives a failed cell the value 0. No other scorer gives such a cell a value."""
+        return self.name == "answered"
+
     @cached_property
     def layout(self) -> list[tuple[str, str]]:
-        """The metric and the field of each of its stored numbers."""
+        """The metric and the statistic of each of its stored numbers."""
         return [(metric.name, name) for metric in self.metrics for name in metric.statistics]
 
     def named(self, numbers: list[float | None]) -> dict[str, dict[str, float]]:
@@ -145,7 +153,7 @@ class Scoring:
         if self.words:
             return f"{self.words} words"
         if self.sentences:
-            return f"{self.sentences} sentence{'s' * (self.sentences != 1)}"
+            return "1 sentence" if self.sentences == 1 else f"{self.sentences} sentences"
         return "reference length"
 
     def for_topic(self, references: list[str], language: str = "en") -> tuple[Budget, Settings]:
@@ -165,16 +173,19 @@ class Plan:
     noises: list[PlannedNoise]
     scorers: list[PlannedScorer]
     seeds: int
+    samples: int = 1
     scoring: Scoring
     has_references: bool = True
+    has_facts: bool = False
     original: str
     """The identity of what every input goes through, the original too."""
     version: str
     timeout: float
+    scope: str = ""
+    """Unique to the run. It joins the keys of results that no other run may reuse."""
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> "Plan":
-        settings = settings if "scorers" in settings else upgraded(settings)
         nested: dict[str, Any] = {
             "systems": [PlannedSystem(**_paced(system)) for system in settings["systems"]],
             "noises": list(map(_noise, settings["noises"])),
@@ -227,7 +238,19 @@ class Plan:
 
     @property
     def cells(self) -> int:
-        return self.inputs * len(self.systems)
+        return self.inputs * sum(self.samples_of(system.spec) for system in self.systems)
+
+    def samples_of(self, system: str) -> int:
+        """An imported system, like one that cannot vary, has one."""
+        can_vary = any(each.spec == system and each.can_vary for each in self.systems)
+        return self.samples if can_vary else 1
+
+    def places(self, position: int, system: str, condition: Condition) -> list[Place]:
+        return [Place(position, system, *condition, n) for n in range(self.samples_of(system))]
+
+    def scope_of(self, component: Planned) -> tuple[str, ...]:
+        """What joins a key so that only this run finds it, where that is needed."""
+        return () if component.is_reusable else (self.scope,)
 
     @property
     def signature(self) -> str:
@@ -238,6 +261,7 @@ class Plan:
             "budget": self.scoring.budget_label,
             **(rouge if self.has_references else {}),
             "seeds": self.seeds,
+            **({"samples": self.samples} if self.cells > self.inputs * len(self.systems) else {}),
             "sumcurve": self.version,
         }
         return " | ".join(f"{name}: {value}" for name, value in parts.items())
@@ -265,7 +289,7 @@ def plan_of(run: Run) -> Plan:
 
 def original_of(place: Place) -> Place:
     """The same system's cell on the clean topic."""
-    return Place(place.topic, place.system, *ORIGINAL_CONDITION)
+    return Place(place.topic, place.system, *ORIGINAL_CONDITION, place.sample)
 
 
 def _paced(written: dict[str, Any]) -> dict[str, Any]:

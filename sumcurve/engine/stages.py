@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from store.records import Condition, Input, Place, Results, StoredSummary, StoredValues, pack
+from store.records import (
+    Condition,
+    Input,
+    Place,
+    Results,
+    StoredSummary,
+    StoredValues,
+    pack,
+    storable,
+)
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import ORIGINAL_CONDITION, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.task import Supply, Task
@@ -66,16 +75,26 @@ class Stages:
     def summary_jobs(self, system: PlannedSystem, conditions: list[Condition]) -> list[SummaryJob]:
         task, jobs = self._task, []
         for condition in conditions:
-            place = Place(task.position, system.spec, *condition)
-            if place in task.to_summarize and (noisy := self._input(condition)):
-                if condition not in self._sources:
-                    seed = int(digest(task.topic.id, *condition), 16)
-                    self._sources[condition] = Source(noisy.texts, task.topic.language, seed)
-                models = {name: s.locate() for name, s in task.models[system.spec].items()}
-                gauge = self._gauge if system.is_oracle else None
-                assignment = Assignment(self._sources[condition], task.keys.budget, models, gauge)
-                jobs.append(SummaryJob(place, task.to_summarize[place], assignment))
+            for place in self._plan.places(task.position, system.spec, condition):
+                if place in task.to_summarize and (noisy := self._input(condition)):
+                    assignment = self._assignment(system, place, noisy)
+                    jobs.append(SummaryJob(place, task.to_summarize[place], assignment))
         return jobs
+
+    def _assignment(self, system: PlannedSystem, place: Place, noisy: NoisyTopic) -> Assignment:
+        task, topic, condition = self._task, self._task.topic, place.condition
+        if condition not in self._sources:
+            seed = int(digest(topic.id, *condition), 16)
+            self._sources[condition] = Source(noisy.texts, topic.language, seed)
+        return Assignment(
+            self._sources[condition],
+            task.keys.budget,
+            models={name: supply.locate() for name, supply in task.models[system.spec].items()},
+            gauge=self._gauge if system.is_oracle else None,
+            topic_id=topic.id,
+            fields=topic.fields,
+            sample=place.sample,
+        )
 
     def values_jobs(self, scorer: PlannedScorer, conditions: list[Condition]) -> list[ValuesJob]:
         task = self._task
@@ -88,7 +107,9 @@ class Stages:
             noisy, source = self._input(place.condition), self._input(ORIGINAL_CONDITION)
             if not noisy or not source:
                 continue
-            key = task.keys.values(scorer, summary, task.input_keys[place.condition], clean)
+            key = task.keys.values(
+                self._plan, scorer, summary, task.input_keys[place.condition], clean
+            )
             subject = Subject(
                 self._summary(place, summary),
                 task.topic.language,
@@ -98,6 +119,9 @@ class Stages:
                 clean and self._summary(first, clean),
                 task.keys.budget,
                 task.keys.cut,
+                topic_id=task.topic.id,
+                fields=task.topic.fields,
+                facts=task.topic.facts,
             )
             jobs.setdefault(key or place, ValuesJob([], key, subject)).places.append(place)
         return list(jobs.values())
@@ -131,8 +155,8 @@ class Stages:
                 raise
             except Exception as error:
                 for system in self._plan.systems:
-                    place = Place(task.position, system.spec, *condition)
-                    self.results.summaries[place] = StoredSummary(None, error=_message(error))
+                    for place in self._plan.places(task.position, system.spec, condition):
+                        self.results.summaries[place] = StoredSummary(None, error=_message(error))
         return self._inputs.setdefault(condition, noisy)
 
     def _perturbed(self, condition: Condition) -> NoisyTopic:
@@ -172,7 +196,7 @@ def score(scorer: Scorer, planned: PlannedScorer, jobs: Sequence[ValuesJob]) -> 
 
 
 def _numbers(scorer: PlannedScorer, values: Values) -> list[float | None]:
-    found = (values.numbers.get(metric, {}).get(field) for metric, field in scorer.layout)
+    found = (values.numbers.get(metric, {}).get(name) for metric, name in scorer.layout)
     numbers = [None if n is None or not math.isfinite(n) else float(n) for n in found]
     while numbers and numbers[-1] is None:
         numbers.pop()
@@ -181,7 +205,7 @@ def _numbers(scorer: PlannedScorer, values: Values) -> list[float | None]:
 
 def _message(error: Exception) -> str:
     message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return message.encode(errors="replace").decode()[:_LONGEST_ERROR]
+    return storable(message[:_LONGEST_ERROR])
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from store.answers import find_answer, save_answer
 from store.records import Results
-from sumcurve.backends.cache import AnswerCache, CacheEntry
+from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage, total_usage
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 
@@ -54,6 +54,8 @@ class StoredAnswers(AnswerCache):
     def __init__(self, home: Home, run_id: int) -> None:
         super().__init__()
         self._home, self._run_id = home, run_id
+        self._counting = threading.Lock()
+        self.used = Usage()
         self.is_closed = False
 
     def get(self, key: str) -> CacheEntry | None:
@@ -63,6 +65,8 @@ class StoredAnswers(AnswerCache):
             body = find_answer(db, self._run_id, key)
         return None if body is None else CacheEntry(body)
 
-    def put(self, key: str, answer: CacheEntry) -> None:
+    def put(self, key: str, entry: CacheEntry) -> None:
+        with self._counting:
+            self.used = total_usage([self.used, entry.usage])
         with self._home.open() as db:
-            save_answer(db, self._run_id, key, answer.body, answer.usage[:3])
+            save_answer(db, self._run_id, key, entry.body, entry.usage)

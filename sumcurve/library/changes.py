@@ -7,12 +7,12 @@ from dataclasses import replace
 from store import filling, runs
 from store.connection import Database, writing
 from store.corpora import get_corpus
+from store.migrations.old_runs import SCHEMA_1_ORIGINAL
 from store.records import STARTING, Run
 from store.results import count_by_condition, count_inputs
 from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import Components, alignment_identity, noise_identity
 from sumcurve.engine.execution import keep_tallies
-from sumcurve.engine.first_release import ORIGINAL_IDENTITY
 from sumcurve.engine.plan import Plan, Planned, PlannedNoise
 from sumcurve.engine.status import observed
 from sumcurve.home import Home
@@ -38,7 +38,7 @@ def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None
     plan = plan or plan_of(run)
     _check_unchanged(home, db, run, plan)
     with _changing(home, db, run):
-        filling.forget_failed_summaries(db, run.id)
+        filling.forget_failed_summaries(db, run.id, [system.spec for system in plan.systems])
         _restart(db, run, plan)
 
 
@@ -188,13 +188,14 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     unfinished: list[Planned] = [
         system
         for system in plan.systems
-        if sum(count_by_condition(db, run.id, system.spec).values()) < plan.inputs
+        if sum(count_by_condition(db, run.id, system.spec).values())
+        < plan.inputs * plan.samples_of(system.spec)
     ]
     stored = count_inputs(db, run.id)
     lacking = {c.noise for c in plan.conditions if stored.get(c, 0) < plan.topics_at(c.noise)}
     noises = [noise for noise in plan.noises if noise.name in lacking]
     old = plan_of(run)
-    if plan.original == ORIGINAL_IDENTITY and (
+    if plan.original == SCHEMA_1_ORIGINAL and (
         lacking or any(s in old.systems for s in unfinished)
     ):
         raise InputError(

@@ -8,7 +8,7 @@ from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
 from sumcurve.backends.cache import Usage
 from sumcurve.backends.processes import start_detached
-from sumcurve.engine.execution import execute
+from sumcurve.engine.execution import RunResult, execute
 from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
@@ -19,8 +19,17 @@ from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
 
 __all__ = [
-    "RunResult", "Plan", "Pool", "execute", "find_run", "get_run", "list_runs", "observed",
-    "observed_runs", "plan_of", "progress_label",
+    "Plan",
+    "Pool",
+    "RunResult",
+    "execute",
+    "find_run",
+    "get_run",
+    "list_runs",
+    "observed",
+    "observed_runs",
+    "plan_of",
+    "progress_label",
 ]  # fmt: skip
 ONLY_SCORE = "only-score"
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import sqlite3
@@ -29,6 +30,18 @@ def released(request, home):
     return request.param
 
 
+def as_released(today, released):
+    """An export may gain fields in JSON, and columns at its end in CSV."""
+    if released.startswith("{"):
+        fields = json.loads(released.splitlines()[0])
+        rows = [json.loads(line) for line in today.splitlines()]
+        kept = [{name: row[name] for name in fields} for row in rows]
+        return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in kept)
+    if released.startswith("system,"):
+        return re.sub(r",(sample|0)$", "", today, flags=re.MULTILINE)
+    return today
+
+
 def test_a_released_store_gives_the_same_exports(released, sumcurve):
     for expected in released.glob("run-*"):
         _, run, kind = expected.stem.split("-", 2)
@@ -36,10 +49,7 @@ def test_a_released_store_gives_the_same_exports(released, sumcurve):
             expected.read_text("utf-8"),
             sumcurve("export", run, "--format", kind).out,
         )
-        # An export in JSON may gain fields.
-        assert re.sub(r', "hash": "\w+"', "", today) == re.sub(
-            r', "hash": "\w+"', "", released_text
-        )
+        assert as_released(today, released_text) == released_text
     assert "Finished, 27 of 27 cells" in sumcurve("runs").out
     assert "towns" in sumcurve("corpus", "list").out
 
@@ -92,7 +102,8 @@ def test_a_released_store_is_read_in_a_folder_that_cannot_be_written(released, h
         printed = subprocess.run(command, capture_output=True, text=True).stdout
     finally:
         subprocess.run(["chmod", "-R", "u+w", home], check=True)
-    assert printed == (released / "run-1-scores.txt").read_text(encoding="utf-8")
+    expected = (released / "run-1-scores.txt").read_text(encoding="utf-8")
+    assert as_released(printed, expected) == expected
 
 
 def later_release(monkeypatch, change):

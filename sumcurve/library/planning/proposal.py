@@ -1,6 +1,7 @@
 """From what a user asks for to a plan. Every mistake is found here, before anything is stored."""
 
 import re
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -71,6 +72,8 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
             seeds=request.seeds,
             scoring=_scoring(request, corpus),
             has_references=bool(corpus.references),
+            has_facts=bool(corpus.facts),
+            scope=uuid.uuid4().hex,
             original=noise_identity(ORIGINAL),
             version=__version__,
             timeout=request.timeout,

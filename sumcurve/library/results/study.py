@@ -10,9 +10,9 @@ import pandas as pd
 from store import tallies
 from store.connection import Database
 from store.corpora import topic_infos, topic_names
-from store.records import Place, Run, TopicInfo
-from store.results import get_values
-from sumcurve.engine.execution import metric_query
+from store.records import OUTCOMES, Condition, Place, Run, TopicInfo
+from store.results import count_shared_summaries, get_values
+from sumcurve.engine.execution import metric_query, variance_query
 from sumcurve.engine.plan import Plan, PlannedSystem, plan_of
 from sumcurve.library.results.rows import Remark, remarks_of
 from sumcurve.metrics.metric import RESTORED
@@ -68,25 +68,74 @@ class Study:
 
     def topic_infos(self, db: Database) -> list[TopicInfo]:
         """Each topic's hashes, length and other columns."""
-        if not self._facts:
-            self._facts.extend(topic_infos(db, self.run.corpus_id)[: len(self.topics)])
-        return self._facts
+        if not self._topic_infos:
+            self._topic_infos.extend(topic_infos(db, self.run.corpus_id)[: len(self.topics)])
+        return self._topic_infos
 
     @cached_property
-    def _facts(self) -> list[TopicInfo]:
+    def _topic_infos(self) -> list[TopicInfo]:
         """Filled on first use, since several parts of a page ask."""
         return []
 
-    def scores(self, db: Database, metric: str, field: str, restored: bool = False) -> pd.DataFrame:
+    def scores(
+        self, db: Database, metric: str, statistic: str, restored: bool = False
+    ) -> pd.DataFrame:
         """Of any metric, a diagnostic one too. One that the run lacks has no rows."""
-        name = metric + RESTORED * restored
+        name = metric + RESTORED if restored else metric
         if name not in self.plan.all_metrics:
             return self._no_rows
-        return self._frames(db, metric_query(self.plan, name), field)[0]
+        return self._frames(db, metric_query(self.plan, name), statistic)[0]
+
+    def scored(self, db: Database, metric: str) -> pd.DataFrame:
+        """How many of a topic's cells (seeds by samples) have a value, or need none."""
+        return self._frames(db, tallies.scored_query(self.plan.scorer_of(metric).spec))[0]
+
+    def sample_variance(self, db: Database, metric: str, statistic: str) -> pd.DataFrame:
+        """The variance between a system's samples of one input. One sample gives no row."""
+        if self.plan.samples == 1 or metric not in self.plan.all_metrics:
+            return self._no_rows
+        return self._frames(db, variance_query(self.plan, metric), statistic)[0].clip(lower=0)
+
+    def sample_spread(self, db: Database, metric: str, statistic: str) -> pd.Series:
+        """How much a system differs from itself: the standard deviation between its samples."""
+        return self.sample_variance(db, metric, statistic).mean(axis=1).dropna() ** 0.5
+
+    def outcomes_by_topic(self, db: Database) -> dict[str, pd.DataFrame]:
+        """For each outcome, how many of a topic's cells have it."""
+        return dict(zip(OUTCOMES, self._frames(db, tallies.OUTCOME_COUNTS), strict=True))
+
+    def outcomes(self, db: Database) -> pd.DataFrame:
+        """Counts of cells over all topics, with a column for each outcome."""
+        by_topic = self.outcomes_by_topic(db)
+        return pd.DataFrame({name: each.sum(axis=1) for name, each in by_topic.items()}).astype(int)
+
+    def seconds(self, db: Database) -> pd.DataFrame:
+        """Of each single answer, so the rows also have a seed and a sample."""
+        return self._frames(db, tallies.EACH_ANSWER, "seconds")[0]
+
+    def costs(self, db: Database) -> pd.DataFrame:
+        """As `seconds`, in US dollars. An unknown cost is NaN."""
+        return self._frames(db, tallies.EACH_ANSWER, "cost")[0]
+
+    def shared_answers(self, db: Database, system: str, other: "Study", other_system: str) -> int:
+        """How many of the two systems' answers are one and the same, over all topics."""
+        return count_shared_summaries(db, (self.run.id, system), (other.run.id, other_system))
+
+    def scored_cells(
+        self, db: Database, metric: str, system: str, level: tuple[str, float], position: int
+    ) -> set[tuple[int, int]]:
+        """The seed and sample of each cell that `scored` counts, for one topic."""
+        scorer, scored = self.plan.scorer_of(metric).spec, set()
+        for seed in range(self.plan.seeds_of(level[0])):
+            for place in self.plan.places(position, system, Condition(*level, seed)):
+                values = get_values(db, self.run.id, place, scorer)
+                if values and values.error is None:
+                    scored.add((seed, place.sample))
+        return scored
 
     def answered(self, db: Database, metric: str) -> pd.DataFrame:
         """For how many seeds the metric has a value, or says that it does not apply."""
-        return self._frames(db, tallies.answered_query(self.plan.scorer_of(metric).spec))[0]
+        return self._frames(db, tallies.scored_query(self.plan.scorer_of(metric).spec))[0]
 
     def answered_seeds(
         self, db: Database, metric: str, system: str, level: tuple[str, float], position: int
@@ -118,7 +167,7 @@ class Study:
 
     def _frames(self, db: Database, query: tallies.Query, *columns: str) -> list[pd.DataFrame]:
         keys, numbers = tallies.get_tally(db, self.run.id, query, len(self.topics), *columns)
-        index = pd.MultiIndex.from_tuples(keys, names=_KEYS)
+        index = pd.MultiIndex.from_tuples(keys, names=query.keys)
         return [pd.DataFrame(values, index, self._columns, copy=False) for values in numbers]
 
     @property
