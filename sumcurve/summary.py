@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from store.records import StoredSummary, pack, unpack
+from store.records import StoredSummary, pack, storable, unpack
 
-_IN_DETAIL = ("indices", "seen", "answer", "outcome", "input_tokens", "output_tokens", "cost")
+_IN_DETAIL = ("indices", "seen")
 
 
 class Outcome(StrEnum):
@@ -57,15 +57,32 @@ class Summary:
     @classmethod
     def read(cls, stored: StoredSummary) -> "Summary":
         detail = unpack(stored.detail) if stored.detail else {}
-        own = {name: detail.pop(name, None) for name in _IN_DETAIL}
-        own["outcome"] = Outcome(own["outcome"] or Outcome.ANSWERED)
-        lines = [line for line in stored.text.split("\n") if line.strip()]
-        warnings = list(stored.warnings)
-        return cls(lines, warnings=warnings, seconds=stored.seconds, detail=detail, **own)
+        indices, seen = detail.pop("indices", None), detail.pop("seen", None)
+        return cls(
+            sentences=[line for line in stored.text.split("\n") if line.strip()],
+            indices=indices,
+            warnings=list(stored.warnings),
+            seen=seen,
+            seconds=stored.seconds,
+            detail=detail,
+            answer=stored.answer,
+            outcome=Outcome(stored.outcome),
+            input_tokens=stored.input_tokens,
+            output_tokens=stored.output_tokens,
+            cost=stored.cost,
+        )
 
     def stored(self, key: str | None) -> StoredSummary:
         own = {name: value for name in _IN_DETAIL if (value := getattr(self, name)) is not None}
-        # Half of a surrogate pair, which a model can write, is no text that SQLite takes.
-        text = self.text.encode(errors="replace").decode()
-        detail = pack(self.detail | own) if self.detail or own else None
-        return StoredSummary(key, text, None, self.seconds, self.warnings, detail)
+        return StoredSummary(
+            key,
+            text=storable(self.text),
+            seconds=self.seconds,
+            warnings=self.warnings,
+            detail=pack(self.detail | own) if self.detail or own else None,
+            answer=self.answer and storable(self.answer),
+            outcome=self.outcome.value,
+            input_tokens=self.input_tokens,
+            output_tokens=self.output_tokens,
+            cost=self.cost,
+        )

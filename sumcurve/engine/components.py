@@ -25,6 +25,7 @@ def plan_system(spec: Spec, workspace: Workspace) -> PlannedSystem:
         settings=dict(spec.settings),
         models=system.trained_models,
         is_oracle=system.is_oracle,
+        can_vary=system.can_vary,
     )
 
 
@@ -61,6 +62,7 @@ def _entry(component: Component) -> dict[str, Any]:
         "identity": component.identity,
         "resolved": dict(component.resolved),
         "pace": component.pace,
+        "is_reusable": component.is_reusable,
     }
 
 

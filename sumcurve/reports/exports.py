@@ -18,7 +18,7 @@ def write_values(file: TextIO, db: Database, run: Run) -> None:
 
 def write_scores(file: TextIO, db: Database, run: Run, restored: bool = False) -> None:
     found = rows.scores(db, run, restored)
-    written = ((*row[:-4], *map(five_places, row[-4:-1]), row[-1]) for row in found)
+    written = ((*row[:-5], *map(five_places, row[-5:-2]), *row[-2:]) for row in found)
     write_csv(file, rows.SCORE_COLUMNS, written)
 
 

@@ -80,5 +80,5 @@ class Agreement:
 def single_values(db: Database, study: Study, *columns: Column) -> pd.DataFrame:
     """Each summary's own values, where `Study.scores` has the mean over seeds."""
     wanted = {(column.metric.name, column.field) for column in columns}
-    found = (row for row in rows.values(db, study.run) if row[len(_PLACE) : -1] in wanted)
+    found = (row for row in rows.values(db, study.run) if row[len(_PLACE) : -2] in wanted)
     return pd.DataFrame(found, columns=list(rows.VALUE_COLUMNS))

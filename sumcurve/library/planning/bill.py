@@ -51,7 +51,7 @@ def bill(
         components = Components(workspace)
         for planned in plan.systems if summarize else []:
             if planned.pace.threads and (system := components.system(planned)).destination:
-                sizes = _unsummarized(db, Keyring(db, corpus_id, plan), plan, planned)
+                sizes = _unsummarized(db, Keyring(db, corpus_id, plan, components), plan, planned)
                 needs = [system.usage(*size) for size in sizes]
                 usage = total_usage(needs)
                 charges.append(Charge(planned.spec, system.destination, usage))
@@ -62,7 +62,7 @@ def bill(
                     for name in run.imported:
                         cells += sum(count_by_condition(db, run.id, name).values())
                     cells -= count_values(db, run.id, each.spec)
-                facts = Keyring(db, corpus_id, plan).facts[: plan.topics]
+                facts = Keyring(db, corpus_id, plan, components).topics[: plan.topics]
                 words = sum(topic.words for topic in facts) / len(facts)
                 one = scorer.usage(words, plan.scoring.words or DEFAULT_WORDS)
                 usage = Usage(*(max(cells, 0) * part for part in one[:3]))
@@ -78,9 +78,10 @@ def _unsummarized(
         inputs = keyring.inputs(position)
         keys = keyring.of_topic(position, inputs)
         for (noise, level, _), key in inputs.items():
-            if not has_summary(db, keys.summary(plan, system, key)):
-                growth = NOISES[noise].growth(level) if noise in NOISES else 1
-                yield keys.topic.words * growth, keys.budget.rough_words
+            for sample in range(plan.samples_of(system.spec)):
+                if not has_summary(db, keyring.summary(keys, system, key, sample)):
+                    growth = NOISES[noise].growth(level) if noise in NOISES else 1
+                    yield keys.topic.words * growth, keys.budget.rough_words
 
 
 def _calls(count: int) -> str:
