@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from store import votes
 from store.connection import Database
@@ -12,9 +14,6 @@ from store.records import Run
 from store.votes import Ballot, BallotSide, Question, Vote
 from store.votes import closed_revision as version
 from sumcurve.library.voting.ballots import Choice
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["version"]
 
@@ -60,6 +59,10 @@ class Poll:
         return {topic: (margin > 0) - (margin < 0) for topic, margin in margins.items()}
 
     @property
+    def has_both_runs(self) -> bool:
+        return self.a.run_id is not None and self.b.run_id is not None
+
+    @property
     def voters(self) -> int:
         return len({vote.voter for _, vote in self.votes})
 
@@ -81,11 +84,13 @@ def poll_of(db: Database, ballot: Ballot) -> Poll:
     return next(poll for poll in found if ballot.id in [each.id for each in poll.ballots])
 
 
-def preferences(db: Database, a: SideKey, b: SideKey) -> "pd.DataFrame":
-    """`Poll.winners`, with a row for each `by`, noise and level, and a column for each topic."""
-    import pandas as pd
+def preferences(db: Database, a: SideKey, b: SideKey) -> pd.DataFrame:
+    return winners_frame(polls(db, a, b))
 
-    found = [poll for poll in polls(db, a, b) if poll.votes]
+
+def winners_frame(found: list[Poll]) -> pd.DataFrame:
+    """`Poll.winners`, with a row for each `by`, noise and level, and a column for each topic."""
+    found = [poll for poll in found if poll.votes]
     keys = [(poll.by, poll.noise, poll.level) for poll in found]
     index = pd.MultiIndex.from_tuples(keys, names=["by", "noise", "level"])
     return pd.DataFrame([poll.winners for poll in found], index, dtype=float)
