@@ -1,45 +1,73 @@
 """How well one metric follows another, such as people's ratings, in one run."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from store.connection import Database
-from sumcurve.analysis.agreement.correlations import Correlations, of_summaries, of_systems
-from sumcurve.library.results import rows
+from store.records import Place
+from store.results import value_rows
+from sumcurve.analysis.agreement.correlations import (
+    Correlations,
+    of_summaries,
+    of_systems,
+    spearman,
+)
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
-_PLACE = list(rows.PLACE_COLUMNS)
 
-
-class Column(NamedTuple):
-    """One field of one metric."""
+class MetricStatistic(NamedTuple):
+    """Such as ROUGE-1's recall."""
 
     metric: Metric
-    field: str
+    statistic: str
 
     @property
     def title(self) -> str:
-        return self.metric.title(self.field)
+        return self.metric.title(self.statistic)
+
+
+@dataclass(frozen=True)
+class SummaryValues:
+    """Each summary's own values, where `Study.scores` has the mean over seeds and samples."""
+
+    places: pd.DataFrame
+    """A row for each summary, with the fields of `Place`. Its topic is given by id."""
+    numbers: dict[tuple[str, str], np.ndarray]
+    """By metric and statistic, a value or NaN for each of those rows."""
+
+    @classmethod
+    def read(cls, db: Database, study: Study, metrics: Iterable[Metric]) -> "SummaryValues":
+        scorers = list({(s := study.plan.scorer_of(m.name)).spec: s for m in metrics}.values())
+        found = list(value_rows(db, study.run.id, [scorer.spec for scorer in scorers]))
+        places = pd.DataFrame([place for place, _ in found], columns=list(Place._fields))
+        places["topic"] = [study.topics[position] for position in places["topic"]]
+        numbers = {}
+        for number, scorer in enumerate(scorers):
+            table = pd.DataFrame([stored[number] for _, stored in found], dtype=float)
+            for column, key in enumerate(scorer.layout):
+                is_there = column in table.columns
+                numbers[key] = table[column].to_numpy() if is_there else np.full(len(found), np.nan)
+        return cls(places, numbers)
+
+    def agreement(self, a: MetricStatistic, b: MetricStatistic) -> "Agreement":
+        ours, theirs = (self.numbers[each.metric.name, each.statistic] for each in (a, b))
+        pairs = self.places.assign(a=ours, b=theirs).dropna(subset=["a", "b"], ignore_index=True)
+        return Agreement(a, b, pairs)
 
 
 @dataclass(frozen=True)
 class Agreement:
-    a: Column
-    b: Column
+    a: MetricStatistic
+    b: MetricStatistic
     pairs: pd.DataFrame
     """A row for each summary that has both values: its place, `a` and `b`."""
-
-    @classmethod
-    def of(cls, values: pd.DataFrame, a: Column, b: Column) -> "Agreement":
-        def side(column: Column, name: str) -> pd.DataFrame:
-            is_its = (values["metric"] == column.metric.name) & (values["field"] == column.field)
-            return values.loc[is_its, [*_PLACE, "value"]].rename(columns={"value": name})
-
-        return cls(a, b, side(a, "a").merge(side(b, "b"), on=_PLACE))
 
     @property
     def direction(self) -> int:
@@ -52,11 +80,20 @@ class Agreement:
 
     @cached_property
     def summaries(self) -> Correlations:
-        return of_summaries(*self._arrays("topic"))
+        return of_summaries(*_numbers(self.pairs), self._numbered("topic"))
 
     @cached_property
     def systems(self) -> Correlations:
-        return of_systems(*self._arrays("topic", "system"))
+        return of_systems(*_numbers(self.pairs), self._numbered("topic"), self._numbered("system"))
+
+    @cached_property
+    def summary_spearman(self) -> float:
+        """That of `summaries`, without the time that its interval takes."""
+        return spearman(*_numbers(self.pairs))
+
+    @cached_property
+    def system_spearman(self) -> float:
+        return spearman(*_numbers(self.system_means))
 
     @cached_property
     def system_means(self) -> pd.DataFrame:
@@ -65,20 +102,24 @@ class Agreement:
     @cached_property
     def disagreements(self) -> pd.DataFrame:
         """The pairs by `gap`, widest first: how much higher in its order `a` puts it than `b`."""
-        a, b = (
-            (self.pairs[name] * column.metric.direction).rank(pct=True)
-            for name, column in (("a", self.a), ("b", self.b))
-        )
+        a = (self.pairs["a"] * self.a.metric.direction).rank(pct=True)
+        b = (self.pairs["b"] * self.b.metric.direction).rank(pct=True)
         ranked = self.pairs.assign(gap=a - b)
         return ranked.sort_values("gap", key=abs, ascending=False, kind="stable", ignore_index=True)
 
-    def _arrays(self, *groups: str) -> list:
-        numbers = [self.pairs[name].to_numpy(float) for name in ("a", "b")]
-        return [*numbers, *(pd.factorize(self.pairs[name], sort=True)[0] for name in groups)]
+    def _numbered(self, column: str) -> np.ndarray:
+        return pd.factorize(self.pairs[column], sort=True)[0]
 
 
-def single_values(db: Database, study: Study, *columns: Column) -> pd.DataFrame:
-    """Each summary's own values, where `Study.scores` has the mean over seeds."""
-    wanted = {(column.metric.name, column.field) for column in columns}
-    found = (row for row in rows.values(db, study.run) if row[len(_PLACE) : -2] in wanted)
-    return pd.DataFrame(found, columns=list(rows.VALUE_COLUMNS))
+def ranked(agreements: Iterable[Agreement]) -> list[Agreement]:
+    """The one that agrees best on single summaries first, and those that never vary last."""
+
+    def disagreement(agreement: Agreement) -> float:
+        rho = agreement.summary_spearman
+        return math.inf if math.isnan(rho) else -rho * agreement.direction
+
+    return sorted(agreements, key=disagreement)
+
+
+def _numbers(frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    return frame["a"].to_numpy(float), frame["b"].to_numpy(float)

@@ -26,6 +26,14 @@ class Correlations(NamedTuple):
     points: int
 
 
+def spearman(a: np.ndarray, b: np.ndarray) -> float:
+    """Without an interval, and so quick enough to rank many metrics by."""
+    if len(a) < _FEWEST_POINTS:
+        return np.nan
+    weights = np.ones((1, len(a)))
+    return float(_pearson(_Ties(a).ranks(weights), _Ties(b).ranks(weights), weights)[0])
+
+
 def of_summaries(a: np.ndarray, b: np.ndarray, topics: np.ndarray) -> Correlations:
     """`topics` numbers each summary's topic, from 0 and without gaps."""
     draws = _draws(topics)
