@@ -24,16 +24,16 @@ class Registry(Mapping[str, EntryType], Generic[EntryType, ComponentType]):
     """Entries by the name that a spec starts with. Every kind also takes a user's function."""
 
     def __init__(self, kind: str, entries: Mapping[str, EntryType], function: EntryType) -> None:
-        self._kind, self._entries, self._function = kind, entries, function
+        self._kind, self.entries, self._function = kind, entries, function
 
     def __getitem__(self, name: str) -> EntryType:
-        return self._entries[name]
+        return self.entries[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
+        return iter(self.entries)
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self.entries)
 
     def find(self, name: str) -> EntryType:
         """The entry of a listed name, or the one that stands for any `module:function`."""

@@ -55,7 +55,10 @@ def _component(old: Settings) -> Settings:
 
 
 def _noise(old: Settings) -> Settings:
-    return old | {"function": _component(old["function"]) if old.get("function") else None}
+    name = old["name"]
+    built_in = {"spec": name, "typed": name, "name": name, "identity": old["code"]}
+    component = None if old.get("variant") else _component(old.get("function") or built_in)
+    return _without(old, "function") | {"component": component}
 
 
 def _scorer(old: Settings) -> Settings:

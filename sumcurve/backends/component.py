@@ -1,4 +1,4 @@
-"""What systems, scorers and users' noises share: settings, an identity and a pace."""
+"""What systems, scorers and noises share: settings, an identity and a pace."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -101,6 +101,11 @@ class Component:
     def destination(self) -> str:
         """The address to which it sends text, if any leaves this machine's processes."""
         return ""
+
+    @property
+    def trained_models(self) -> dict[str, str]:
+        """By parameter, the names of those whose folders it must be brought."""
+        return {}
 
     @cached_property
     def identity(self) -> str:

@@ -16,7 +16,9 @@ from sumcurve.cli.corpora import (
 from sumcurve.cli.terminal import Encoding, Yes, confirm, print_table, progress_bar, say, warn
 from sumcurve.home import Home
 
-train_app = typer.Typer(help="Train a background or a key-phrase extractor.", no_args_is_help=True)
+train_app = typer.Typer(
+    help="Train a background, a key-phrase extractor or a noise.", no_args_is_help=True
+)
 model_app = typer.Typer(help="List, rename and delete trained models.", no_args_is_help=True)
 
 
@@ -76,6 +78,29 @@ def keyphrases(
     options = ReadOptions(None, language, False, document_column, phrases, encoding=encoding)
     with progress_bar() as progress:
         outcome = train_keyphrases(Home.current(), name, path, options, progress, output)
+    warn(outcome.warnings)
+    print(outcome.message)
+
+
+@train_app.command()
+def noise(
+    name: str,
+    clean: Annotated[str, typer.Argument(help="A file, a folder, or a stored corpus's name.")],
+    noisy: Annotated[str, typer.Argument(help="The same texts with real errors, by topic id.")],
+    language: Language = None,
+    document_column: DocumentColumn = None,
+    id_column: Annotated[str | None, typer.Option(help="The column of the ids.")] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Learn a noise from about ten pairs of clean and really noisy text."""
+    from sumcurve.corpora.options import ReadOptions
+    from sumcurve.library.training import train_noise
+
+    options = ReadOptions(
+        language=language, document_column=document_column, id_column=id_column, encoding=encoding
+    )
+    with progress_bar() as progress:
+        outcome = train_noise(Home.current(), name, clean, noisy, options, progress)
     warn(outcome.warnings)
     print(outcome.message)
 

@@ -204,6 +204,8 @@ class Backlog:
         unmade = {each.noise for each in task.conditions if each not in task.inputs}
         for name in unmade - {ORIGINAL}:
             noise = self._plan.noise(name)
+            if noise.component:
+                task.noise_models[name] = self._supplies.noise_models(noise.component)
             if noise.borrows:
                 task.donors = self._supplies.donors()
             if noise.variant:

@@ -49,7 +49,8 @@ class ClusterPool:
         return max(1, sum(self._client.nthreads().values()))
 
     def submit(self, task: Task) -> "Future[Results]":
-        supplies = [supply for models in task.models.values() for supply in models.values()]
+        named = [*task.models.values(), *task.noise_models.values()]
+        supplies = [supply for models in named for supply in models.values()]
         for supply in filter(None, [*supplies, task.donors]):
             if supply.key not in self._shipped:
                 self._shipped[supply.key] = f"sumcurve-{uuid.uuid4().hex}"

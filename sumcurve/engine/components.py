@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sumcurve.backends.component import Component, Workspace, library_versions
+from sumcurve.backends.component import Component, Workspace
 from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem
 from sumcurve.errors import Halt
 from sumcurve.metrics.registry import scorer_kind
 from sumcurve.metrics.scorer import Scorer
-from sumcurve.noise.function import FunctionNoise
-from sumcurve.noise.registry import INPUT_VERSION, NOISES, ORIGINAL
+from sumcurve.noise.noise import Noise
+from sumcurve.noise.registry import INPUT_VERSION, ORIGINAL, noise_kind
 from sumcurve.systems.registry import system_kind
 from sumcurve.systems.system import System
 from sumcurve.topic import digest
@@ -23,7 +23,6 @@ def plan_system(spec: Spec, workspace: Workspace) -> PlannedSystem:
         **_entry(system),
         label=spec.alias.partition(":")[0] or system.label,
         settings=dict(spec.settings),
-        models=system.trained_models,
         is_oracle=system.is_oracle,
         can_vary=system.can_vary,
     )
@@ -34,23 +33,20 @@ def plan_scorer(spec: Spec, workspace: Workspace) -> PlannedScorer:
     return PlannedScorer(**_entry(scorer), metrics=scorer.metrics, reads=sorted(scorer.reads))
 
 
-def plan_function_noise(name: str, workspace: Workspace) -> Planned:
-    return Planned(**_entry(FunctionNoise(Spec(name), workspace)))
+def plan_noise(spec: Spec, workspace: Workspace) -> Planned:
+    return Planned(**_entry(noise_kind(spec.name)(spec, workspace)))
 
 
-def noise_identity(name: str) -> str:
-    """Of a built-in noise, or of the original."""
-    if name == ORIGINAL:
-        return digest(name, INPUT_VERSION, ANALYSIS_VERSION)
-    noise = NOISES[name]
-    return digest(name, noise.version, library_versions(*noise.libraries))
+def original_identity() -> str:
+    """Of what every input goes through, the original too."""
+    return digest(ORIGINAL, INPUT_VERSION, ANALYSIS_VERSION)
 
 
-def alignment_identity() -> str:
-    """Of what traces a variant's or a user's noisy sentences to their origin."""
-    from sumcurve.noise.alignment import ALIGNMENT_VERSION, LIBRARIES
+def variant_identity() -> str:
+    # It needs SciPy, which a run without a variant starts without.
+    from sumcurve.noise.alignment import alignment_version
 
-    return digest(ALIGNMENT_VERSION, library_versions(*LIBRARIES))
+    return alignment_version()
 
 
 def _entry(component: Component) -> dict[str, Any]:
@@ -62,6 +58,7 @@ def _entry(component: Component) -> dict[str, Any]:
         "identity": component.identity,
         "resolved": dict(component.resolved),
         "pace": component.pace,
+        "models": component.trained_models,
         "is_reusable": component.is_reusable,
     }
 
@@ -79,7 +76,7 @@ class Components:
     def scorer(self, planned: PlannedScorer) -> Scorer:
         return self._open(planned)
 
-    def noise(self, planned: Planned) -> FunctionNoise:
+    def noise(self, planned: Planned) -> Noise:
         return self._open(planned)
 
     def release(self, planned: Planned) -> None:
@@ -117,4 +114,4 @@ class Components:
 def _kind(planned: Planned, spec: Spec) -> type[Component]:
     if isinstance(planned, PlannedSystem):
         return system_kind(spec.name)
-    return scorer_kind(spec.name) if isinstance(planned, PlannedScorer) else FunctionNoise
+    return scorer_kind(spec.name) if isinstance(planned, PlannedScorer) else noise_kind(spec.name)

@@ -17,7 +17,7 @@ def input_key(plan: Plan, topic: TopicInfo, condition: Condition, borrowed: str)
     """`borrowed` stands for any other text that the noise takes."""
     noise = None if condition.noise == ORIGINAL else plan.noise(condition.noise)
     code = noise.code if noise else ""
-    scope = plan.scope_of(noise.function) if noise and noise.function else ()
+    scope = plan.scope_of(noise.component) if noise and noise.component else ()
     text = topic.name, topic.documents_hash, _language(topic)
     return _join(text, plan.original, code, condition, borrowed, *scope)
 

@@ -33,6 +33,8 @@ class Planned:
     """A digest of all that decides its results. Empty where that was not recorded."""
     resolved: dict[str, Any] = field(default_factory=dict)
     pace: Pace = QUICK
+    models: dict[str, str] = field(default_factory=dict)
+    """Parameter to the name of a trained model."""
     is_reusable: bool = True
     """False where the identity may not cover all that decides results: no other run gets them."""
 
@@ -42,8 +44,6 @@ class PlannedSystem(Planned):
     label: str
     settings: dict[str, str]
     """As typed."""
-    models: dict[str, str] = field(default_factory=dict)
-    """Parameter to the name of a trained model."""
     is_oracle: bool = False
     can_vary: bool = False
     """It is asked once for each sample."""
@@ -103,8 +103,8 @@ class PlannedNoise:
     """A digest of the versions of all code that decides its result."""
     borrows: bool = False
     """It draws on the corpus's other topics."""
-    function: Planned | None = None
-    """For a user's own noise."""
+    component: Planned | None = None
+    """What makes it. A variant has none."""
     variant: int | None = None
     """For a second version of the corpus, that one's id. It has one level and one seed."""
     variant_name: str = ""
@@ -122,6 +122,10 @@ class PlannedNoise:
     @property
     def is_variant(self) -> bool:
         return self.variant is not None
+
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self.component and self.component.models)
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -297,8 +301,8 @@ def _paced(written: dict[str, Any]) -> dict[str, Any]:
 
 
 def _noise(written: dict[str, Any]) -> PlannedNoise:
-    noise, function = PlannedNoise(**written), written.get("function")
-    return replace(noise, function=Planned(**_paced(function)) if function else None)
+    noise, component = PlannedNoise(**written), written["component"]
+    return replace(noise, component=Planned(**_paced(component)) if component else None)
 
 
 def _scorer(written: dict[str, Any]) -> PlannedScorer:

@@ -24,6 +24,7 @@ from sumcurve.metrics.rouge.gauge import RecallGauge
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.noise.alignment import aligned_variant
 from sumcurve.noise.model import Donors, NoisyTopic
+from sumcurve.noise.noise import NoiseInputs
 from sumcurve.noise.packing import pack_input, unpack_input
 from sumcurve.noise.registry import ORIGINAL, perturb
 from sumcurve.summary import Summary
@@ -161,12 +162,15 @@ class Stages:
 
     def _perturbed(self, condition: Condition) -> NoisyTopic:
         task = self._task
-        noise = None if condition.noise == ORIGINAL else self._plan.noise(condition.noise)
-        if noise and noise.variant:
+        if condition.noise == ORIGINAL:
+            return perturb(task.topic, *condition)
+        noise = self._plan.noise(condition.noise)
+        if noise.component is None:
             return aligned_variant(task.topic, task.variants[noise.name].documents)
-        if noise and noise.function:
-            return self._components.noise(noise.function).perturb(task.topic, *condition[1:])
-        return perturb(task.topic, *condition, _donors(task.donors) if task.donors else ())
+        models = {name: supply.locate() for name, supply in task.noise_models[noise.name].items()}
+        inputs = NoiseInputs(_donors(task.donors) if task.donors else (), models)
+        component = self._components.noise(noise.component)
+        return component.perturb(task.topic, condition.level, condition.seed, inputs)
 
     @cached_property
     def _gauge(self) -> RecallGauge:

@@ -12,7 +12,7 @@ from store.connection import Database
 from store.corpora import get_topic, iter_topics, stored_hashes, topic_names
 from store.records import Corpus
 from sumcurve.backends.component import text_versions
-from sumcurve.engine.plan import PlannedSystem
+from sumcurve.engine.plan import Planned, PlannedSystem
 from sumcurve.engine.task import Supply
 from sumcurve.home import Home
 from sumcurve.topic import digest, training_pairs
@@ -53,6 +53,9 @@ class Supplies:
             else self._trained(name, int(system.settings.get("pairs", 0)))
             for parameter, name in system.models.items()
         }
+
+    def noise_models(self, noise: Planned) -> dict[str, Supply]:
+        return {parameter: self._trained(name, 0) for parameter, name in noise.models.items()}
 
     def donors(self) -> Supply:
         def make(folder: Path) -> None:

@@ -53,5 +53,6 @@ class Task:
     """By condition and scorer."""
     models: dict[str, dict[str, Supply]] = field(default_factory=dict)
     """By system, then by parameter."""
+    noise_models: dict[str, dict[str, Supply]] = field(default_factory=dict)
     donors: Supply | None = None
     variants: dict[str, Topic] = field(default_factory=dict)

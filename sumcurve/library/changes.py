@@ -11,7 +11,7 @@ from store.migrations.old_runs import SCHEMA_1_ORIGINAL
 from store.records import STARTING, Run
 from store.results import count_by_condition, count_inputs
 from sumcurve.backends.component import Workspace
-from sumcurve.engine.components import Components, alignment_identity, noise_identity
+from sumcurve.engine.components import Components, original_identity, variant_identity
 from sumcurve.engine.execution import keep_tallies
 from sumcurve.engine.plan import Plan, Planned, PlannedNoise
 from sumcurve.engine.status import observed
@@ -29,7 +29,6 @@ from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
 from sumcurve.metrics.registry import NO_METRIC, default_metrics
 from sumcurve.metrics.rouge.settings import parse_flags
-from sumcurve.noise.registry import NOISES, ORIGINAL
 from summarizers.errors import InputError, unknown
 
 
@@ -203,14 +202,14 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
             "results in places, so its missing cells cannot be made to match. All that it has "
             "stays. To run it anew, export its config and start a run from that."
         )
-    changed = [noise.name for noise in noises if not noise.function and noise.code != _code(noise)]
-    if lacking and plan.original != noise_identity(ORIGINAL):
+    changed = [n.name for n in noises if n.is_variant and n.code != variant_identity()]
+    if lacking and plan.original != original_identity():
         changed.append("the reading of the text")
     if unfinished:
         unfinished += [
             scorer for scorer in plan.scorers if scorer.typed and not scorer.is_diagnostic
         ]
-    unfinished += [noise.function for noise in noises if noise.function]
+    unfinished += [noise.component for noise in noises if noise.component]
     with closing(Workspace(home, timeout=plan.timeout)) as workspace:
         changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:
@@ -218,7 +217,3 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
             f"This run cannot go on, since {', '.join(changed)} changed after it began. "
             "Start it anew: all that still holds is reused."
         )
-
-
-def _code(noise: PlannedNoise) -> str:
-    return noise_identity(noise.name) if noise.name in NOISES else alignment_identity()

@@ -1,6 +1,7 @@
 """Training and downloading, for the command line and the Data page alike."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,16 @@ from sumcurve.home import Home
 from sumcurve.library.corpora import (
     check_new_name,
     corpus_names,
+    default_budget,
     require_corpus,
     save_corpus,
 )
 from sumcurve.library.models import new_model_folder
-from sumcurve.topic import training_pairs
+from sumcurve.noise.detokenizing import detokenized
+from sumcurve.noise.registry import NOISES
+from sumcurve.noise.twins import Pair, check_ids, check_related
+from sumcurve.topic import Topic, as_topic, training_pairs
+from summarizers.budget import Budget
 from summarizers.cpsum.training import learn_background
 from summarizers.errors import InputError
 from summarizers.keyphrases.training import train_extractor
@@ -27,6 +33,7 @@ from summarizers.text.language import language_code
 from summarizers.text.segmenter import missing_segmenter_warning
 
 Progress = Callable[[str, int, int | None], object]
+_ENOUGH_PAIRS = 5
 _HELD_OUT = ("test", "dev", "val", "valid", "validation")
 
 
@@ -100,6 +107,80 @@ def train_keyphrases(
     aside = f", leaving out {held_out:,} of a test or validation split" if held_out else ""
     usage = "" if output else f" Use it as kp-centrality:extractor={name}."
     return Receipt(f"Learned from {len(documents):,} documents{aside}.{usage}", warnings)
+
+
+def train_noise(
+    home: Home, name: str, clean: str, noisy: str, options: ReadOptions, progress: Progress
+) -> Receipt:
+    """`clean` and `noisy` are paths, or else the names of stored corpora."""
+    from sumcurve.library.prediction import describe, held_out_predictions
+    from sumcurve.noise.fitted.fitting import fit
+
+    folder = new_model_folder(home, name)
+    if name in (*NOISES, "all"):
+        raise InputError(f"'{name}' names a built-in noise. Choose another name.")
+    progress("Pairing the texts", 0, None)
+    pairs, words, warnings = _read_pairs(home, clean, noisy, options)
+    progress("Learning the errors", 0, None)
+    model = fit(pairs)
+    if len(pairs) > 1:
+        progress("Checking on pairs that were held out", 0, None)
+        check = describe(*held_out_predictions(home, pairs, Budget(words=words)))
+    else:
+        check = "With one pair, none is left to check how well the noise predicts."
+    if len(pairs) < _ENOUGH_PAIRS:
+        warnings.append("So few pairs show little of a recogniser's habits. Ten is a good number.")
+    model.save(folder, {"pairs": len(pairs), "check": check})
+    lines = [
+        f"Learned from {len(pairs):,} {'pairs' if len(pairs) > 1 else 'pair'}. "
+        f"Use it as --noise {name}=0.5,1,2, where level 1 has as many errors as they have.",
+        check,
+        "The noise holds words of your texts, and writes them into other corpora. Share it, and "
+        "runs that use it, only with those who may read those texts.",
+    ]
+    return Receipt("\n".join(lines), warnings)
+
+
+def _read_pairs(
+    home: Home, clean: str, noisy: str, options: ReadOptions
+) -> tuple[list[Pair], int, list[str]]:
+    """The pairs, the clean side's budget, and warnings."""
+    cleans, words, warnings = _read_topics(home, clean, options)
+    noisies, _, more = _read_topics(home, noisy, replace(options, no_references=True))
+    clean, noisy = Path(clean).name, Path(noisy).name
+    by_id = {topic.id: topic for topic in noisies}
+    pairs = [Pair(detokenized(t), detokenized(by_id[t.id])) for t in cleans if t.id in by_id]
+    if not pairs:
+        raise InputError(
+            f"Texts are paired by topic id, and {clean} and {noisy} have none in common: "
+            f"the first is '{cleans[0].id}' in one and '{noisies[0].id}' in the other."
+        )
+    if len(languages := sorted({pair.clean.language for pair in pairs})) > 1:
+        raise InputError(
+            f"A noise is fitted to one language, and {clean} has {', '.join(languages)}."
+        )
+    check_ids(noisy, pairs, lambda: cleans)
+    check_related(noisy, pairs)
+    if all(pair.clean.documents == pair.noisy.documents for pair in pairs):
+        raise InputError(f"{clean} and {noisy} hold the same texts, so there is no noise to learn.")
+    if unpaired := len(cleans) + len(noisies) - 2 * len(pairs):
+        more.append(f"Left out {unpaired:,} of the texts, whose ids are on one side only.")
+    return pairs, words, [*warnings, *more]
+
+
+def _read_topics(
+    home: Home, source: str, options: ReadOptions
+) -> tuple[list[Topic], int, list[str]]:
+    with home.open() as db:
+        if not Path(source).exists() and source in corpus_names(db):
+            corpus = require_corpus(db, source)
+            return list(map(as_topic, iter_topics(db, corpus))), corpus.words, []
+    try:
+        reading = read_corpus(Path(source), options)
+    except InputError:
+        # References only add ROUGE to the check. Any other mistake is raised again.
+        reading = read_corpus(Path(source), replace(options, no_references=True))
+    return reading.topics, default_budget(reading.topics), reading.warnings
 
 
 def install_download(home: Home, download: Download, progress: Progress) -> Receipt:

@@ -12,13 +12,13 @@ import regex
 from sumcurve.noise.model import Donors
 from sumcurve.topic import Topic
 
-# Ordinary news has up to 1% of lone dashes; a tokenizer leaves 5% or more.
-_LONE_SHARE = 0.02
+_LONE_STOP = regex.compile(r"(?<= )[.,!?](?![^ ])")
+_JOINED_STOP = regex.compile(r"(?<=[^ ])[.,!?](?![^ ])")
+_CURRENCY = regex.compile(r"\p{Sc}")
 _IN_A_WORD = regex.compile(r"[\p{L}\p{N}]")
-_LONE_MARK = regex.compile(r"(?<![^ ])[^\p{L}\p{N} ]+(?![^ ])")
 _HYPHENATED = regex.compile(r"\p{L}-\p{L}")
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
-_OPENING = regex.compile(r"[\p{Ps}\p{Pi}`¿¡$£#§•]+")
+_OPENING = regex.compile(r"[\p{Ps}\p{Pi}`¿¡\p{Sc}#§•]+")
 _CLITIC = regex.compile(r"['’](?:s|re|ve|ll|d|m)|n['’]t", regex.IGNORECASE)
 # Moses and WikiText mark the cuts that they made inside a word, as in "well @-@ known".
 _MARKED_CUT = regex.compile(r" @([-.,])@ ")
@@ -55,12 +55,19 @@ def _all_detokenized(topics: tuple[Documents, ...]) -> list[list[list[str]] | No
 @lru_cache(maxsize=2)
 def _detokenized(documents: Documents) -> list[list[str]] | None:
     text = " ".join(sentence for document in documents for sentence in document)
-    if len(_LONE_MARK.findall(text)) <= _LONE_SHARE * len(text.split()):
+    if not _is_tokenized(text):
         return None
     cuts = [_MARKED_CUT, _SLASH, _APOSTROPHE]
     # Where some word has kept its hyphen, a lone one is a dash.
     cuts += [] if _HYPHENATED.search(text) else [_HYPHEN]
     return [[_joined(sentence, cuts) for sentence in document] for document in documents]
+
+
+def _is_tokenized(text: str) -> bool:
+    """People leave a dash or a sign alone, and in French a question mark, but no comma or stop."""
+    lone = _LONE_STOP.findall(text.replace(" . . .", ""))
+    has_cuts = "." in lone or "," in lone or bool(_APOSTROPHE.search(text))
+    return has_cuts and len(lone) > len(_JOINED_STOP.findall(text))
 
 
 def _joined(sentence: str, cuts: list[regex.Pattern[str]]) -> str:
@@ -69,9 +76,12 @@ def _joined(sentence: str, cuts: list[regex.Pattern[str]]) -> str:
         sentence = cut.sub(r"\1", sentence)
     words: list[str] = []
     opening, open_quotes = "", set[str]()
-    for token in sentence.split():
+    tokens = sentence.split()
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         token = _BRACKETS.get(token.lower(), token)
-        if token.isalnum() or _IN_A_WORD.search(token):
+        # As in "40 $ per month".
+        is_word_for_money = _CURRENCY.fullmatch(token) and not following[:1].isdigit()
+        if token.isalnum() or _IN_A_WORD.search(token) or is_word_for_money:
             if words and not opening and _CLITIC.fullmatch(token):
                 words[-1] += token
             else:

@@ -1,15 +1,23 @@
 """A user's own noise: `function(documents, level, rng)`, which returns documents."""
 
+from typing import Any
+
 from sumcurve.backends.users_function import UsersFunction
 from sumcurve.noise.model import NoisyTopic
+from sumcurve.noise.noise import Noise, NoiseInputs
 from sumcurve.topic import Topic, digest
 from summarizers.errors import InputError
 
 
-class FunctionNoise(UsersFunction):
+class FunctionNoise(UsersFunction, Noise):
     role, positional = "noise", 3
 
-    def perturb(self, topic: Topic, level: float, seed: int) -> NoisyTopic:
+    def versions(self) -> list[Any]:
+        from sumcurve.noise.alignment import alignment_version
+
+        return [*super().versions(), alignment_version()]
+
+    def perturb(self, topic: Topic, level: float, seed: int, inputs: NoiseInputs) -> NoisyTopic:
         from sumcurve.noise.alignment import aligned
         from sumcurve.noise.detokenizing import detokenized
         from summarizers.text.sentences import split_sentences

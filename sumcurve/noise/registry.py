@@ -3,16 +3,24 @@
 import importlib
 import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from sumcurve.noise.detokenizing import detokenized, detokenized_donors
 from sumcurve.noise.model import Donors, NoisyTopic, untouched
+from sumcurve.registry import Entry, Registry
 from sumcurve.topic import Topic, digest
-from summarizers.errors import InputError, unknown
+from summarizers.errors import InputError
+from summarizers.parameters import Parameter, Value
+from summarizers.spec import parse_spec
 from summarizers.text.language import LANGUAGE_NAMES
 
+if TYPE_CHECKING:
+    from sumcurve.noise.noise import Noise
+
 ORIGINAL = "none"
-INPUT_VERSION = 2
+INPUT_VERSION = 3
 """Part of every input's key, the original's too: raise it when detokenizing changes."""
 MAX_LEVELS = 20
 _OWN_UNIT, _HIGHEST_OWN_LEVEL = "level", 1e6
@@ -21,7 +29,8 @@ SIZE_MULTIPLE, SHARE_LOST = "size multiple", "share lost"
 
 
 @dataclass(frozen=True)
-class Noise:
+class NoiseEntry(Entry):
+    component: str = field(default="sumcurve.noise.noise:BuiltInNoise", kw_only=True)
     name: str
     label: str
     citation: str
@@ -31,6 +40,8 @@ class Noise:
     highest: float
     about: str = ""
     """What it does, and what a level means."""
+    parameters: tuple[Parameter, ...] = ()
+    """Its `perturb` takes them by name."""
     version: int = 2
     """Raise it when results change, so that stored cells are not reused."""
     libraries: tuple[str, ...] = ()
@@ -83,61 +94,77 @@ class Noise:
 _ZOPF, _RIBEIRO = "Zopf, Loza Mencía and Fürnkranz 2016", "Ribeiro et al. 2013"
 _SIMILARITY = ("PyStemmer", "bm25s", "wordfreq")
 _SOUNDS = ("jellyfish", "rapidfuzz", "wordfreq")
+_CHANGED = Parameter("changed", 0.2, "The share of a copy's words that differ.", maximum=1)
 _ENTRIES = [
-    Noise("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100,
-          "Untypical sentences are copied, and all are shuffled; 5× is five times the sentences.",
-          cost=0.1, libraries=_SIMILARITY, only_rearranges=True, shuffles=True),
-    Noise("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          "Altered copies are added, and all is shuffled; 5× is five times the sentences.",
-          cost=0.15, libraries=_SIMILARITY, shuffles=True),
-    Noise("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          "Other topics' sentences are shuffled in; 5× is five times the sentences.",
-          cost=0.03, shuffles=True, injects=True, needs_donors=True),
-    Noise("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
-          "Whole documents about other events are added; 5× is five times the sentences.",
-          cost=0.03, injects=True, needs_donors=True),
-    Noise("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
-          "Menus, cookie notices and the like are added; 5× is five times the sentences.",
-          cost=0.03, injects=True, languages=("en", "pt")),
-    Noise("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9,
-          "Passages or a document's end are lost; the level is the share of words."),
-    Noise("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1,
-          "Sentences trade places in their document; the level is the share that move.",
-          only_rearranges=True, shuffles=True),
-    Noise("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
-          "Words are misheard, dropped or added; the level is errors for each word.",
-          cost=0.3, libraries=_SOUNDS),
-    Noise("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,
-          "Sentences are merged and split; the level is errors for each true boundary.",
-          cost=0.05, moves_boundaries=True),
-    Noise("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4,
-          "A recogniser's transcript: at 1×, 16.5% of words and most boundaries are wrong.",
-          cost=0.3, libraries=_SOUNDS, moves_boundaries=True),
-    Noise("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1,
-          "A scanner misreads letters; the level is errors for each character.",
-          cost=0.15),
+    NoiseEntry("oversample", "Oversampling", _ZOPF, SIZE_MULTIPLE, (1, 2, 5, 10), 1, 100,
+               "Untypical sentences are copied, and all are shuffled; 5× is five times as many.",
+               cost=0.1, libraries=_SIMILARITY, only_rearranges=True, shuffles=True),
+    NoiseEntry("near-duplicate", "Near-duplicates", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+               "Altered copies are added, and all is shuffled; 5× is five times the sentences.",
+               cost=0.15, libraries=_SIMILARITY, shuffles=True, parameters=(_CHANGED,)),
+    NoiseEntry("off-topic", "Off-topic text", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+               "Other topics' sentences are shuffled in; 5× is five times the sentences.",
+               cost=0.03, shuffles=True, injects=True, needs_donors=True),
+    NoiseEntry("other-stories", "Other stories", "sumcurve", SIZE_MULTIPLE, (2, 5), 1, 100,
+               "Whole documents about other events are added; 5× is five times the sentences.",
+               cost=0.03, injects=True, needs_donors=True),
+    NoiseEntry("boilerplate", "Boilerplate", "sumcurve", SIZE_MULTIPLE, (1.5, 2, 5), 1, 100,
+               "Menus, cookie notices and the like are added; 5× is five times the sentences.",
+               cost=0.03, injects=True, languages=("en", "pt")),
+    NoiseEntry("missing-text", "Missing text", "sumcurve", SHARE_LOST, (0.25, 0.5), 0, 0.9,
+               "Passages or a document's end are lost; the level is the share of words."),
+    NoiseEntry("shuffle", "Shuffling", _ZOPF, "share moved", (0.5, 1), 0, 1,
+               "Sentences trade places in their document; the level is the share that move.",
+               only_rearranges=True, shuffles=True),
+    NoiseEntry("word-errors", "Word errors", _RIBEIRO, "word error rate", (0.1, 0.2, 0.4), 0, 1,
+               "Words are misheard, dropped or added; the level is errors for each word.",
+               cost=0.3, libraries=_SOUNDS),
+    NoiseEntry("boundary-errors", "Boundary errors", _RIBEIRO, "slot error rate", (0.4, 0.8), 0, 2,
+               "Sentences are merged and split; the level is errors for each true boundary.",
+               cost=0.05, moves_boundaries=True),
+    NoiseEntry("speech", "Speech", _RIBEIRO, "multiple of the paper's rates", (0.5, 1, 2), 0, 4,
+               "A recogniser's transcript: at 1×, 16.5% of words and most boundaries are wrong.",
+               cost=0.3, libraries=_SOUNDS, moves_boundaries=True),
+    NoiseEntry("ocr", "OCR errors", "sumcurve", "character error rate", (0.02, 0.05, 0.1), 0, 1,
+               "A scanner misreads letters; the level is errors for each character.",
+               cost=0.15),
 ]  # fmt: skip
-NOISES = {noise.name: noise for noise in _ENTRIES}
+_FUNCTION = NoiseEntry(
+    "", "", "", _OWN_UNIT, (), 0, _HIGHEST_OWN_LEVEL,
+    component="sumcurve.noise.function:FunctionNoise", injects=True,
+)  # fmt: skip
+FITTED = NoiseEntry(
+    "", "", "", "multiple of the observed errors", (0.5, 1, 2), 0, 10,
+    "Errors as in your own pairs of clean and noisy text: at 1×, as many as they had.",
+    component="sumcurve.noise.fitted.noise:FittedNoise", cost=0.3, moves_boundaries=True,
+)  # fmt: skip
+NOISES: "Registry[NoiseEntry, Noise]" = Registry(
+    "noise", {noise.name: noise for noise in _ENTRIES}, _FUNCTION
+)
 
 
-def find_noise(name: str) -> Noise:
-    """`module:function` is a user's own, and may do anything."""
-    if ":" in name:
-        return Noise(name, name, "", _OWN_UNIT, (), 0, _HIGHEST_OWN_LEVEL, injects=True)
-    if name not in NOISES:
-        raise unknown("noise", name, NOISES)
-    return NOISES[name]
+def find_noise(text: str) -> NoiseEntry:
+    """Of a spec. A name that is neither built in nor a function's is that of a fitted noise."""
+    name = parse_spec(text).name
+    if name in NOISES:
+        return replace(NOISES[name], label=NOISES[name].label + text[len(name) :].replace(":", " "))
+    return replace(NOISES.find(name) if ":" in name else FITTED, name=text, label=text)
+
+
+def noise_kind(name: str) -> "type[Noise]":
+    return resolve_name(find_noise(name).component)
 
 
 def parse_noise(text: str) -> tuple[str, list[float]]:
     """`oversample=1,2,5`, `word-errors=10%,20%`, or a name alone for its usual levels."""
-    name, has_levels, listed = (part.strip() for part in text.partition("="))
-    if name == ORIGINAL and listed in ("", "0"):
+    name, listed = _split_levels(text)
+    has_levels = listed is not None
+    if name == ORIGINAL and listed in (None, "", "0"):
         return name, []
     noise = find_noise(name)
     if not has_levels and not noise.default_levels:
         raise InputError(f"Give your own noise its levels, as in {name}=0.1,0.2.")
-    typed = [_level(name, part) for part in listed.split(",")] if has_levels else None
+    typed = [_level(name, part) for part in listed.split(",")] if listed is not None else None
     # Level 0 is the original corpus, which every run has.
     levels = sorted(set(map(float, typed or noise.default_levels)) - {0})
     if len(levels) > MAX_LEVELS:
@@ -147,8 +174,10 @@ def parse_noise(text: str) -> tuple[str, list[float]]:
     return name, levels
 
 
-def perturb(topic: Topic, name: str, level: float, seed: int, donors: Donors = ()) -> NoisyTopic:
-    """The same arguments give the same result in any process, in any order."""
+def perturb(
+    topic: Topic, name: str, level: float, seed: int, donors: Donors = (), **settings: Value
+) -> NoisyTopic:
+    """By a built-in noise. The same arguments give the same result in any process."""
     topic = detokenized(topic)
     if name == ORIGINAL:
         return NoisyTopic(untouched(topic))
@@ -161,7 +190,24 @@ def perturb(topic: Topic, name: str, level: float, seed: int, donors: Donors = (
     module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
     chance = random.Random(digest(topic.id, name, float(level), seed))
     lent = [detokenized_donors(donors)] if noise.needs_donors else []
-    return module.perturb(topic, level, chance, *lent)
+    defaults = {parameter.name: parameter.default for parameter in noise.parameters}
+    return module.perturb(topic, level, chance, *lent, **defaults | settings)
+
+
+def _split_levels(text: str) -> tuple[str, str | None]:
+    """
+    >>> _split_levels("near-duplicate:changed=0.5=2,5"), _split_levels("near-duplicate:changed=0.5")
+    (('near-duplicate:changed=0.5', '2,5'), ('near-duplicate:changed=0.5', None))
+    """
+    before, has_sign, levels = text.strip().rpartition("=")
+    first, _, rest = before.partition(":")
+    # A user's module may have the name of a built-in noise, such as ocr.
+    has_settings = first in NOISES and NOISES[first].parameters
+    name = first if has_settings else f"{first}:{rest.partition(':')[0]}"
+    ends_in_setting = len(before) > len(name) and "=" not in before.rpartition(":")[2]
+    if not has_sign or ends_in_setting:
+        return text.strip(), None
+    return before.strip(), levels.strip()
 
 
 def _level(name: str, typed: str) -> float:

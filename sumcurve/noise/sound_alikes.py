@@ -1,7 +1,8 @@
 """Words that a recogniser might take for one another."""
 
 import unicodedata
-from functools import cache
+from collections import Counter
+from functools import cache, cached_property
 
 import jellyfish
 from rapidfuzz import process
@@ -13,6 +14,7 @@ from summarizers.text.memo import WordMemo
 _VOCABULARY = 20_000
 _ALIKES = 4
 _FILLERS = 100
+_ENDINGS = 8
 
 
 class SoundAlikes:
@@ -26,6 +28,18 @@ class SoundAlikes:
         for word in self._words:
             self._by_sound.setdefault(_sound(word), []).append(word)
         self.of = WordMemo(self._nearest).__getitem__
+
+    @cached_property
+    def endings(self) -> list[str]:
+        """The letters that most often make one common word of another, such as s and ing."""
+        known = set(self._words)
+        found = Counter(
+            word[cut:]
+            for word in self._words
+            for cut in range(max(len(word) - 3, 4), len(word))
+            if word[:cut] in known
+        )
+        return [ending for ending, _ in found.most_common(_ENDINGS)]
 
     def _nearest(self, word: str) -> list[str]:
         same_sound = self._by_sound.get(_sound(word), [])

@@ -43,14 +43,14 @@ def _errors(slots: list[Slot]) -> int:
 def _edit(slot: Slot, language: str, fillers: list[str], chance: Random) -> None:
     draw = chance.random()
     if draw < _SUBSTITUTIONS:
-        slot.heard = [_substitute(slot.said, language, fillers, chance)]
+        slot.heard = [substitute(slot.said, language, fillers, chance)]
     elif draw < _SUBSTITUTIONS + _DELETIONS:
         slot.heard = []
     else:
         slot.heard = [chance.choice(fillers), slot.said]
 
 
-def _substitute(word: str, language: str, fillers: list[str], chance: Random) -> str:
+def substitute(word: str, language: str, fillers: list[str], chance: Random) -> str:
     """Keeps the word's punctuation and its capital."""
     core = CORE.search(word)
     assert core

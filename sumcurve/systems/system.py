@@ -52,11 +52,6 @@ class System(Component, ABC):
         return {name: self.values[name] for name in FILTERS}
 
     @property
-    def trained_models(self) -> dict[str, str]:
-        """By parameter, the names of those whose folders its assignments must bring."""
-        return {}
-
-    @property
     def is_oracle(self) -> bool:
         return False
 

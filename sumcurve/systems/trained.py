@@ -9,7 +9,7 @@ from sumcurve.home import Home
 from summarizers.errors import InputError, unknown
 from summarizers.model_files import Manifest, read_manifest
 
-BACKGROUND, EXTRACTOR = "cpsum", "keyphrases"
+BACKGROUND, EXTRACTOR, NOISE = "cpsum", "keyphrases", "noise"
 # A name is both a folder and a value in a spec.
 MODEL_NAME = re.compile(r"\w[\w.-]{0,63}")
 

@@ -1,6 +1,5 @@
 """Running text to sentences, with no downloaded model."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -13,10 +12,11 @@ _SPACE = re.compile(r"[^\S ]")
 _CLOSERS = "\"'`“‘«([ )]”’»\n"
 
 LONGEST_SENTENCE = 200
-PASSAGE_WORDS = 20
+LONGEST_LINE = 40
+"""Without punctuation, a line of more words than this is cut into passages."""
 CUT_WARNING = (
-    f"Text without sentence punctuation was cut at its line breaks, and into passages of about "
-    f"{PASSAGE_WORDS} words where lines were long."
+    "Text without sentence punctuation was cut at its line breaks, and long lines where a "
+    "sentence seems to end."
 )
 
 
@@ -38,7 +38,7 @@ def split_sentences(
         for sentence in _punctuated(block, language):
             if _is_run_on(sentence):
                 warn(CUT_WARNING)
-                sentences += _passages(sentence)
+                sentences += _passages(sentence, language)
             else:
                 sentences.append(sentence)
     return [sentence for sentence in map(clean, sentences) if sentence]
@@ -54,14 +54,16 @@ def _is_run_on(sentence: str) -> bool:
     length = len(sentence.split())
     has_end = sentence.rstrip(_CLOSERS)[-1:] in tuple(".!?:;…。")
     unmarked = not has_end and "," not in sentence
-    return length > LONGEST_SENTENCE or (unmarked and length > 2 * PASSAGE_WORDS)
+    return length > LONGEST_SENTENCE or (unmarked and length > LONGEST_LINE)
 
 
-def _passages(run_on: str) -> list[str]:
+def _passages(run_on: str, language: str) -> list[str]:
+    # It needs NumPy, which punctuated text does without.
+    from summarizers.text.unpunctuated import passage_ends
+
     passages = []
     for line in run_on.split("\n"):
         chunks = line.split()
-        count = 1 if len(chunks) <= 2 * PASSAGE_WORDS else math.ceil(len(chunks) / PASSAGE_WORDS)
-        cuts = [len(chunks) * part // count for part in range(count + 1)]
-        passages += [" ".join(chunks[start:end]) for start, end in pairwise(cuts)]
+        ends = [len(chunks)] if len(chunks) <= LONGEST_LINE else passage_ends(chunks, language)
+        passages += [" ".join(chunks[start:end]) for start, end in pairwise([0, *ends])]
     return passages

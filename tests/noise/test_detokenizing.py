@@ -55,15 +55,32 @@ def lead_recall(topics, *condition):
         ("It ' s state - of - the - art and / or new !", "It's state-of-the-art and/or new!"),
         ("A well-fed cat - the users ' pet .", "A well-fed cat- the users' pet."),
         ("« Olá » , disse ele . ¿ Sí ?", "«Olá», disse ele. ¿Sí?"),
-        ("* * *", "***"),
+        ("It is $ 9 now , or 40 $ per month .", "It is $9 now, or 40 $ per month."),
     ],
 )
 def test_tokenized_text_is_joined_as_people_write_it(tokenized, written):
     assert perturb(Topic("t", [[tokenized]], []), "none", 0, 0).flat_texts == [written]
 
 
-@given(st.lists(st.sampled_from(["word", "9", "é", *"\"'`(),.$&-/•"]), min_size=1, max_size=12))
+@pytest.mark.parametrize(
+    "written",
+    [
+        "It costs 40 $ per month.",
+        "Enter the sum in $ or in €, and write $& as text.",
+        "Smith & Sons - the builders - charge 5 % more",
+        "Vraiment ? Oui : c'est « fini » !",
+        "We waited . . . and waited.",
+        "Set x = a + b / 2 and go on.",
+        "* * *",
+    ],
+)
+def test_ordinary_text_keeps_its_spaces(written):
+    assert perturb(Topic("t", [[written]], []), "none", 0, 0).flat_texts == [written]
+
+
+@given(st.lists(st.sampled_from(["word", "9", "é", *"\"'`(),.&-/•"]), min_size=1, max_size=12))
 def test_joining_loses_only_spaces_and_leaves_no_lone_mark(tokens):
+    tokens = ["Well", ",", *tokens]
     text = " ".join(tokens)
     (joined,) = detokenized(Topic("t", [[text]], [])).sentences
     assert joined.replace(" ", "") == "".join(tokens) and words(joined) == words(text)

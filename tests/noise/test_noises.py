@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from itertools import accumulate
@@ -180,7 +181,6 @@ def test_levels_are_read_as_people_type_them():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("oversampel=2", "Did you mean 'oversample'"),
         ("word-errors=20", "write 20% as 0.2"),
         ("oversample=nan", "not a level"),
         ("oversample=1e9", "from 1 to 100"),
@@ -190,3 +190,26 @@ def test_levels_are_read_as_people_type_them():
 def test_a_wrong_level_names_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_noise(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "levels"),
+    [
+        ("near-duplicate:changed=0.5=2,3", "near-duplicate:changed=0.5", [2, 3]),
+        ("near-duplicate:changed=0.5", "near-duplicate:changed=0.5", [2, 5]),
+        ("ocr:smudge=0.1", "ocr:smudge", [0.1]),
+        ("mine:smudge:size=3=0.1", "mine:smudge:size=3", [0.1]),
+    ],
+)
+def test_a_noises_settings_stand_before_its_levels(typed, name, levels):
+    assert parse_noise(typed) == (name, levels)
+
+
+def test_a_noise_takes_settings_in_a_run(sumcurve, towns, plugin):
+    plugin("def mark(documents, level, rng, word):\n    return [[word, *d] for d in documents]")
+    noises = ["mine:mark:word=Zebra=1", "near-duplicate:changed=0.9=2", "near-duplicate=2"]
+    assert sumcurve("run", "towns", "--system", "lead", *(f"--noise={n}" for n in noises)).code == 0
+    rows = map(json.loads, sumcurve("export", 1, "--format", "inputs").out.splitlines())
+    texts = {row["noise"]: row["documents"] for row in rows}
+    assert texts["mine:mark:word=Zebra"][0][0] == "Zebra"
+    assert texts["near-duplicate:changed=0.9"] != texts["near-duplicate"]

@@ -37,7 +37,7 @@ def test_a_new_version_of_a_system_or_a_noise_is_computed_anew(towns, monkeypatc
     run_now()
     monkeypatch.setitem(SYSTEMS, "lead", replace(SYSTEMS["lead"], version=99))
     assert run_now()[1] == 6
-    monkeypatch.setitem(NOISES, "oversample", replace(NOISES["oversample"], version=99))
+    monkeypatch.setitem(NOISES.entries, "oversample", replace(NOISES["oversample"], version=99))
     assert run_now()[1] == 6
 
 

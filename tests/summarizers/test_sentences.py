@@ -1,10 +1,14 @@
+import math
 import socket
+from itertools import combinations, pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizers.text.sentences import CUT_WARNING, PASSAGE_WORDS, clean, split_sentences
+from summarizers.text.sentences import CUT_WARNING, clean, split_sentences
+from summarizers.text.unpunctuated import LONGEST_PASSAGE, WINDOW, best_ends
 
 
 def test_splitting_needs_no_downloaded_data(monkeypatch):
@@ -107,8 +111,35 @@ def test_a_transcript_without_punctuation_becomes_passages_with_a_warning():
     transcript, warnings = "so we should um move the button to the left " * 50, []
     passages = split_sentences(transcript, warn=warnings.append)
     assert " ".join(passages) == transcript.strip()
-    assert {len(passage.split()) for passage in passages} == {PASSAGE_WORDS}
+    assert max(len(passage.split()) for passage in passages) <= LONGEST_PASSAGE
     assert warnings == [CUT_WARNING]
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_text_without_punctuation_is_cut_where_its_sentences_end(case):
+    said = [
+        "the ferry will not run on sunday because of the repairs to the pier",
+        "we have asked the bus company to add three more trips in the morning",
+        "i think that most people will get to work on time",
+        "there is no plan to raise the price of a ticket this year",
+    ]
+    assert split_sentences(case(" ".join(said))) == list(map(case, said))
+
+
+def test_another_language_without_punctuation_gets_even_windows():
+    passages = split_sentences("então vamos mudar o botão para o lado " * 50, "pt")
+    assert {len(passage.split()) for passage in passages} == {WINDOW}
+
+
+@given(st.lists(st.floats(-5, 5), min_size=4, max_size=14))
+def test_the_cuts_are_the_best_that_trying_all_finds(odds):
+    def worth(ends):
+        is_allowed = all(end - start >= 4 for start, end in pairwise([0, *ends]))
+        return sum(odds[end] for end in ends[:-1]) if is_allowed else -math.inf
+
+    inner = range(4, len(odds) - 3)
+    every = ([*cuts, len(odds)] for size in range(3) for cuts in combinations(inner, size))
+    assert worth(best_ends(np.array(odds))) == pytest.approx(max(map(worth, every)))
 
 
 def test_a_transcript_is_cut_at_its_own_line_breaks():

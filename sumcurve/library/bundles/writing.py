@@ -60,7 +60,7 @@ def _portable(plan: Plan) -> Plan:
 
     noises = [
         replace(
-            noise, function=noise.function and bare(noise.function), variant=noise.variant and 1
+            noise, component=noise.component and bare(noise.component), variant=noise.variant and 1
         )
         for noise in plan.noises
     ]

@@ -72,7 +72,7 @@ def request_of(db: Database, run: Run) -> Request:
     metrics = [s for s in plan.scorers if s.typed and s.name != ROUGE and not s.is_diagnostic]
     parts: dict[str, Sequence[Planned | None]] = {
         "systems": plan.systems,
-        "noises": [n.function for n in noises],
+        "noises": [n.component for n in noises],
         "metrics": metrics,
     }
     return Request(

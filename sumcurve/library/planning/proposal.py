@@ -14,7 +14,7 @@ from store.runs import add_run, keep_variants
 from sumcurve import __version__
 from sumcurve.backends.component import Workspace
 from sumcurve.corpora import builtin
-from sumcurve.engine.components import noise_identity, plan_system
+from sumcurve.engine.components import original_identity, plan_system
 from sumcurve.engine.plan import Plan, PlannedSystem, Scoring, plan_of
 from sumcurve.home import Home
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
@@ -25,7 +25,6 @@ from sumcurve.library.planning.request import Request
 from sumcurve.metrics.registry import NO_METRIC
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
-from sumcurve.noise.registry import ORIGINAL
 from sumcurve.systems.trained import list_models
 from summarizers.errors import InputError
 from summarizers.registry import OTHER_TOPICS
@@ -74,7 +73,7 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
             has_references=bool(corpus.references),
             has_facts=bool(corpus.facts),
             scope=uuid.uuid4().hex,
-            original=noise_identity(ORIGINAL),
+            original=original_identity(),
             version=__version__,
             timeout=request.timeout,
         )

@@ -1,4 +1,4 @@
-"""As `oversample`, but each copy loses or changes a fifth of its words."""
+"""As `oversample`, but each copy loses or changes some of its words."""
 
 from random import Random
 
@@ -11,11 +11,10 @@ from sumcurve.topic import Topic
 from summarizers.text.source import Source
 from summarizers.text.words import chunks, join_chunks
 
-_CHANGED_SHARE = 0.2
 _ATTEMPTS = 10
 
 
-def perturb(topic: Topic, multiple: float, chance: Random) -> NoisyTopic:
+def perturb(topic: Topic, multiple: float, chance: Random, changed: float) -> NoisyTopic:
     source = Source(topic.documents, topic.language)
     written = [chunks(sentence, topic.language) for sentence in source.sentences]
     vocabulary = [word for words in written for word in words]
@@ -24,7 +23,7 @@ def perturb(topic: Topic, multiple: float, chance: Random) -> NoisyTopic:
     for index in source.indices_of(least_central(source, how_many_to_add(topic, multiple)).rows):
         # Two copies of a short sentence can come out alike, and an exact match would find them.
         for _ in range(_ATTEMPTS):
-            words = _altered(written[index], vocabulary, chance)
+            words = _altered(written[index], changed, vocabulary, chance)
             text = join_chunks(words, topic.language)
             if text not in seen:
                 break
@@ -38,10 +37,10 @@ def perturb(topic: Topic, multiple: float, chance: Random) -> NoisyTopic:
     return NoisyTopic(documents, achieved)
 
 
-def _altered(original: list[str], vocabulary: list[str], chance: Random) -> list[str]:
+def _altered(original: list[str], share: float, vocabulary: list[str], chance: Random) -> list[str]:
     """Half of the chosen words go; the others give way to a random word of the topic."""
     words = original.copy()
-    count = max(1, round(_CHANGED_SHARE * len(words)))
+    count = max(1, round(share * len(words)))
     for place in chance.sample(range(len(words)), count):
         words[place] = "" if len(words) > 1 and chance.random() < 0.5 else chance.choice(vocabulary)
     return list(filter(None, words))

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from sumcurve.backends.component import library_versions
 from sumcurve.noise.adding.growth import size_reached
 from sumcurve.noise.alignment.by_order import trace_by_order
 from sumcurve.noise.alignment.by_text import trace_by_text
 from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.model import EDITED, INJECTED, KEPT, NoisyTopic
 from sumcurve.noise.spoken import WORD_ERROR_RATE
-from sumcurve.topic import Topic
+from sumcurve.topic import Topic, digest
 from summarizers.text.sentences import clean
 
-ALIGNMENT_VERSION = 1
-"""Part of such an input's key: raise it when provenance changes."""
-LIBRARIES = ("rapidfuzz",)
+_VERSION = 1
+
+
+def alignment_version() -> str:
+    """Part of such an input's key. Raise `_VERSION` when provenance changes."""
+    return digest(_VERSION, library_versions("rapidfuzz"))
 
 
 def aligned(topic: Topic, documents: Sequence[Sequence[str]]) -> NoisyTopic:

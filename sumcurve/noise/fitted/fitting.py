@@ -1,0 +1,248 @@
+"""Counting what aligned pairs show."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from sumcurve.noise.fitted import model as parts
+from sumcurve.noise.fitted.model import UNCHANGED, Counts, FittedModel, Word
+from sumcurve.noise.fitted.numbers import DIGITS, SYMBOL, WORDS, spelled
+from sumcurve.noise.fitted.pairing import AlignedPair, align
+from sumcurve.noise.spoken import CORE
+from sumcurve.noise.twins import Pair
+from sumcurve.topic import Topic
+from summarizers.text.language import Language, get_language
+
+# A class of words with few examples leans on the rate of all words, as if it had this many more.
+_OVERALL_WEIGHT = 10
+_CLASS_WEIGHTS = (1, 2, 5, 10, 30, 100)
+_FEWEST_NUMBERS = 3
+_WORDS_AFTER_NUMBER = 3
+
+
+def fit(pairs: Sequence[Pair]) -> FittedModel:
+    aligned, numbers, symbols = _aligned_pairs(pairs)
+    model = FittedModel(pairs[0].clean.language, numbers, symbols)
+    _count_misses(model, aligned)
+    _count_patterns(model, aligned)
+    _count_writing(model, aligned)
+    return model
+
+
+def _aligned_pairs(pairs: Sequence[Pair]) -> tuple[list[AlignedPair], str, dict[str, str]]:
+    """With the way that the noisy side writes numbers, since that is a habit and no error."""
+    clean, noisy = (sum(map(_count_numbers, side)) for side in zip(*pairs, strict=True))
+    if noisy >= _FEWEST_NUMBERS and clean < noisy / 2:
+        return [align(pair, DIGITS) for pair in pairs], DIGITS, {}
+    if clean >= _FEWEST_NUMBERS and noisy < clean / 2:
+        symbols = _symbol_words(list(map(align, pairs)), pairs[0].clean.language)
+        return [align(pair, WORDS, symbols) for pair in pairs], WORDS, symbols
+    return list(map(align, pairs)), "", {}
+
+
+def _count_numbers(topic: Topic) -> int:
+    return sum(any(map(str.isdigit, word)) for text in topic.sentences for word in text.split())
+
+
+def _symbol_words(aligned: list[AlignedPair], language: str) -> dict[str, str]:
+    """A sign's words are those that keep turning up after its number, though nobody wrote them."""
+    extra: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    seen: Counter[str] = Counter()
+    for pair in aligned:
+        for index, slot in enumerate(pair.slots):
+            for sign in SYMBOL.findall(slot.said):
+                near = range(index, min(index + _WORDS_AFTER_NUMBER, len(pair.slots)))
+                written = {*spelled(pair.words[index].core, language, {})}
+                written |= {pair.words[n].spoken for n in near}
+                heard = dict.fromkeys(word for n in near for word in pair.heard(n))
+                extra[sign].update(word for word in heard if word not in written)
+                seen[sign] += 1
+    return {
+        sign: " ".join(word for word, count in words.items() if count >= max(seen[sign] / 3, 2))
+        for sign, words in extra.items()
+    }
+
+
+def _count_misses(model: FittedModel, aligned: list[AlignedPair]) -> None:
+    wrong = [[pair.is_wrong(n) for n in range(len(pair.words))] for pair in aligned]
+    said = [
+        item
+        for pair, own in zip(aligned, wrong, strict=True)
+        for item in zip(pair.words, own, strict=True)
+    ]
+    overall = sum(is_wrong for _, is_wrong in said) / len(said)
+    model.class_rates = {"": overall} | {
+        kind: (misses + _OVERALL_WEIGHT * overall) / (count + _OVERALL_WEIGHT)
+        for kind, (misses, count) in _shares((word.kind, miss) for word, miss in said).items()
+    }
+    model.word_counts = _shares((word.spoken, miss) for word, miss in said)
+    model.class_weight = _best_class_weight(model, Counter((w.spoken, w.kind, m) for w, m in said))
+    both = independent = shared = 0.0
+    for pair, own in zip(aligned, wrong, strict=True):
+        rates = list(map(model.miss_rate, pair.words))
+        difficulty = sum(own) / sum(rates) if overall else 1.0
+        model.difficulties.append(difficulty)
+        both += sum(first and second for first, second in pairwise(own))
+        for first, second in pairwise(min(difficulty * rate, 1) for rate in rates):
+            independent += first * second
+            shared += min(first, second)
+    # Two neighbours are both wrong at the lower of their rates if they share their luck, and at
+    # the product of the rates if they do not. The observed count lies between the two.
+    if shared > independent:
+        model.burstiness = min(max((both - independent) / (shared - independent), 0), 0.95)
+
+
+def _best_class_weight(model: FittedModel, seen: Counter[tuple[str, str, bool]]) -> float:
+    """The one that best predicts each word's fate from the word's other occurrences."""
+
+    def likelihood(weight: float) -> float:
+        total = 0.0
+        for (word, kind, is_wrong), count in seen.items():
+            wrong, said = model.word_counts[word]
+            rate = (wrong - is_wrong + weight * model.class_rates[kind]) / (said - 1 + weight)
+            total += count * math.log(rate if is_wrong else 1 - rate)
+        return total
+
+    return max(_CLASS_WEIGHTS, key=likelihood)
+
+
+def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
+    language = get_language(model.language)
+    by_class, by_word, common, misspelled = [], [], Counter[str](), []
+    for pair in aligned:
+        spoken = [word.spoken for word in pair.words]
+        for index, word in enumerate(pair.words):
+            if not pair.is_wrong(index):
+                continue
+            heard = pair.heard(index)
+            near = spoken[max(index - parts.NEARBY_WORDS, 0) : index + parts.NEARBY_WORDS]
+            kinds = _pattern(word.spoken, heard, near, language)
+            by_class += [(word.kind, " ".join(kinds)), ("", " ".join(kinds))]
+            if kinds != [parts.PARTS]:
+                common.update(w for w, k in zip(heard, kinds, strict=True) if k == parts.COMMON)
+                if kinds == [parts.MISSPELLED]:
+                    misspelled.append((word.spoken, heard[0]))
+                kinds = [
+                    k if k in (parts.NEARBY, parts.SAME) else w
+                    for w, k in zip(heard, kinds, strict=True)
+                ]
+            by_word.append((word.spoken, " ".join(kinds)))
+    model.class_patterns, model.word_patterns = _tables(by_class), _tables(by_word)
+    model.common_words = dict(common)
+    _count_letters(model, misspelled)
+
+
+def _pattern(said: str, heard: list[str], near: list[str], language: Language) -> list[str]:
+    if len(heard) > 1 and "".join(heard).replace("-", "") == said.replace("-", ""):
+        return [parts.PARTS]
+    return [_kind_of_error(said, word, near, language) for word in heard]
+
+
+def _kind_of_error(said: str, heard: str, near: list[str], language: Language) -> str:
+    if heard == said:
+        return parts.SAME
+    if language.stop_words.issuperset(language.words(heard)):
+        return parts.COMMON
+    if language.terms(heard) == language.terms(said):
+        return parts.INFLECTED
+    if heard in near:
+        return parts.NEARBY
+    is_word = all(word in language.word_frequencies for word in language.words(heard))
+    is_alike = Levenshtein.normalized_similarity(said, heard) >= 0.5
+    return parts.MISSPELLED if is_alike and not is_word else parts.SOUND_ALIKE
+
+
+def _count_letters(model: FittedModel, misspelled: list[tuple[str, str]]) -> None:
+    changes, letters, sizes = [], [], Counter[str]()
+    for said, heard in misspelled:
+        became = _letters_across(said, heard)
+        changed = [(old, new) for old, new in zip(said, became, strict=True) if old != new]
+        changes += changed
+        letters += [(old, old != new) for old, new in zip(said, became, strict=True)]
+        sizes[str(len(changed))] += 1
+    model.letter_changes, model.letters_changed = _tables(changes), dict(sizes)
+    model.letter_rates = {
+        old: (n + 0.1) / (count + 2) for old, (n, count) in _shares(letters).items()
+    }
+
+
+def _letters_across(said: str, heard: str) -> list[str]:
+    """What each letter became.
+
+    >>> _letters_across("damp", "darnp")
+    ['d', 'a', 'rn', 'p']
+    """
+    became, said_end, heard_end = list(said), 0, 0
+    for block in Levenshtein.opcodes(said, heard).as_matching_blocks():
+        new = heard[heard_end : block.b]
+        if lost := block.a - said_end:
+            became[said_end : block.a] = [
+                *(new[n : n + 1] for n in range(lost - 1)),
+                new[lost - 1 :],
+            ]
+        else:
+            became[max(said_end - 1, 0)] += new
+        said_end, heard_end = block.a + block.size, block.b + block.size
+    return became
+
+
+def _count_writing(model: FittedModel, aligned: list[AlignedPair]) -> None:
+    """Case, punctuation and the ends of passages."""
+    cases, before, after, breaks = [], [], [], []
+    for pair in aligned:
+        length = 0
+        for gap in parts.gaps(pair.slots, pair.words):
+            word, heard = pair.words[gap.index], pair.slots[gap.index].heard
+            first, last = CORE.search(heard[0]), CORE.search(heard[-1])
+            assert first and last
+            is_right = pair.heard(gap.index)[0] == word.spoken
+            if first[0].lower() != first[0].upper():
+                case = _case(word, first[0], is_right)
+                cases += [(parts.case_context(word, is_right, not length), case), ("", case)]
+            before += _mark(word.before, word.before, heard[0][: first.start()], "")
+            is_break = gap.index in pair.breaks
+            context = gap.mark_context(is_break)
+            after += _mark(context, gap.mark, heard[-1][last.end() :], context.split(" ")[0])
+            length += len(heard)
+            breaks += [(gap.context(length), is_break), (gap.kind, is_break)]
+            if is_break:
+                length = 0
+    model.cases, model.breaks = _tables(cases), _shares(breaks)
+    model.marks_before, model.marks_after = _tables(before), _tables(after)
+    model.repeats = dict(Counter(str(size) for pair in aligned for size in pair.repeats))
+
+
+def _case(word: Word, heard: str, is_right: bool) -> str:
+    case = parts.case_of(heard)
+    if case == "letter":
+        # One capital could be either, and most words are longer.
+        return UNCHANGED if word.core == heard else "capital"
+    return UNCHANGED if is_right and word.core == heard and case != "lower" else case
+
+
+def _mark(context: str, clean: str, noisy: str, position: str) -> list[tuple[str, str]]:
+    """Under its own context, and under the one that stands in for marks that were never seen."""
+    outcome = UNCHANGED if clean and clean == noisy else noisy
+    if clean and outcome in (UNCHANGED, ""):
+        return [(context, outcome), (f"{position} other", outcome)]
+    return [(context, outcome)]
+
+
+def _tables(observations: Iterable[tuple[str, str]]) -> dict[str, Counts]:
+    tables: dict[str, Counts] = {}
+    for (context, outcome), count in Counter(observations).items():
+        tables.setdefault(context, {})[outcome] = count
+    return tables
+
+
+def _shares(observations: Iterable[tuple[str, bool]]) -> dict[str, list[int]]:
+    """For each context, how often it was so, and how often it occurred."""
+    counts: dict[str, list[int]] = {}
+    for (context, is_so), count in Counter(observations).items():
+        both = counts.setdefault(context, [0, 0])
+        both[0] += count * is_so
+        both[1] += count
+    return counts

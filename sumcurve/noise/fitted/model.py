@@ -1,0 +1,162 @@
+"""What a fitted noise has learned, and the classes of words and gaps that it learns by."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sumcurve.noise.spoken import CORE, spoken_word
+from sumcurve.noise.transcript import Slot
+from summarizers.model_files import load_model, save_model
+from summarizers.text.language import get_language
+
+MODEL_KIND = "noise"
+
+# What a wrong word became is a pattern: words, or these stand-ins, with spaces between them.
+SAME = "<same>"
+PARTS = "<parts>"
+"""The same letters, cut into several words."""
+INFLECTED = "<inflected>"
+MISSPELLED = "<misspelled>"
+SOUND_ALIKE = "<sound-alike>"
+COMMON = "<common>"
+"""Any stop word."""
+NEARBY = "<nearby>"
+"""A word that belongs a little earlier or later."""
+
+UNCHANGED = "="
+"""Stands for the clean word's own case or punctuation."""
+
+NEARBY_WORDS = 40
+_FREQUENCY_BANDS = {"very common": 1e-3, "common": 1e-4, "uncommon": 1e-5}
+_PASSAGE_LENGTHS = (3, 8, 15, 20, 30, 45)
+
+Counts = dict[str, int]
+
+
+@dataclass
+class FittedModel:
+    """Counts from the pairs. Each table of tables is keyed by what its choice depends on."""
+
+    language: str
+    numbers: str = ""
+    """`words` or `digits`, where the noisy text writes numbers otherwise than the clean text."""
+    symbols: dict[str, str] = field(default_factory=dict)
+    """The word for a sign beside a number, such as percent."""
+    class_rates: dict[str, float] = field(default_factory=dict)
+    word_counts: dict[str, list[int]] = field(default_factory=dict)
+    """How often a word was wrong, and how often it was said."""
+    class_weight: float = 1
+    """A word's own record counts as much as its class's once it was said this often."""
+    burstiness: float = 0.0
+    """The chance that a word shares the luck of the word before it."""
+    difficulties: list[float] = field(default_factory=list)
+    """Each pair's errors, as a multiple of those that its words lead one to expect."""
+    class_patterns: dict[str, Counts] = field(default_factory=dict)
+    word_patterns: dict[str, Counts] = field(default_factory=dict)
+    common_words: Counts = field(default_factory=dict)
+    letter_rates: dict[str, float] = field(default_factory=dict)
+    letter_changes: dict[str, Counts] = field(default_factory=dict)
+    letters_changed: Counts = field(default_factory=dict)
+    """How many letters of a misspelled word are wrong."""
+    cases: dict[str, Counts] = field(default_factory=dict)
+    marks_before: dict[str, Counts] = field(default_factory=dict)
+    marks_after: dict[str, Counts] = field(default_factory=dict)
+    breaks: dict[str, list[int]] = field(default_factory=dict)
+    """How often a kind of gap ended a passage, and how often it occurred."""
+    repeats: Counts = field(default_factory=dict)
+    """How many words a passage repeats from the end of the one before it."""
+
+    def miss_rate(self, word: "Word") -> float:
+        usual = self.class_rates.get(word.kind, self.class_rates[""])
+        wrong, said = self.word_counts.get(word.spoken, (0, 0))
+        return (wrong + self.class_weight * usual) / (said + self.class_weight)
+
+    def save(self, folder: Path, about: dict[str, Any]) -> None:
+        tables = np.frombuffer(json.dumps(asdict(self)).encode(), np.uint8)
+        save_model(folder, MODEL_KIND, {"language": self.language, **about}, {"tables": tables})
+
+    @classmethod
+    def load(cls, folder: Path) -> "FittedModel":
+        _, arrays = load_model(folder, MODEL_KIND)
+        return cls(**json.loads(arrays["tables"].tobytes()))
+
+
+class Word(NamedTuple):
+    """A written word, taken apart."""
+
+    before: str
+    core: str
+    after: str
+    spoken: str
+    case: str
+    kind: str
+
+
+def parse_word(written: str, starts_sentence: bool, language: str) -> Word:
+    core = CORE.search(written)
+    assert core
+    spoken, case = spoken_word(written), case_of(core[0])
+    frequency = get_language(language).word_frequencies.get(spoken, 0.0)
+    if any(map(str.isdigit, spoken)):
+        kind = "number"
+    elif "-" in spoken:
+        kind = "hyphenated"
+    elif case in ("capital", "upper") and not starts_sentence:
+        kind = "name" if frequency >= _FREQUENCY_BANDS["uncommon"] else "rare name"
+    else:
+        kind = next(
+            (band for band, least in _FREQUENCY_BANDS.items() if frequency >= least), "rare"
+        )
+    if case == "capital" and starts_sentence:
+        case = "initial"
+    return Word(written[: core.start()], core[0], written[core.end() :], spoken, case, kind)
+
+
+def parse_words(slots: list[Slot], language: str) -> list[Word]:
+    starts = [True, *(slot.ends_passage for slot in slots)]
+    return [parse_word(s.said, start, language) for s, start in zip(slots, starts, strict=False)]
+
+
+def case_of(core: str) -> str:
+    if core.isupper():
+        return "upper" if len(core) > 1 else "letter"
+    if core.islower():
+        return "lower"
+    return "capital" if core[0].isupper() else "other"
+
+
+def case_context(word: Word, is_right: bool, starts_passage: bool) -> str:
+    return (
+        f"{word.case} {'right' if is_right else 'wrong'} {'first' if starts_passage else 'later'}"
+    )
+
+
+class Gap(NamedTuple):
+    """The place after a slot in which something was heard."""
+
+    index: int
+    mark: str
+    """The clean text's punctuation here, which may be that of lost words."""
+    kind: str
+
+    def context(self, words_since_break: int) -> str:
+        return f"{self.kind} {sum(words_since_break > n for n in _PASSAGE_LENGTHS)}"
+
+    def mark_context(self, is_break: bool) -> str:
+        return f"{'break' if is_break else 'inside'} {self.mark}"
+
+
+def gaps(slots: list[Slot], words: list[Word]) -> Iterator[Gap]:
+    filled = [index for index, slot in enumerate(slots) if slot.heard]
+    for index, following in zip(filled, [*filled[1:], len(slots)], strict=False):
+        passed = range(index, following)
+        ends = [n for n in passed if slots[n].ends_passage]
+        mark = words[ends[0] if ends else index].after
+        if ends:
+            yield Gap(index, mark, "end" if mark.strip() not in ("", ",") else "pause")
+        else:
+            yield Gap(index, mark, "mark" if mark.strip() else "plain")

@@ -1,0 +1,66 @@
+"""Clean text as running words, with its numbers as a recogniser writes them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import regex
+from num2words import num2words
+from text_to_num import alpha2digit
+
+from sumcurve.noise.spoken import spoken_word
+from sumcurve.noise.transcript import Transcript, transcribe
+from sumcurve.topic import Topic
+from summarizers.text.words import chunks
+
+WORDS, DIGITS = "words", "digits"
+SYMBOL = regex.compile(r"[\p{Sc}%]")
+_NUMBER = regex.compile(r"\d+(?:[.,]\d+)*(?P<ordinal>(?:st|nd|rd|th)\b)?")
+_YEAR = regex.compile(r"(?:19|20)\d\d")
+_THOUSANDS = regex.compile(r"[.,](?=\d{3}(?!\d))")
+_TRAILING_MARKS = regex.compile(r"[^\p{L}\p{N}\p{Sc}%]*$")
+
+
+def running_words(topic: Topic, numbers: str = "", symbols: Mapping[str, str] = {}) -> Transcript:
+    """Every slot has a word: a lone mark joins the word before it."""
+
+    def words_of(sentence: str, language: str) -> list[str]:
+        if numbers == DIGITS:
+            # It raises for a language that it lacks, whose numbers then stay as they are.
+            with suppress(ValueError):
+                sentence = alpha2digit(sentence, language)
+        words: list[str] = []
+        for chunk in chunks(sentence, language):
+            if numbers == WORDS and _NUMBER.search(chunk):
+                words += spelled(chunk, language, symbols)
+            elif spoken_word(chunk):
+                words.append(chunk)
+            elif words:
+                words[-1] += f" {chunk}"
+        return words
+
+    return transcribe(topic, words_of)
+
+
+def spelled(chunk: str, language: str, symbols: Mapping[str, str]) -> list[str]:
+    """
+    >>> spelled("$2.5,", "en", {"$": "dollars"})
+    ['two', 'point', 'five', 'dollars,']
+    """
+    marks = _TRAILING_MARKS.search(chunk)
+    assert marks
+    try:
+        text = _NUMBER.sub(lambda number: f" {_in_words(number, language)} ", chunk)
+    except (NotImplementedError, ArithmeticError, ValueError, LookupError):
+        return [chunk]
+    words = regex.findall(r"[\p{L}\p{M}]+", text)
+    words += [word for sign in SYMBOL.findall(chunk) for word in symbols.get(sign, "").split()]
+    return [*words[:-1], words[-1] + marks[0]] if words else [chunk]
+
+
+def _in_words(number: regex.Match[str], language: str) -> str:
+    digits = _THOUSANDS.sub("", number[0].removesuffix(number["ordinal"] or ""))
+    if number["ordinal"]:
+        return num2words(int(digits), lang=language, to="ordinal")
+    if _YEAR.fullmatch(number[0]) and language == "en":
+        return num2words(int(digits), lang=language, to="year")
+    return num2words(digits.replace(",", "."), lang=language)
