@@ -132,7 +132,7 @@ def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:
     if min((len(text) for text in references if text), default=0) > size_of([*documents]):
         notices.add(where, "The references are longer than the documents. Are the two swapped?")
     references = list(filter(None, references))
-    return Topic(entry.id, documents, references, language, entry.fields)
+    return Topic(entry.id, documents, references, language, entry.fields, facts=entry.facts)
 
 
 def _describe(topics: list[Topic], account: Account) -> None:

@@ -47,6 +47,7 @@ def save_corpus(
             topic.documents,
             topic.references,
             topic.fields,
+            facts=topic.facts,
         )
         for position, topic in enumerate(topics)
     ]
@@ -56,7 +57,7 @@ def save_corpus(
 
 def _topic_hash(topic: Topic) -> str:
     parts = topic.id, topic.language, topic.documents, topic.references
-    return digest(*parts)
+    return digest(*parts, topic.facts) if topic.facts else digest(*parts)
 
 
 def default_budget(topics: Sequence[Topic]) -> int:
