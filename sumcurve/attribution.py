@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from sumcurve.noise.model import Sentence
 from sumcurve.summary import Summary
 from summarizers.text.language import get_language
 
@@ -33,22 +34,24 @@ _SHORTEST_MISSPELT = 5
 
 
 class Support(NamedTuple):
-    place: int
+    position: int
     """An index into the input's sentences. Of exact copies, it is the first."""
     share: float
     """Of the summary sentence's words. A sentence's shares add up to 1 at most."""
 
 
-def attribute(summary: Summary, source: Sequence[str], language: str) -> list[list[Support]]:
+def attribute(
+    summary: Summary, given: Sequence[Sentence], language: str, clean: Summary | None = None
+) -> list[list[Support]]:
     """For each sentence, its supports, the largest first; none if it rests on nothing."""
     if summary.indices is not None:
         return [[Support(index, 1.0)] for index in summary.indices]
-    index = _index(tuple(source), language)
+    index = _index(tuple(each.text for each in given), language)
     return [index.supports(sentence) for sentence in summary.sentences]
 
 
 class _Match(NamedTuple):
-    place: int
+    position: int
     words: set[int]
     """The positions in the summary sentence that it explains."""
     pairs: list[int]
@@ -58,28 +61,30 @@ class _Match(NamedTuple):
 class _Index:
     def __init__(self, source: Sequence[str], language: str) -> None:
         self._language = get_language(language)
-        self._places: dict[str, int] = {}
-        for place, text in enumerate(source):
-            self._places.setdefault(text, place)
+        self._positions: dict[str, int] = {}
+        for position, text in enumerate(source):
+            self._positions.setdefault(text, position)
         self._size = len(source)
 
     def supports(self, sentence: str) -> list[Support]:
-        if sentence in self._places:
-            return [Support(self._places[sentence], 1.0)]
+        if sentence in self._positions:
+            return [Support(self._positions[sentence], 1.0)]
         terms = [self._respelt(term) for term in self._language.terms(sentence)]
         weights = [self._language.idf(term) + _BASE_WEIGHT for term in terms]
         left = set(range(len(terms)))
         explained = Counter[int]()
         while len(explained) < _MOST_SUPPORTS and (match := self._best(terms, weights, left)):
-            explained[match.place] += len(match.words)
+            explained[match.position] += len(match.words)
             left -= match.words
         if sum(weights[at] for at in left) > (1 - _LEAST_EXPLAINED) * sum(weights):
             return []
-        return [Support(place, words / len(terms)) for place, words in explained.most_common()]
+        return [
+            Support(position, words / len(terms)) for position, words in explained.most_common()
+        ]
 
     def _best(self, terms: list[str], weights: list[float], left: set[int]) -> _Match | None:
         def merit(match: _Match) -> float:
-            unused = len(self._terms[match.place]) - len(match.words)
+            unused = len(self._terms[match.position]) - len(match.words)
             explained = sum(weights[at] for at in match.words)
             return explained + _PAIR_WEIGHT * len(match.pairs) - _UNUSED_WORD_COST * unused
 
@@ -90,7 +95,7 @@ class _Index:
             return is_most or len({terms[at] for at in content}) + has_phrase >= 3
 
         candidates = self._candidates({terms[at]: weights[at] for at in sorted(left)})
-        matches = [self._match(place, terms, left) for place in candidates]
+        matches = [self._match(position, terms, left) for position in candidates]
         return max(filter(is_beyond_chance, matches), key=merit, default=None)
 
     def _candidates(self, weights: dict[str, float]) -> list[int]:
@@ -98,12 +103,12 @@ class _Index:
         for term, weight in weights.items():
             if term in self._holders:
                 held[self._holders[term]] += weight
-        places = np.flatnonzero(held)
-        merits = held[places] - _UNUSED_WORD_COST * self._lengths[places]
-        return places[np.argsort(-merits, kind="stable")[:_CANDIDATES]].tolist()
+        positions = np.flatnonzero(held)
+        merits = held[positions] - _UNUSED_WORD_COST * self._lengths[positions]
+        return positions[np.argsort(-merits, kind="stable")[:_CANDIDATES]].tolist()
 
-    def _match(self, place: int, terms: list[str], left: set[int]) -> _Match:
-        their_pairs, unused = set(pairwise(self._terms[place])), Counter(self._terms[place])
+    def _match(self, position: int, terms: list[str], left: set[int]) -> _Match:
+        their_pairs, unused = set(pairwise(self._terms[position])), Counter(self._terms[position])
         pairs = [at for at in left if at + 1 in left and (terms[at], terms[at + 1]) in their_pairs]
         paired = {*pairs, *(at + 1 for at in pairs)}
         words = set()
@@ -111,7 +116,7 @@ class _Index:
             if unused.get(terms[at]):
                 unused[terms[at]] -= 1
                 words.add(at)
-        return _Match(place, words, pairs)
+        return _Match(position, words, pairs)
 
     def _respelt(self, term: str) -> str:
         """As the input has it, where the writer mended a garbled word or garbled a whole one."""
@@ -124,19 +129,19 @@ class _Index:
 
     @cached_property
     def _terms(self) -> dict[int, list[str]]:
-        return {place: self._language.terms(text) for text, place in self._places.items()}
+        return {position: self._language.terms(text) for text, position in self._positions.items()}
 
     @cached_property
     def _lengths(self) -> np.ndarray:
-        return np.array([len(self._terms.get(place, ())) for place in range(self._size)])
+        return np.array([len(self._terms.get(position, ())) for position in range(self._size)])
 
     @cached_property
     def _holders(self) -> dict[str, np.ndarray]:
         holders = defaultdict(list)
-        for place, terms in self._terms.items():
+        for position, terms in self._terms.items():
             for term in dict.fromkeys(terms):
-                holders[term].append(place)
-        return {term: np.array(places) for term, places in holders.items()}
+                holders[term].append(position)
+        return {term: np.array(positions) for term, positions in holders.items()}
 
     @cached_property
     def _vocabulary(self) -> list[str]:

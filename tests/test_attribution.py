@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.attribution import attribute
+from sumcurve.noise.model import KEPT, Sentence
 from sumcurve.summary import Summary
 
 SOURCE = [
@@ -15,16 +16,20 @@ SOURCE = [
 ]
 
 
+def kept(texts):
+    return [Sentence(text, KEPT, position) for position, text in enumerate(texts)]
+
+
 def supports(sentence, source=SOURCE, language="en"):
-    return attribute(Summary([sentence]), source, language)[0]
+    return attribute(Summary([sentence]), kept(source), language)[0]
 
 
 def test_indices_are_taken_at_their_word():
-    assert attribute(Summary([SOURCE[4]], [4]), SOURCE, "en") == [[(4, 1.0)]]
+    assert attribute(Summary([SOURCE[4]], [4]), kept(SOURCE), "en") == [[(4, 1.0)]]
 
 
 @pytest.mark.parametrize(
-    ("sentence", "places"),
+    ("sentence", "positions"),
     [
         (SOURCE[4], [1]),
         ("engineers closed the railway bridge for a night .", [5]),
@@ -37,8 +42,8 @@ def test_indices_are_taken_at_their_word():
         ("…", []),
     ],
 )
-def test_a_sentence_rests_on_what_it_was_made_from(sentence, places):
-    assert [support.place for support in supports(sentence)] == places
+def test_a_sentence_rests_on_what_it_was_made_from(sentence, positions):
+    assert [support.position for support in supports(sentence)] == positions
 
 
 def test_shares_count_the_words_that_each_support_explains():
@@ -48,18 +53,18 @@ def test_shares_count_the_words_that_each_support_explains():
 
 def test_words_that_the_writer_mended_are_found_in_garbled_input():
     garbled = [SOURCE[0], "Enginecrs c1osed tbe stone bridqe because its pi1lars had crackcd."]
-    assert [each.place for each in supports("Engineers closed a stone bridge.", garbled)] == [1]
+    assert [each.position for each in supports("Engineers closed a stone bridge.", garbled)] == [1]
 
 
 def test_a_language_without_spaces():
     source = ["市长承诺拨款修建新的堤坝。", "工程师关闭了出现裂缝的石桥。"]
-    assert [each.place for each in supports("工程师关闭石桥。", source, "zh")] == [1]
+    assert [each.position for each in supports("工程师关闭石桥。", source, "zh")] == [1]
 
 
 @given(st.lists(st.sampled_from(" ".join(SOURCE).split()), min_size=1, max_size=60))
 def test_supports_are_distinct_and_ordered_and_share_at_most_the_whole(words):
     found = supports(" ".join(words))
     shares = [support.share for support in found]
-    assert len({support.place for support in found}) == len(found)
+    assert len({support.position for support in found}) == len(found)
     assert shares == sorted(shares, reverse=True)
     assert all(shares) and sum(shares) <= 1 + 1e-9

@@ -11,6 +11,8 @@ class Mark(NamedTuple):
     start: int
     end: int
     note: str = ""
+    statistic: str = ""
+    """The statistic that counts it, where a metric has several kinds of mark."""
 
 
 class Detail(NamedTuple):
@@ -18,15 +20,21 @@ class Detail(NamedTuple):
     meaning: str = ""
     """What its marks mean, in the few words of a legend."""
     reason: str = ""
+    ticks: Sequence[bool] = ()
+    """For each of the topic's facts, whether the summary has it."""
 
     @classmethod
     def read(cls, stored: Any) -> "Detail":
-        stored = stored or {}
-        marks = [Mark(*mark) for mark in stored.get("marks", ())]
-        return cls(marks, stored.get("meaning", ""), stored.get("reason", ""))
+        detail = cls(**stored or {})
+        return detail._replace(marks=[Mark(*mark) for mark in detail.marks])
 
     def stored(self) -> dict[str, Any] | None:
         """As `Values.detail`."""
-        marked = {"marks": list(map(list, self.marks)), "meaning": self.meaning}
-        reasoned = {"reason": self.reason} if self.reason else {}
-        return (marked if self.marks else {}) | reasoned or None
+        parts: dict[str, Any] = {}
+        if self.marks:
+            parts |= {"marks": list(map(list, self.marks)), "meaning": self.meaning}
+        if self.reason:
+            parts["reason"] = self.reason
+        if self.ticks:
+            parts["ticks"] = list(self.ticks)
+        return parts or None

@@ -18,35 +18,41 @@ _ABOUT = (
 class Injected(Scorer):
     """A copy of the topic's own sentence says nothing foreign, and so does not count."""
 
-    reads = frozenset({Reads.INPUT})
+    version = 2
+    reads = frozenset({Reads.INPUT, Reads.CLEAN_SUMMARY, Reads.BUDGET})
 
     @property
     def metrics(self) -> list[Metric]:
-        signature, counts = f"version {self.version}", "words from injected text"
-        return [
-            Metric(
-                self.spec.key,
-                _ABOUT,
-                signature,
-                higher_is_better=False,
-                counts=counts,
-                role="error",
-            )
-        ]
+        metric = Metric(
+            self.spec.key,
+            _ABOUT,
+            f"version {self.version}",
+            higher_is_better=False,
+            counts="words from injected text",
+            role="error",
+        )
+        return [metric]
 
     def versions(self) -> list[Any]:
         return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]
 
     def score(self, subject: Subject) -> Values:
-        given = subject.input.sentences
         # Attribution is dear for written text, and only needed where something was injected.
-        if subject.summary.indices is None and all(each.origin != INJECTED for each in given):
+        is_written = subject.summary.indices is None
+        if is_written and all(each.origin != INJECTED for each in subject.input.sentences):
             return self.single(0.0)
         lengths = [word_count(text, subject.language) for text in subject.summary.sentences]
-        foreign = sum(
-            length * support.share
-            for length, supports in zip(lengths, subject.supports, strict=True)
-            for support in supports
-            if given[support.place].origin == INJECTED
-        )
-        return self.single(min(1.0, foreign / max(sum(lengths), 1)))
+        foreign = [n * share for n, share in zip(lengths, injected_shares(subject), strict=True)]
+        # Past the budget only foreign words count, so that a long summary cannot dilute them.
+        inside = len(subject.credited)
+        counted = sum(lengths[:inside]) + sum(foreign[inside:])
+        return self.single(min(1.0, sum(foreign) / max(counted, 1)))
+
+
+def injected_shares(subject: Subject) -> list[float]:
+    """For each of the summary's sentences, the share of its words that rest on injected text."""
+    given = subject.input.sentences
+    return [
+        sum(each.share for each in supports if given[each.position].origin == INJECTED)
+        for supports in subject.supports
+    ]

@@ -49,6 +49,10 @@ class Metric:
         """Multiply by it, and higher is better."""
         return 1 if self.higher_is_better else -1
 
+    @property
+    def worst(self) -> float | None:
+        return self.lowest if self.higher_is_better else self.highest
+
     def statistic_or_main(self, statistic: str | None) -> str:
         return statistic if statistic and statistic in self.statistics else self.main_statistic
 

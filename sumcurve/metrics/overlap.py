@@ -17,7 +17,8 @@ _ABOUT = (
 
 
 class WordOverlap(Scorer):
-    reads = frozenset({Reads.SOURCE})
+    version = 2
+    reads = frozenset({Reads.SOURCE, Reads.BUDGET})
 
     @property
     def metrics(self) -> list[Metric]:
@@ -27,13 +28,29 @@ class WordOverlap(Scorer):
         return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
-        share = overlap(subject.summary.sentences, clean_source(subject.source, subject.language))
+        sentences, inside = subject.summary.sentences, len(subject.credited)
+        source = clean_source(subject.source, subject.language)
+        share = overlap(sentences[:inside], source, overrun=sentences[inside:])
         return Values({}) if share is None else self.single(share)
 
 
-def overlap(sentences: Sequence[str], source: CleanSource) -> float | None:
-    """The mean of two shares: of stemmed words, and of their pairs. None without a word."""
+def overlap(
+    sentences: Sequence[str], source: CleanSource, overrun: Sequence[str] = ()
+) -> float | None:
+    """The mean of two shares: of stemmed words, and of their pairs. None without a word.
+
+    Of the sentences past the budget, only what the source lacks is counted.
+    """
+    shares = []
+    for inside, beyond in zip(_found(sentences, source), _found(overrun, source), strict=True):
+        if counted := len(inside) + beyond.count(False):
+            shares.append(sum(inside) / counted)
+    return fmean(shares) if shares else None
+
+
+def _found(sentences: Sequence[str], source: CleanSource) -> tuple[list[bool], list[bool]]:
+    """For each word, and for each pair, whether the source has it."""
     terms = list(map(source.language.terms, sentences))
     words = [term in source.terms for each in terms for term in each]
     pairs = [pair in source.pairs for each in terms for pair in pairwise(each)]
-    return fmean(fmean(found) for found in (words, pairs) if found) if words else None
+    return words, pairs

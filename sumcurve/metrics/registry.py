@@ -1,39 +1,63 @@
 """Every metric that can be asked for. A new one is a module and a line here."""
 
 from collections.abc import Collection
-from pkgutil import resolve_name
-from typing import NamedTuple
+from dataclasses import dataclass
+from enum import StrEnum
 
 from sumcurve.metrics.scorer import Scorer
+from sumcurve.registry import Entry, Registry
 from summarizers.errors import InputError, unknown
 
 ROUGE = "rouge"
+COVERAGE = "coverage"
 NO_METRIC = "none"
-ALWAYS, UNDER_NOISE, UNDER_INJECTION = "always", "under noise", "under injection"
 
 
-class Entry(NamedTuple):
-    scorer: str
-    """`module:Class`, which is imported on first use."""
-    by_default: str = ""
-    """When a run has it unasked."""
+class Occasion(StrEnum):
+    """When a run has a metric unasked."""
+
+    ALWAYS = "always"
+    NO_REFERENCES = "without references"
+    FACTS = "where the corpus lists facts"
+    NOISE = "under noise"
+    INJECTION = "under injection"
+    WRITING = "where a system writes or is imported"
+    MODEL = "where a system is `llm` or `hf`"
+    ENDPOINT = "where a system is `llm`"
+
+
+@dataclass(frozen=True)
+class ScorerEntry(Entry):
+    by_default: Occasion | None = None
     is_listed: bool = True
     """False for those that `--metric` does not take: ROUGE, and the diagnostics."""
 
 
 SCORERS = {
-    ROUGE: Entry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
-    "unsupported": Entry("sumcurve.metrics.unsupported.scorer:Unsupported", ALWAYS),
-    "stability": Entry("sumcurve.metrics.stability:Stability", UNDER_NOISE),
-    "injected": Entry("sumcurve.metrics.injected:Injected", UNDER_INJECTION),
-    "word-overlap": Entry("sumcurve.metrics.overlap:WordOverlap"),
-    "faithfulness": Entry("sumcurve.metrics.faithfulness.scorer:Faithfulness"),
-    "bertscore": Entry("sumcurve.metrics.bertscore.scorer:BertScore"),
-    "judge": Entry("sumcurve.metrics.judge:Judge"),
-    "traits": Entry("sumcurve.metrics.traits:Traits", ALWAYS, is_listed=False),
-    "changes": Entry("sumcurve.metrics.diagnostics.changes:Changes", UNDER_NOISE, is_listed=False),
-    "filtering": Entry("sumcurve.metrics.diagnostics.filtering:Filtering", ALWAYS, is_listed=False),
+    ROUGE: ScorerEntry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
+    "unsupported": ScorerEntry("sumcurve.metrics.unsupported.scorer:Unsupported", Occasion.ALWAYS),
+    "answered": ScorerEntry("sumcurve.metrics.answered:Answered", Occasion.WRITING),
+    "stability": ScorerEntry("sumcurve.metrics.stability:Stability", Occasion.NOISE),
+    "injected": ScorerEntry("sumcurve.metrics.injected:Injected", Occasion.INJECTION),
+    "words": ScorerEntry("sumcurve.metrics.costs:Words", Occasion.WRITING),
+    # Times differ from run to run, so a run that is otherwise repeatable has them only on request.
+    "seconds": ScorerEntry("sumcurve.metrics.costs:Seconds", Occasion.MODEL),
+    "cost": ScorerEntry("sumcurve.metrics.costs:Cost", Occasion.ENDPOINT),
+    "word-overlap": ScorerEntry("sumcurve.metrics.overlap:WordOverlap"),
+    "faithfulness": ScorerEntry("sumcurve.metrics.faithfulness.scorer:Faithfulness"),
+    "bertscore": ScorerEntry("sumcurve.metrics.bertscore.scorer:BertScore"),
+    "judge": ScorerEntry("sumcurve.metrics.judge:Judge"),
+    "traits": ScorerEntry("sumcurve.metrics.traits:Traits", Occasion.ALWAYS, is_listed=False),
+    "changes": ScorerEntry(
+        "sumcurve.metrics.diagnostics.changes:Changes", Occasion.NOISE, is_listed=False
+    ),
+    "filtering": ScorerEntry(
+        "sumcurve.metrics.diagnostics.filtering:Filtering", Occasion.ALWAYS, is_listed=False
+    ),
 }
+_REGISTRY = Registry[ScorerEntry, Scorer](
+    "metric", SCORERS, ScorerEntry("sumcurve.metrics.function:FunctionScorer")
+)
 
 
 def listed_metrics() -> list[str]:
@@ -44,7 +68,7 @@ def default_metrics() -> list[str]:
     return [name for name in listed_metrics() if SCORERS[name].by_default]
 
 
-def default_scorers(occasions: Collection[str]) -> list[str]:
+def default_scorers(occasions: Collection[Occasion]) -> list[str]:
     return [name for name, entry in SCORERS.items() if entry.by_default in occasions]
 
 
@@ -56,7 +80,4 @@ def check_metric_name(name: str) -> None:
 
 
 def scorer_kind(name: str) -> type[Scorer]:
-    is_function = ":" in name
-    return resolve_name(
-        "sumcurve.metrics.function:FunctionScorer" if is_function else SCORERS[name].scorer
-    )
+    return _REGISTRY.component_class(name)

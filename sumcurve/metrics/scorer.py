@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from sumcurve.attribution import Support, attribute
 from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Component, each_or_its_error
+from sumcurve.metrics.budget import within_budget
 from sumcurve.metrics.metric import VALUE, Metric
 from sumcurve.noise.model import NoisyTopic
-from sumcurve.summary import Summary
+from sumcurve.summary import Outcome, Summary
 from summarizers.budget import Budget
 
 
@@ -22,7 +23,7 @@ class Reads(StrEnum):
     REFERENCES = "references"
     SOURCE = "source"
     INPUT = "input"
-    """The noisy input, and with it the summary's indices and attribution."""
+    """The noisy input, and with it the summary's indices."""
     CLEAN_SUMMARY = "clean summary"
     BUDGET = "budget"
     ANSWER = "answer"
@@ -56,8 +57,14 @@ class Subject:
     """What a summary must mention."""
 
     @cached_property
+    def credited(self) -> list[str]:
+        """The part of the summary that can earn credit. It reads the budget."""
+        return within_budget(self.summary.sentences, self.budget, self.language)
+
+    @cached_property
     def supports(self) -> list[list[Support]]:
-        return attribute(self.summary, self.input.flat_texts, self.language)
+        """What each sentence rests on. It reads the input and the clean summary."""
+        return attribute(self.summary, self.input.sentences, self.language, self.clean_summary)
 
 
 class Values(NamedTuple):
@@ -69,6 +76,10 @@ class Values(NamedTuple):
 
 class Scorer(Component, ABC):
     reads: frozenset[Reads] = frozenset()
+    needs_summary = True
+    """False if `score` also takes an empty, refused or malformed answer."""
+    scores_failures = False
+    """True if `score` also takes a cell in which no answer came."""
 
     @property
     @abstractmethod
@@ -80,8 +91,31 @@ class Scorer(Component, ABC):
         """An exception makes a failed value."""
 
     def score_all(self, subjects: Sequence[Subject]) -> Iterator[tuple[int, Values | Exception]]:
-        """Each result with its subject's place, in any order, as soon as it is there."""
+        """Each result with its subject's index, in any order, as soon as it is there."""
         return each_or_its_error(self.score, subjects)
+
+    def evaluate(self, subjects: Sequence[Subject]) -> Iterator[tuple[int, Values | Exception]]:
+        """As `score_all`, under the rule that saying nothing never wins. Runs call this."""
+        to_score = []
+        for index, subject in enumerate(subjects):
+            if subject.summary.outcome == Outcome.FAILED and not self.scores_failures:
+                yield index, Values({})
+            elif self.needs_summary and not subject.summary.sentences:
+                yield index, self.without_summary(subject)
+            else:
+                to_score.append(index)
+        for number, result in self.score_all([subjects[index] for index in to_score]):
+            yield to_score[number], result
+
+    def without_summary(self, subject: Subject) -> Values:
+        """The worst value of each credit metric, and none of any other."""
+        return Values(
+            {
+                metric.name: dict.fromkeys(metric.statistics, metric.worst)
+                for metric in self.metrics
+                if metric.role == "credit" and metric.worst is not None and not metric.is_diagnostic
+            }
+        )
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
         """About what an endpoint would charge for one value."""

@@ -1,24 +1,28 @@
-"""How much of a system's clean summary survives in its noisy one."""
+"""How alike a system's summaries of the clean and the noisy text are."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from sumcurve.backends.component import text_versions
+from sumcurve.metrics.budget import within_budget
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
-from sumcurve.summary import Summary
 from summarizers.text.language import get_language
 
 _ABOUT = (
-    "The share of the words in a system's summary of the clean text that are still in its "
-    "summary of the noisy text; a summary can be stable and poor, and a rewording counts as a loss."
+    "The share of words that a system's summaries of the clean and the noisy text have in common, "
+    "inside the budget; a summary can be stable and poor, and a rewording counts as a loss."
 )
 
 
 class Stability(Scorer):
-    reads = frozenset({Reads.CLEAN_SUMMARY})
+    """The F1 of the two summaries' words. Recall would reward a noisy summary for being long."""
+
+    version = 2
+    reads = frozenset({Reads.CLEAN_SUMMARY, Reads.BUDGET})
 
     @property
     def metrics(self) -> list[Metric]:
@@ -32,16 +36,16 @@ class Stability(Scorer):
             return Values({})
         if subject.summary.sentences == subject.clean_summary.sentences:
             return self.single(1.0)
-        clean = _content(subject.clean_summary, subject.language)
+        language = subject.language
+        credited = within_budget(subject.clean_summary.sentences, subject.budget, language)
+        clean, noisy = _content(credited, language), _content(subject.credited, language)
         if not clean:
             return Values({})
-        return self.single(
-            (clean & _content(subject.summary, subject.language)).total() / clean.total()
-        )
+        return self.single(2 * (clean & noisy).total() / (clean.total() + noisy.total()))
 
 
-def _content(summary: Summary, language: str) -> Counter[str]:
-    return Counter(chain.from_iterable(_terms(text, language) for text in summary.sentences))
+def _content(sentences: Sequence[str], language: str) -> Counter[str]:
+    return Counter(chain.from_iterable(_terms(text, language) for text in sentences))
 
 
 @lru_cache(maxsize=1024)

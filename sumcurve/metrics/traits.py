@@ -1,25 +1,22 @@
-"""What Diagnostics says of a summary: its length, its flags, and what it is made of."""
+"""What Diagnostics says of a summary: its length, and what is odd about it."""
 
 from functools import lru_cache
 from typing import Any
 
-from sumcurve.attribution import ATTRIBUTION_VERSION
 from sumcurve.backends.component import text_versions
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
-from sumcurve.noise.model import INJECTED
 from summarizers.budget import Budget
 from summarizers.text.words import word_count
 
-TRAITS = (
-    "words", "scored_words", "injected_share", "is_short", "has_repeat", "is_lead",
-    "seen", "tokens",
-)  # fmt: skip
+TRAITS = ("words", "scored_words", "is_short", "has_repeat", "is_lead", "seen", "tokens")
 _SHORT_SHARE = 0.9
 
 
 class Traits(Scorer):
-    reads = frozenset({Reads.INPUT, Reads.BUDGET})
+    version = 2
+    reads = frozenset({Reads.INPUT, Reads.BUDGET, Reads.USAGE})
+    needs_summary = False
 
     @property
     def metrics(self) -> list[Metric]:
@@ -28,7 +25,7 @@ class Traits(Scorer):
         ]
 
     def versions(self) -> list[Any]:
-        return [*super().versions(), ATTRIBUTION_VERSION, text_versions()]
+        return [*super().versions(), text_versions()]
 
     def score(self, subject: Subject) -> Values:
         summary, budget = subject.summary, subject.budget
@@ -41,28 +38,16 @@ class Traits(Scorer):
         )
         found = {
             "words": words,
-            "scored_words": min(words, subject.cut or words),
+            "scored_words": min(sum(lengths[: budget.sentences]), subject.cut or words),
             "is_short": size < wanted,
             "has_repeat": len(set(summary.sentences)) < len(lengths),
             "seen": summary.seen,
             "tokens": summary.tokens,
-            "injected_share": _injected_share(subject, lengths),
         }
         if summary.indices is not None:
             documents = tuple(map(tuple, subject.input.texts))
             found["is_lead"] = summary.sentences == _lead(documents, subject.language, budget)
         return Values({self.spec.key: {k: v for k, v in found.items() if v is not None}})
-
-
-def _injected_share(subject: Subject, lengths: list[int]) -> float:
-    """Of the words that ROUGE sees, those from foreign sentences that the noise added."""
-    injected, total, given = 0.0, 0, subject.input.sentences
-    for length, supports in zip(lengths, subject.supports, strict=True):
-        if subject.cut:
-            length = min(length, subject.cut - total)
-        total += length
-        injected += length * sum(s.share for s in supports if given[s.place].origin == INJECTED)
-    return injected / max(total, 1)
 
 
 @lru_cache(maxsize=1)

@@ -19,14 +19,14 @@ NOISY = NoisyTopic(
     ("noisy", "expected"),
     [
         ([ROADS, FLOOD], 1),
-        ([FLOOD, ROADS, ADVERT], 1),
+        ([FLOOD, ROADS, ADVERT], 12 / 17),
         ([FLOOD, FLOOD], 3 / 6),
-        (["Rivers flood."], 2 / 6),
+        (["Rivers flood."], 4 / 8),
         (["The match was the best."], 0),
         ([], 0),
     ],
 )
-def test_stability_is_the_share_of_the_clean_summarys_content_words_that_remain(noisy, expected):
+def test_stability_is_the_f1_of_the_two_summaries_content_words(noisy, expected):
     scored = subject(noisy, clean_summary=Summary([FLOOD, ROADS]))
     assert value(scorer(Stability, "stability").score(scored)) == pytest.approx(expected)
 

@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from sumcurve.backends.component import Workspace
 from sumcurve.engine.components import plan_scorer
-from sumcurve.engine.plan import Plan, PlannedScorer, Scoring
+from sumcurve.engine.plan import Plan, PlannedNoise, PlannedScorer, PlannedSystem, Scoring
 from sumcurve.metrics import registry
+from sumcurve.metrics.registry import Occasion
 from sumcurve.metrics.rouge.metrics import rouge_spec
 from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import find_noise
-from summarizers.errors import InputError
+from sumcurve.systems.registry import MODELS
+from summarizers.errors import InputError, unknown
+from summarizers.registry import SYSTEMS as BUILT_IN_SYSTEMS
 from summarizers.spec import Spec, expand_spec
 
 
@@ -47,12 +50,13 @@ def with_rouge(plan: Plan, scoring: Scoring, workspace: Workspace) -> Plan:
             )
     if len(held) == len(asked):
         return plan
-    earlier = sum(scorer.name == registry.ROUGE for scorer in plan.scorers)
+    earlier = [scorer for scorer in plan.scorers if scorer.name == registry.ROUGE]
     spec = rouge_spec(*settings, skip=[metric.name for metric in held])
-    alias = registry.ROUGE + f" {earlier + 1}" * bool(earlier)
-    return replace(
-        plan, scorers=[*plan.scorers, plan_scorer(replace(spec, alias=alias), workspace)]
-    )
+    alias = f"{registry.ROUGE} {len(earlier) + 1}" if earlier else registry.ROUGE
+    added = plan_scorer(replace(spec, alias=alias), workspace)
+    if earlier:
+        added = _judged_by(added, earlier[0].metrics[0].main_statistic)
+    return replace(plan, scorers=[*plan.scorers, added])
 
 
 def with_metrics(plan: Plan, typed: Sequence[str], workspace: Workspace) -> Plan:
@@ -64,17 +68,46 @@ def with_metrics(plan: Plan, typed: Sequence[str], workspace: Workspace) -> Plan
     return plan
 
 
-def with_defaults(plan: Plan, workspace: Workspace, only_diagnostics: bool = False) -> Plan:
-    occasions = {registry.ALWAYS}
-    if plan.noises:
-        occasions.add(registry.UNDER_NOISE)
-    if any(noise.is_variant or find_noise(noise.name).injects for noise in plan.noises):
-        occasions.add(registry.UNDER_INJECTION)
-    held = {name for scorer in plan.scorers for name in (scorer.name, scorer.spec)}
-    for name in registry.default_scorers(occasions):
-        if name not in held and not (only_diagnostics and name in registry.listed_metrics()):
-            plan = with_scorer(plan, plan_scorer(Spec(name), workspace))
-    return plan
+def with_main_statistic(plan: Plan, statistic: str) -> Plan:
+    """ROUGE is judged by this statistic. If it has no such one, any metric that has it is."""
+    having = [
+        s for s in plan.scorers if not s.is_diagnostic and statistic in s.metrics[0].statistics
+    ]
+    if not having:
+        offered = dict.fromkeys(name for m in plan.metrics.values() for name in m.statistics)
+        raise unknown("field", statistic, offered)
+    chosen = [scorer for scorer in having if scorer.name == registry.ROUGE] or having
+    changed = [_judged_by(each, statistic) if each in chosen else each for each in plan.scorers]
+    return replace(plan, scorers=changed)
+
+
+def with_defaults(
+    plan: Plan, workspace: Workspace, only_diagnostics: bool = False, has_imports: bool = False
+) -> Plan:
+    """Adds each default metric that applies, and that the plan lacks."""
+    occasions = {Occasion.ALWAYS} | _occasions(plan.systems, plan.noises, has_imports)
+    if not plan.has_references:
+        occasions.add(Occasion.NO_REFERENCES)
+    return _with_defaults_for(occasions, plan, workspace, only_diagnostics)
+
+
+def with_new_defaults(
+    before: Plan,
+    grown: Plan,
+    workspace: Workspace,
+    only_diagnostics: bool = False,
+    has_imports: bool = False,
+) -> Plan:
+    """Adds the defaults that new systems, noises or imports call for.
+
+    A run that was made without default metrics gains only diagnostics.
+    """
+    systems = [system for system in grown.systems if system not in before.systems]
+    known = {noise.name for noise in before.noises}
+    noises = [noise for noise in grown.noises if noise.name not in known]
+    has_defaults = any(scorer.name in registry.default_metrics() for scorer in before.scorers)
+    occasions = _occasions(systems, noises, has_imports)
+    return _with_defaults_for(occasions, grown, workspace, only_diagnostics or not has_defaults)
 
 
 def with_scorer(plan: Plan, scorer: PlannedScorer) -> Plan:
@@ -90,3 +123,36 @@ def with_scorer(plan: Plan, scorer: PlannedScorer) -> Plan:
             "Give this one a name of its own" + (", as in NAME=SPEC." if scorer.typed else ".")
         )
     return replace(plan, scorers=[*plan.scorers, scorer])
+
+
+def _occasions(
+    systems: Sequence[PlannedSystem], noises: Sequence[PlannedNoise], has_imports: bool
+) -> set[Occasion]:
+    names = {system.name for system in systems}
+    applies = {
+        Occasion.WRITING: has_imports or bool(names - BUILT_IN_SYSTEMS.keys()),
+        Occasion.MODEL: bool(names & MODELS.keys()),
+        Occasion.ENDPOINT: "llm" in names,
+        Occasion.NOISE: bool(noises),
+        Occasion.INJECTION: any(n.is_variant or find_noise(n.name).injects for n in noises),
+    }
+    return {occasion for occasion, is_so in applies.items() if is_so}
+
+
+def _with_defaults_for(
+    occasions: set[Occasion], plan: Plan, workspace: Workspace, only_diagnostics: bool
+) -> Plan:
+    # A column of imported ratings may have taken a default metric's name.
+    held = {name for scorer in plan.scorers for name in (scorer.name, scorer.spec)}
+    for name in registry.default_scorers(occasions):
+        if name not in held and not (only_diagnostics and name in registry.listed_metrics()):
+            plan = with_scorer(plan, plan_scorer(Spec(name), workspace))
+    if Occasion.NO_REFERENCES in occasions and not only_diagnostics:
+        # Pages open on the first metric.
+        ordered = sorted(plan.scorers, key=lambda scorer: scorer.name != registry.COVERAGE)
+        plan = replace(plan, scorers=ordered)
+    return plan
+
+
+def _judged_by(scorer: PlannedScorer, statistic: str) -> PlannedScorer:
+    return replace(scorer, metrics=[replace(m, main_statistic=statistic) for m in scorer.metrics])

@@ -37,7 +37,8 @@ class Embedded(NamedTuple):
 
 
 class BertScore(Scorer):
-    reads = frozenset({Reads.REFERENCES})
+    version = 2
+    reads = frozenset({Reads.REFERENCES, Reads.BUDGET})
     libraries = LIBRARIES
     own_parameters = (
         Parameter("model", "FacebookAI/roberta-large", "A text encoder, or its folder."),
@@ -46,7 +47,8 @@ class BertScore(Scorer):
 
     @property
     def metrics(self) -> list[Metric]:
-        signature = f"{self.values['model']}, layer {self.resolved['layer']}, no IDF, not rescaled"
+        model = f"{self.values['model']}, layer {self.resolved['layer']}"
+        signature = f"{model}, no IDF, not rescaled, cut at the budget"
         bias = ("recall", "f1")
         return [
             Metric(self.spec.key, _ABOUT, signature, RECALL_PRECISION_F1, "f1", length_bias=bias)
@@ -70,17 +72,17 @@ class BertScore(Scorer):
         return next(self.score_all([subject]))[1]
 
     def score_all(self, subjects: Sequence[Subject]) -> Iterator[tuple[int, Values]]:
-        texts = [[_one_line(t) for t in (s.summary.text, *s.references)] for s in subjects]
+        texts = [[_one_line(t) for t in (" ".join(s.credited), *s.references)] for s in subjects]
         needed = {text for each in texts for text in each}
         # Subjects come in topic order, so the last call's references are all that can recur.
         for text in self._embedded.keys() - needed:
             del self._embedded[text]
         self._embedded.update(self._embed(sorted(needed - self._embedded.keys())))
-        for place, each in enumerate(texts):
+        for index, each in enumerate(texts):
             summary, *references = (self._embedded[text] for text in each)
             scores = [_matched(summary, reference) for reference in references]
             best = dict(zip(RECALL_PRECISION_F1, map(max, zip(*scores, strict=True)), strict=False))
-            yield place, Values({self.spec.key: best} if best else {})
+            yield index, Values({self.spec.key: best} if best else {})
 
     @cached_property
     def _embedded(self) -> dict[str, Embedded]:

@@ -11,6 +11,7 @@ COUNTS = ("sentences", "added", "dropped", "rightly")
 
 class Filtering(Scorer):
     reads = frozenset({Reads.INPUT})
+    needs_summary = False
 
     @property
     def metrics(self) -> list[Metric]:

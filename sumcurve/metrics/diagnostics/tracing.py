@@ -1,7 +1,7 @@
 """Which words a system's clean and noisy summaries both hold.
 
-Where both are extracts, a word is its place in the clean source, however the noise copied,
-garbled or cut it. Written text has no such places, so there a word is its stem, and stop words
+Where both are extracts, a word is its position in the clean source, however the noise copied,
+garbled or cut it. Written text has no such positions, so there a word is its stem, and stop words
 are left out.
 """
 
@@ -25,17 +25,17 @@ class Attributed(NamedTuple):
     input: Sequence[Sentence]
 
     def quoted(self, number: int, language: str) -> int | None:
-        """The place in the input of a sentence that is taken from it whole."""
+        """The position in the input of a sentence that is taken from it whole."""
         supports, text = self.supports[number], self.sentences[number]
         if len(supports) != 1:
             return None
-        found = self.input[supports[0].place].text
+        found = self.input[supports[0].position].text
         is_same = found == text or letters(found, language) == letters(text, language)
-        return supports[0].place if is_same else None
+        return supports[0].position if is_same else None
 
 
-class Fate(NamedTuple):
-    """Of one sentence of a summary."""
+class SentenceOverlap(NamedTuple):
+    """What one sentence of a summary has in common with the other summary."""
 
     words: int
     shared: int
@@ -46,17 +46,24 @@ class Fate(NamedTuple):
     """How many sentences of the other summary have."""
 
 
-def fates(clean: Attributed, noisy: Attributed, language: str) -> tuple[list[Fate], list[Fate]]:
-    before, after = _places(clean, clean.input, language), _places(noisy, clean.input, language)
+def overlaps(
+    clean: Attributed, noisy: Attributed, language: str
+) -> tuple[list[SentenceOverlap], list[SentenceOverlap]]:
+    before, after = (
+        _source_words(clean, clean.input, language),
+        _source_words(noisy, clean.input, language),
+    )
     if before is None or after is None:
         before, after = _stems(clean.sentences, language), _stems(noisy.sentences, language)
-    return _fates(before, after), _fates(after, before)
+    return _overlaps(before, after), _overlaps(after, before)
 
 
-def _fates(own: list[Words], other: list[Words]) -> list[Fate]:
+def _overlaps(own: list[Words], other: list[Words]) -> list[SentenceOverlap]:
     held = set().union(*other)
     return [
-        Fate(len(each), sum(map(held.__contains__, each)), own[:n].count(each), other.count(each))
+        SentenceOverlap(
+            len(each), sum(map(held.__contains__, each)), own[:n].count(each), other.count(each)
+        )
         for n, each in enumerate(own)
     ]
 
@@ -70,17 +77,19 @@ def _stems(sentences: Sequence[str], code: str) -> list[Words]:
     return stems
 
 
-def _places(summary: Attributed, source: Sequence[Sentence], language: str) -> list[Words] | None:
+def _source_words(
+    summary: Attributed, source: Sequence[Sentence], language: str
+) -> list[Words] | None:
     found = []
     for number in range(len(summary.sentences)):
-        if (place := summary.quoted(number, language)) is None:
+        if (position := summary.quoted(number, language)) is None:
             return None
-        sentence = summary.input[place]
+        sentence = summary.input[position]
         if sentence.origin == INJECTED or sentence.source is None:
-            # Added text has no place in the clean source, but is itself wherever it recurs.
+            # Added text has no position in the clean source, but is itself wherever it recurs.
             own = _words_of(sentence.text, language) if sentence.origin == INJECTED else None
         elif sentence.origin == EDITED:
-            own = _stretch(summary.input, place, source, language)
+            own = _stretch(summary.input, position, source, language)
         else:
             own = _words_of(source[sentence.source].text, language)
         if own is None:
@@ -90,7 +99,7 @@ def _places(summary: Attributed, source: Sequence[Sentence], language: str) -> l
 
 
 def _stretch(
-    passages: Sequence[Sentence], place: int, source: Sequence[Sentence], language: str
+    passages: Sequence[Sentence], position: int, source: Sequence[Sentence], language: str
 ) -> Words | None:
     """The clean words that a passage was cut from. They include some of its `source` sentence.
 
@@ -103,9 +112,9 @@ def _stretch(
     def between(first: int, last: int) -> str:
         return "".join(letters(sentence.text, language) for sentence in source[first:last])
 
-    wanted, home = said(passages[place]), passages[place].source or 0
+    wanted, home = said(passages[position]), passages[position].source or 0
     if not wanted:
-        return (passages[place].text,)
+        return (passages[position].text,)
     first, last = home, home + 1
     while first and len(between(first, home)) < len(wanted):
         first -= 1
@@ -117,8 +126,8 @@ def _stretch(
     if not starts:
         return None
     # A passage as short as "the" is told from its like by what comes before it.
-    before = said(passages[place - 1]) if place else ""
-    start = next((at for at in starts if around[:at].endswith(before[-at:] * bool(at))), starts[0])
+    before = said(passages[position - 1]) if position else ""
+    start = next((at for at in starts if not at or around[:at].endswith(before[-at:])), starts[0])
     found, offset = [], 0
     for sentence in source[first:last]:
         sizes = map(len, words(sentence.text, language))

@@ -32,7 +32,7 @@ _NOT_ENGLISH = "The default model knows only English, so this value says little.
 class Claim(NamedTuple):
     """A sentence of a summary, and what can be known of it without the model."""
 
-    place: int
+    sentence: int
     wording: float
     """Its word overlap with its evidence."""
     evidence: str = ""
@@ -42,7 +42,8 @@ class Claim(NamedTuple):
 
 
 class Faithfulness(Scorer):
-    reads = frozenset({Reads.SOURCE})
+    version = 2
+    reads = frozenset({Reads.SOURCE, Reads.BUDGET})
     libraries = (*LIBRARIES, *Unsupported.libraries)
     own_parameters = (Parameter("model", DEFAULT_MODEL, "An entailment model, or its folder."),)
 
@@ -77,8 +78,8 @@ class Faithfulness(Scorer):
         claims = [list(_claims(subject)) for subject in subjects]
         questions = (claim.question for each in claims for claim in each if claim.question)
         beliefs = self._entailment.beliefs(questions)
-        for place, subject in enumerate(subjects):
-            yield place, self._values(subject, claims[place], beliefs)
+        for index, subject in enumerate(subjects):
+            yield index, self._values(subject, claims[index], beliefs)
 
     @cached_property
     def _entailment(self) -> Entailment:
@@ -96,9 +97,9 @@ class Faithfulness(Scorer):
         ]
         marks = [
             Mark(
-                claim.place,
+                claim.sentence,
                 0,
-                len(subject.summary.sentences[claim.place]),
+                len(subject.summary.sentences[claim.sentence]),
                 f"Support {support:.2f} of 1. The nearest evidence: {claim.evidence}",
             )
             for claim, support in zip(claims, supports, strict=True)
@@ -107,22 +108,32 @@ class Faithfulness(Scorer):
         is_foreign = subject.language != "en" and self.values["model"] == DEFAULT_MODEL
         reason = _NOT_ENGLISH if is_foreign and any(claim.question for claim in claims) else ""
         detail = Detail(marks, "may not follow from the clean source", reason)
-        return self.single(min(1.0, fmean(supports)), detail.stored())
+        inside = sum(claim.sentence < len(subject.credited) for claim in claims)
+        return self.single(_mean_support(supports[:inside], supports[inside:]), detail.stored())
+
+
+def _mean_support(inside: list[float], overrun: list[float]) -> float:
+    """A sentence past the budget counts only if it lowers the mean."""
+    counted = list(inside)
+    for support in sorted(overrun):
+        if not counted or support < fmean(counted):
+            counted.append(support)
+    return min(1.0, fmean(counted))
 
 
 def _claims(subject: Subject) -> Iterator[Claim]:
     source, sentences = clean_source(subject.source, subject.language), subject.summary.sentences
-    for place, sentence in enumerate(sentences):
+    for number, sentence in enumerate(sentences):
         if not WORD.search(sentence):
             continue
         if source.has_copy_of(sentence):
-            yield Claim(place, wording=1)
+            yield Claim(number, wording=1)
             continue
         passages = evidence_in(source).of(sentence)
         evidence, statement = joined_up(passages), recased(joined_up([sentence]), source.spellings)
         wording = overlap([statement], CleanSource((evidence,), subject.language)) or 0
         if not all(fact.is_supported for fact in facts_of(source).check(sentence)):
             # Entailment models often overlook a changed name or number.
-            yield Claim(place, wording, evidence, belief=0)
-        elif not (sentence.endswith(":") and sentences[place + 1 :]):  # "The main points are:"
-            yield Claim(place, wording, evidence, Question(evidence, statement))
+            yield Claim(number, wording, evidence, belief=0)
+        elif not (sentence.endswith(":") and sentences[number + 1 :]):  # "The main points are:"
+            yield Claim(number, wording, evidence, Question(evidence, statement))

@@ -50,12 +50,13 @@ class Rouge(Scorer):
 
     def score(self, subject: Subject) -> Values:
         settings, summary = self._settings, subject.summary
+        most = subject.budget.sentences  # Perl can cut only at words and bytes.
         if self.values["cuts_at_budget"]:
             settings = replace(settings, word_limit=subject.budget.words)
         score = _scoring(tuple(subject.references), settings, subject.language)
-        texts = {"": summary.text}
+        texts = {"": "\n".join(summary.sentences[:most])}
         if summary.indices is not None and any(n in subject.input.achieved for n in _GARBLING):
-            chosen = (subject.input.sentences[index] for index in summary.indices)
+            chosen = (subject.input.sentences[index] for index in summary.indices[:most])
             texts[RESTORED] = "\n".join(sentence.restored or sentence.text for sentence in chosen)
         return Values(
             {
@@ -70,14 +71,16 @@ def declare(settings: Settings, cuts_at_budget: bool) -> list[Metric]:
     """Each metric, and then each again for the chosen sentences without their word errors."""
     # The flags that only choose metrics are no part of what one of them means.
     shared = replace(settings, max_n=0, lcs=True, skip_kinds=())
-    signature = f"{shared.flags}, {settings.tokens} tokens" + ", cut at the budget" * cuts_at_budget
+    signature = f"{shared.flags}, {settings.tokens} tokens"
+    if cuts_at_budget:
+        signature += ", cut at the budget"
     metrics = [
         Metric(
             name,
             f"The {_units(name)} that a summary shares with the references; {_MISSES}.",
             signature,
             RECALL_PRECISION_F1,
-            "recall",
+            "f1",
             length_bias=("recall", "f1"),
         )
         for name in settings.metrics

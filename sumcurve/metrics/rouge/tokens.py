@@ -1,5 +1,6 @@
 """Text to ROUGE's tokens: tokenise, remove stop words, stem."""
 
+import codecs
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
 from importlib.resources import files
@@ -81,8 +82,8 @@ def _tokenizer(language: Language | None, stem: bool, drop_stop_words: bool) -> 
 
 
 def _unicode_words(language: Language, data: bytes) -> list[str]:
-    # A byte limit may have cut the last character in two.
-    return language.words(data.decode(errors="ignore"))
+    # A byte limit may have cut the last character in two, and this decoder holds that half back.
+    return language.words(codecs.getincrementaldecoder("utf-8")().decode(data))
 
 
 def _perl_stem(token: str) -> str:

@@ -6,7 +6,7 @@ from summarizers.text.words import chunks, join_chunks
 
 
 def lines_of(text: str) -> list[bytes]:
-    return list(filter(None, text.encode(errors="surrogatepass").split(b"\n")))
+    return list(filter(None, text.encode().split(b"\n")))
 
 
 def cut_language(settings: Settings, language: str) -> str:
@@ -47,7 +47,7 @@ def _first_words(lines: list[bytes], left: int) -> list[bytes]:
 
 def _first_segmented_words(lines: list[bytes], left: int, language: str) -> list[bytes]:
     for number, line in enumerate(lines):
-        words = chunks(line.decode(errors="replace"), language)
+        words = chunks(line.decode(), language)
         if len(words) >= left:
             return [*lines[:number], join_chunks(words[:left], language).encode()]
         left -= len(words)

@@ -1,11 +1,11 @@
-"""Fates against a recomputation that numbers the source's words before the noise."""
+"""Overlaps against a recomputation that numbers the source's words before the noise."""
 
 from random import Random
 
 import pytest
 
 from sumcurve.attribution import attribute
-from sumcurve.metrics.diagnostics.tracing import Attributed, fates
+from sumcurve.metrics.diagnostics.tracing import Attributed, overlaps
 from sumcurve.noise.model import COPY, EDITED, INJECTED, KEPT, Sentence
 from sumcurve.noise.registry import perturb
 from sumcurve.summary import Summary
@@ -21,8 +21,7 @@ def extract(sentences, indices):
 
 
 def written(lines, sentences):
-    texts = [sentence.text for sentence in sentences]
-    return Attributed(lines, attribute(Summary(lines), texts, "en"), sentences)
+    return Attributed(lines, attribute(Summary(lines), sentences, "en"), sentences)
 
 
 def numbered(sentences):
@@ -53,11 +52,11 @@ def test_shared_words_are_those_at_the_same_places_of_the_source(noise, level):
         if size != noisy_size:
             continue
         ours, theirs = chance.sample(range(10), 4), chance.sample(range(len(noisy)), 4)
-        found = fates(extract(clean, ours), extract(noisy, theirs), "en")
+        found = overlaps(extract(clean, ours), extract(noisy, theirs), "en")
         sides = [before[n] for n in ours], [after[n] for n in theirs]
         for own, other, result in zip(sides, reversed(sides), found, strict=True):
             expected = [(len(each), len(each & set().union(*other))) for each in own]
-            assert [fate[:2] for fate in result] == expected
+            assert [overlap[:2] for overlap in result] == expected
         checked += 1
     assert checked > 40
 
@@ -71,7 +70,7 @@ def test_a_copy_is_its_original_and_two_halves_are_no_repeat():
         Sentence("Roads", EDITED, 1),
         Sentence("shut.", EDITED, 1),
     ]
-    before, after = fates(extract(clean, [0]), extract(noisy, range(5)), "en")
+    before, after = overlaps(extract(clean, [0]), extract(noisy, range(5)), "en")
     assert before == [(4, 4, 0, 2)]
     assert after == [(4, 4, 0, 1), (4, 4, 1, 1), (2, 0, 0, 0), (1, 0, 0, 0), (1, 0, 0, 0)]
 
@@ -80,5 +79,5 @@ def test_written_summaries_share_their_stems():
     source = [Sentence("The river flooded the town on Monday.", KEPT, 0)]
     one = written(["A river floods the town.", "Nobody drowned."], source)
     other = written(["The towns were flooded by rain."], source)
-    before, after = fates(one, other, "en")
-    assert [fate[:2] for fate in before + after] == [(3, 2), (2, 0), (3, 2)]
+    before, after = overlaps(one, other, "en")
+    assert [overlap[:2] for overlap in before + after] == [(3, 2), (2, 0), (3, 2)]
