@@ -1,4 +1,4 @@
-"""Whether a system gave a whole summary at all."""
+"""Whether a system gave a whole summary at all. The engine gives a failed cell its 0."""
 
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
@@ -13,7 +13,6 @@ _ABOUT = (
 class Answered(Scorer):
     reads = frozenset({Reads.ANSWER})
     needs_summary = False
-    scores_failures = True
 
     @property
     def metrics(self) -> list[Metric]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sumcurve.attribution import ATTRIBUTION_VERSION
 from sumcurve.backends.component import text_versions
-from sumcurve.metrics.metric import Metric
+from sumcurve.metrics.metric import INJECTED_WORDS, Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.noise.model import INJECTED
 from summarizers.text.words import word_count
@@ -28,7 +28,7 @@ class Injected(Scorer):
             _ABOUT,
             f"version {self.version}",
             higher_is_better=False,
-            counts="words from injected text",
+            counts=INJECTED_WORDS,
             role="error",
         )
         return [metric]

@@ -12,6 +12,14 @@ _STATISTICS_ABOUT = {
     "invented": "Invented names and numbers are in neither the clean source nor the input.",
     "misheard": "Misheard names and numbers came from the noisy input.",
 }
+UNSUPPORTED_MENTIONS = "unsupported names and numbers"
+INJECTED_WORDS = "words from injected text"
+_FINDINGS = {
+    (UNSUPPORTED_MENTIONS, VALUE): "an unsupported name or number",
+    (UNSUPPORTED_MENTIONS, "invented"): "an invented name or number",
+    (UNSUPPORTED_MENTIONS, "misheard"): "a misheard name or number",
+    (INJECTED_WORDS, VALUE): "injected text",
+}
 RESTORED = " restored"
 """Ends the name of a metric's twin, which scores chosen sentences without their word errors."""
 
@@ -61,6 +69,10 @@ class Metric:
 
     def statistic_about(self, statistic: str) -> str:
         return _STATISTICS_ABOUT.get(statistic, "")
+
+    def finding(self, statistic: str) -> str:
+        """What a topic has if its value is above 0, as in '… in 9 of 20 topics'. Often ''."""
+        return _FINDINGS.get((self.counts, statistic), "")
 
     def title(self, statistic: str) -> str:
         if len(self.statistics) == 1 or statistic == VALUE:

@@ -13,7 +13,7 @@ from sumcurve.backends.component import Component, each_or_its_error
 from sumcurve.metrics.budget import within_budget
 from sumcurve.metrics.metric import VALUE, Metric
 from sumcurve.noise.model import NoisyTopic
-from sumcurve.summary import Outcome, Summary
+from sumcurve.summary import Summary
 from summarizers.budget import Budget
 
 
@@ -78,8 +78,6 @@ class Scorer(Component, ABC):
     reads: frozenset[Reads] = frozenset()
     needs_summary = True
     """False if `score` also takes an empty, refused or malformed answer."""
-    scores_failures = False
-    """True if `score` also takes a cell in which no answer came."""
 
     @property
     @abstractmethod
@@ -98,9 +96,7 @@ class Scorer(Component, ABC):
         """As `score_all`, under the rule that saying nothing never wins. Runs call this."""
         to_score = []
         for index, subject in enumerate(subjects):
-            if subject.summary.outcome == Outcome.FAILED and not self.scores_failures:
-                yield index, Values({})
-            elif self.needs_summary and not subject.summary.sentences:
+            if self.needs_summary and not subject.summary.sentences:
                 yield index, self.without_summary(subject)
             else:
                 to_score.append(index)

@@ -13,7 +13,7 @@ from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import find_noise
 from sumcurve.systems.registry import MODELS
-from summarizers.errors import InputError, unknown
+from summarizers.errors import InputError
 from summarizers.registry import SYSTEMS as BUILT_IN_SYSTEMS
 from summarizers.spec import Spec, expand_spec
 
@@ -68,19 +68,6 @@ def with_metrics(plan: Plan, typed: Sequence[str], workspace: Workspace) -> Plan
     return plan
 
 
-def with_main_statistic(plan: Plan, statistic: str) -> Plan:
-    """ROUGE is judged by this statistic. If it has no such one, any metric that has it is."""
-    having = [
-        s for s in plan.scorers if not s.is_diagnostic and statistic in s.metrics[0].statistics
-    ]
-    if not having:
-        offered = dict.fromkeys(name for m in plan.metrics.values() for name in m.statistics)
-        raise unknown("field", statistic, offered)
-    chosen = [scorer for scorer in having if scorer.name == registry.ROUGE] or having
-    changed = [_judged_by(each, statistic) if each in chosen else each for each in plan.scorers]
-    return replace(plan, scorers=changed)
-
-
 def with_defaults(
     plan: Plan, workspace: Workspace, only_diagnostics: bool = False, has_imports: bool = False
 ) -> Plan:
@@ -88,6 +75,8 @@ def with_defaults(
     occasions = {Occasion.ALWAYS} | _occasions(plan.systems, plan.noises, has_imports)
     if not plan.has_references:
         occasions.add(Occasion.NO_REFERENCES)
+    if plan.has_facts:
+        occasions.add(Occasion.FACTS)
     return _with_defaults_for(occasions, plan, workspace, only_diagnostics)
 
 
@@ -114,6 +103,11 @@ def with_scorer(plan: Plan, scorer: PlannedScorer) -> Plan:
     """One that the plan has is passed over."""
     if Reads.REFERENCES in scorer.reads and not plan.has_references:
         raise InputError(f"{scorer.spec} needs references, and {plan.corpus} has none.")
+    if Reads.FACTS in scorer.reads and not plan.has_facts:
+        raise InputError(
+            f"{scorer.spec} needs a list of facts for each topic, and {plan.corpus} has none. "
+            "Add the corpus with a column 'facts', or with --facts-column."
+        )
     held = {each.spec: each for each in plan.scorers}.get(scorer.spec)
     if held and (held.name, held.identity) == (scorer.name, scorer.identity):
         return plan
