@@ -142,7 +142,7 @@ def _metric(name: str) -> list[str]:
     scorer = scorer_kind(name)(Spec(name), Workspace(Home(FOLDER)), defaultdict(str, rubric=RUBRIC))
     (metric,) = scorer.metrics
     better = "higher" if metric.higher_is_better else "lower"
-    return [f"`{name}`", metric.about, better, SCORERS[name].by_default]
+    return [f"`{name}`", metric.about, better, SCORERS[name].by_default or ""]
 
 
 def _parameters(by_owner: Mapping[str, Sequence[Parameter]]) -> str:

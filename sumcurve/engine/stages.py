@@ -189,7 +189,7 @@ def summarize(system: System, jobs: Sequence[SummaryJob]) -> Iterator[Results]:
 
 
 def score(scorer: Scorer, planned: PlannedScorer, jobs: Sequence[ValuesJob]) -> Iterator[Results]:
-    for number, result in scorer.score_all([job.subject for job in jobs]):
+    for number, result in scorer.evaluate([job.subject for job in jobs]):
         if isinstance(result, Exception):
             stored = StoredValues(None, error=_message(result))
         else:

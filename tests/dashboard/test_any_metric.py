@@ -34,7 +34,7 @@ def lines(path, rows):
 @pytest.fixture
 def padded(sumcurve, monkeypatch, tmp_path):
     """Makes a run in which `terse` has no padding, and `wordy` has 2 or 3 words, then 4 or 5."""
-    monkeypatch.setitem(registry.SCORERS, "padding", registry.Entry(f"{__name__}:Padding"))
+    monkeypatch.setitem(registry.SCORERS, "padding", registry.ScorerEntry(f"{__name__}:Padding"))
     topic = {
         "documents": [["Rain fell all blah day.", "Roads shut."]],
         "references": ["Rain fell."],

@@ -59,7 +59,7 @@ class Choice:
     def supports(self) -> list[list[Support]]:
         if not (self.summary and self.input):
             return [[] for _ in self.sentences]
-        return attribute(self.summary, self.input.flat_texts, self.language)
+        return attribute(self.summary, self.input.sentences, self.language)
 
     @property
     def attributed(self) -> Attributed:

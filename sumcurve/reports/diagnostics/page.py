@@ -25,7 +25,6 @@ from sumcurve.reports.pin import Block, Gone, Pin
 
 _CHARTS = {
     CHANGED: "Words that the clean summary lacks",
-    "injected_share": "Words from injected text",
     "seen": "Share of the input that the model saw",
     "words": "Words in a summary",
 }
@@ -66,7 +65,7 @@ class Diagnostics:
                 else {}
             )
 
-        traits = study.cell_figures(db, *tables.TRAITS_READ, "injected_share")
+        traits = study.cell_figures(db, *tables.TRAITS_READ)
         found = every_field("changes"), every_field("filtering")
         achieved = achieved_tables(study, study.achieved(db))
         return cls(study, traits, *found, achieved, study.remarks(db))
@@ -112,7 +111,7 @@ class Diagnostics:
         """Those that have something to show under this noise."""
         frames, charts = self.traits | self.changes, {}
         for name, title in _CHARTS.items():
-            if name not in frames or (name == "injected_share" and self.changes):
+            if name not in frames:
                 continue
             points = mean_points(frames[name])
             values = points.loc[points["noise"].isin([noise, ORIGINAL]), "value"]

@@ -133,7 +133,7 @@ class Card:
 
     def _strip(self) -> Html:
         """The input from its first sentence to its last, with a tick for each one used."""
-        used = sorted({support.place for each in self.choice.supports for support in each})
+        used = sorted({support.position for each in self.choice.supports for support in each})
         if not (used and self.choice.input):
             return Html()
         size, colour = len(self.choice.passages), look(self.system).colour

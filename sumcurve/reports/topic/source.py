@@ -25,7 +25,7 @@ def source_pane(card: Card, number: int | None, cards: Sequence[Card], scrolls: 
         return Html()
     supports = [] if number is None else choice.supports[number]
     if supports or scrolls:
-        anchors = [support.place for support in supports] or [0]
+        anchors = [support.position for support in supports] or [0]
         shown = _shown(len(choice.passages), anchors, _REACH if scrolls else 1)
     else:
         alike = (each.choice for each in cards if each.place == card.place)
@@ -46,11 +46,11 @@ def source_pane(card: Card, number: int | None, cards: Sequence[Card], scrolls: 
 
 def _answer(card: Card, number: int, supports: Sequence[Support]) -> Html:
     def named(support: Support) -> str:
-        is_added = card.choice.passages[support.place].origin == INJECTED
+        is_added = card.choice.passages[support.position].origin == INJECTED
         facts = ["injected by the noise"] * is_added
         if not card.choice.quoted(number):
             facts.append(f"{figures.part(support.share)} of its words")
-        return f"sentence {support.place + 1:,}" + f" ({', '.join(facts)})" * bool(facts)
+        return f"sentence {support.position + 1:,}" + f" ({', '.join(facts)})" * bool(facts)
 
     found = " and ".join(map(named, supports)) or "nothing in this input"
     verb = "is" if card.choice.quoted(number) else "rests on"
@@ -70,7 +70,7 @@ def _passages(choice: Choice, shown: list[int], supports: Sequence[Support]) -> 
     sizes = list(map(len, choice.input.documents))
     openings = {start: n for n, start in enumerate(accumulate([0, *sizes[:-1]]), 1)}
     dropped = {each.sentence: each for each in choice.dropped or ()}
-    lit, due = {support.place for support in supports}, 0
+    lit, due = {support.position for support in supports}, 0
     for place in [*shown, len(choice.passages)]:
         if place > due:
             yield tag("p.sc-fold", f"… {figures.counted(place - due, 'sentence')} …")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sumcurve.library.results.case import Choice
-from sumcurve.metrics.diagnostics.tracing import Fate, fates, letters
+from sumcurve.metrics.diagnostics.tracing import SentenceOverlap, overlaps, letters
 from sumcurve.noise.model import COPY, EDITED, INJECTED, Sentence
 from sumcurve.reports.markup import Html, tag
 
@@ -41,11 +41,11 @@ def sentence_tags(clean: Choice, noisy: Choice | None) -> tuple[list[list[Tag]],
     before, after = _origins(clean), _origins(noisy) if noisy else []
     if not (noisy and clean.sentences and noisy.sentences):
         return before, after
-    were, are = fates(clean.attributed, noisy.attributed, clean.language)
+    were, are = overlaps(clean.attributed, noisy.attributed, clean.language)
     removed = _removed(clean, noisy)
     for tags, fate, supports in zip(before, were, clean.supports, strict=True):
         tags.insert(0, _fate(fate, LOST))
-        if supports and all(support.place in removed for support in supports):
+        if supports and all(support.position in removed for support in supports):
             tags.append(MISSING)
     for tags, fate in zip(after, are, strict=True):
         # That injected text is new needs no saying.
@@ -59,7 +59,7 @@ def explained(tags: Iterable[Tag]) -> list[Html]:
     return [tag("span", each.html, each.meaning) for each in meanings.values()]
 
 
-def _fate(fate: Fate, absent: Tag) -> Tag:
+def _fate(fate: SentenceOverlap, absent: Tag) -> Tag:
     if fate.repeats:
         return REPEATED
     if fate.shared in (0, fate.words):
@@ -78,7 +78,7 @@ def _fate(fate: Fate, absent: Tag) -> Tag:
 def _origins(choice: Choice) -> list[list[Tag]]:
     found = []
     for number, supports in enumerate(choice.supports):
-        origins = [choice.passages[support.place].origin for support in supports]
+        origins = [choice.passages[support.position].origin for support in supports]
         if not supports:
             found.append([ON_NOTHING] if choice.passages else [])
         elif choice.quoted(number):
