@@ -9,6 +9,8 @@ from pathlib import Path
 from benchmarks import (
     attribution,
     denoising,
+    fit_boundaries,
+    fitted_noise,
     gate,
     keyphrases,
     metrics,
@@ -33,6 +35,9 @@ BENCHMARKS = {
     "default-metrics": metrics.default_metrics,
     "scaling": speed.scaling,
     "noise-memory": noise.memory,
+    "fitted-noise": fitted_noise.prediction,
+    "fitted-noise-speed": fitted_noise.speed,
+    "boundaries": fit_boundaries.measure,
     "pages": pages.measure,
     "rivals": lambda bench: rivals.measure(bench.data),
     "large": lambda bench: rivals.measure_large(bench.data, bench.background),

@@ -19,6 +19,7 @@ from summarizers.text.language import Language, get_language
 # A class of words with few examples leans on the rate of all words, as if it had this many more.
 _OVERALL_WEIGHT = 10
 _CLASS_WEIGHTS = (1, 2, 5, 10, 30, 100)
+_FILLER_SHARE, _FEWEST_FILLED = 0.01, 5
 _FEWEST_NUMBERS = 3
 _WORDS_AFTER_NUMBER = 3
 
@@ -111,6 +112,7 @@ def _best_class_weight(model: FittedModel, seen: Counter[tuple[str, str, bool]])
 
 def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
     language = get_language(model.language)
+    fillers = _fillers(aligned)
     by_class, by_word, common, misspelled = [], [], Counter[str](), []
     for pair in aligned:
         spoken = [word.spoken for word in pair.words]
@@ -119,7 +121,7 @@ def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
                 continue
             heard = pair.heard(index)
             near = spoken[max(index - parts.NEARBY_WORDS, 0) : index + parts.NEARBY_WORDS]
-            kinds = _pattern(word.spoken, heard, near, language)
+            kinds = _pattern(word.spoken, heard, near, fillers, language)
             by_class += [(word.kind, " ".join(kinds)), ("", " ".join(kinds))]
             if kinds != [parts.PARTS]:
                 common.update(w for w, k in zip(heard, kinds, strict=True) if k == parts.COMMON)
@@ -135,16 +137,34 @@ def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
     _count_letters(model, misspelled)
 
 
-def _pattern(said: str, heard: list[str], near: list[str], language: Language) -> list[str]:
+def _fillers(aligned: list[AlignedPair]) -> set[str]:
+    """Words that are written for many different ones, such as "uh" or "inaudible"."""
+    errors = {
+        (heard, word.spoken)
+        for pair in aligned
+        for index, word in enumerate(pair.words)
+        for heard in pair.heard(index)
+        if heard != word.spoken
+    }
+    counts = Counter(heard for heard, _ in errors)
+    least = max(_FILLER_SHARE * len(errors), _FEWEST_FILLED)
+    return {heard for heard, count in counts.items() if count >= least}
+
+
+def _pattern(
+    said: str, heard: list[str], near: list[str], fillers: set[str], language: Language
+) -> list[str]:
     if len(heard) > 1 and "".join(heard).replace("-", "") == said.replace("-", ""):
         return [parts.PARTS]
-    return [_kind_of_error(said, word, near, language) for word in heard]
+    return [_kind_of_error(said, word, near, fillers, language) for word in heard]
 
 
-def _kind_of_error(said: str, heard: str, near: list[str], language: Language) -> str:
+def _kind_of_error(
+    said: str, heard: str, near: list[str], fillers: set[str], language: Language
+) -> str:
     if heard == said:
         return parts.SAME
-    if language.stop_words.issuperset(language.words(heard)):
+    if heard in fillers or language.stop_words.issuperset(language.words(heard)):
         return parts.COMMON
     if language.terms(heard) == language.terms(said):
         return parts.INFLECTED

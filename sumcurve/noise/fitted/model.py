@@ -23,7 +23,7 @@ INFLECTED = "<inflected>"
 MISSPELLED = "<misspelled>"
 SOUND_ALIKE = "<sound-alike>"
 COMMON = "<common>"
-"""Any stop word."""
+"""Any stop word or filler."""
 NEARBY = "<nearby>"
 """A word that belongs a little earlier or later."""
 
