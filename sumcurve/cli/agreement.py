@@ -1,4 +1,4 @@
-"""The Agreement page on the command line."""
+"""How well one metric follows another, as the Votes page says it."""
 
 import json
 import math
@@ -42,48 +42,60 @@ def agreement(
 ) -> None:
     """Say how well metric A follows metric B, for single summaries and for systems."""
     from store.connection import reading
-    from sumcurve.analysis.agreement import Agreement, Column, single_values
-    from sumcurve.analysis.comparison.choices import find_fields
+    from sumcurve.analysis.agreement import MetricStatistic, SummaryValues, ranked
+    from sumcurve.analysis.sides import find_metrics
     from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
+    from sumcurve.pages.votes.agreement import raters_claim, raters_evidence, raters_of
+
+    def named(typed: list[str], statistic: str | None) -> list[MetricStatistic]:
+        statistic = statistic and statistic.lower()
+        metrics = find_metrics(study.plan.metrics, typed, statistic)
+        return [MetricStatistic(each, each.statistic_or_main(statistic)) for each in metrics]
 
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
         warn([] if found.is_finished else [f"The run is not finished. {progress_label(found)}."])
         with reading(db):
             study = Study.load(db, found)
-            b = Column(
-                *find_fields(study, [against], against_field and against_field.lower(), {})[0]
-            )
-            asked = find_fields(study, metric or (), field and field.lower(), {})
-            columns = [Column(*each) for each in asked if metric or each != b]
-            values = single_values(db, study, b, *columns)
-    every = [Agreement.of(values, a, b) for a in columns]
+            (b,) = named([against], against_field)
+            on_trial = [each for each in named(metric or [], field) if metric or each != b]
+            values = SummaryValues.read(db, study, [each.metric for each in (b, *on_trial)])
+            raters = raters_of(db, study, b)
+    every = [values.agreement(a, b) for a in on_trial]
     if not (paired := [each for each in every if len(each.pairs)]):
         raise InputError(
             f"No summary has both {b.title} and {', '.join(metric or ['another metric'])}."
         )
     warn(f"No summary has both {each.a.title} and {b.title}." for each in every if each.pairs.empty)
     if format == Format.JSON:
-        print(json.dumps({"rows": [row for each in paired for row in _rows(each)]}, indent=2))
-    else:
-        _print(paired)
+        rows = [row for each in paired for row in _rows(each)]
+        print(json.dumps({"rows": rows, "raters": raters and _numbers(raters._asdict())}, indent=2))
+        return
+    if raters:
+        print(f"{raters_claim(raters)}: {raters_evidence(raters)}.\n")
+    _print(ranked(paired))
 
 
 def _print(agreements: list["Agreement"]) -> None:
-    from sumcurve.reports.agreement import METHOD, conclusions, direction_note, written
+    from sumcurve.pages.votes.agreement import METHOD, conclusions, direction_note, written
 
     if len(agreements) == 1:
         for claim, evidence in conclusions(agreements[0]):
             print(f"{claim}: {evidence}.")
         print()
+    rows = [(each, "summaries", each.summaries) for each in agreements]
+    rows += [(each, "systems", each.systems) for each in agreements]
     print_table(
         [f"Against {agreements[0].b.title}", "Over", "Spearman", "Pearson"],
         (
-            [each.a.title, f"{found.points:,} {unit}", *map(written, found[:2])]
-            for unit in ("summaries", "systems")
-            for each in agreements
-            for found in [getattr(each, unit)]
+            [
+                each.a.title,
+                f"{found.points:,} {unit}",
+                written(found.spearman),
+                written(found.pearson),
+            ]
+            for each, unit, found in rows
         ),
     )
     print("", METHOD, *dict.fromkeys(filter(None, map(direction_note, agreements))), sep="\n")
@@ -92,14 +104,19 @@ def _print(agreements: list["Agreement"]) -> None:
 def _rows(agreement: "Agreement") -> list[dict[str, Any]]:
     names = {
         "metric": agreement.a.metric.name,
-        "field": agreement.a.field,
+        "field": agreement.a.statistic,
         "against": agreement.b.metric.name,
-        "against_field": agreement.b.field,
+        "against_field": agreement.b.statistic,
     }
     return [
         names
         | {"unit": unit, "points": found.points, "topics": agreement.topics, "correlation": kind}
-        | {name: None if math.isnan(number) else number for name, number in each._asdict().items()}
+        | _numbers(each._asdict())
         for unit, found in (("summaries", agreement.summaries), ("systems", agreement.systems))
         for kind, each in (("spearman", found.spearman), ("pearson", found.pearson))
     ]
+
+
+def _numbers(named: dict[str, float]) -> dict[str, float | None]:
+    """JSON has no NaN."""
+    return {name: None if math.isnan(number) else number for name, number in named.items()}

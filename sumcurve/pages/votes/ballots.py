@@ -1,0 +1,236 @@
+"""A ballot's result: the preference, the labels, the split topics and the metrics that agree."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from store.votes import Question, Vote
+from sumcurve.analysis.figures import counted
+from sumcurve.analysis.gaps import Verdict
+from sumcurve.analysis.preferences import concordances, preference_evidence, tested_poll
+from sumcurve.analysis.sides import Side
+from sumcurve.library.library import Library
+from sumcurve.library.voting import preferences
+from sumcurve.library.voting.ballots import Ballot, Choice, list_ballots, takes_votes
+from sumcurve.library.voting.preferences import PEOPLE, Poll
+from sumcurve.pages.blocks import (
+    Block,
+    Caption,
+    Cell,
+    Columns,
+    Details,
+    Heading,
+    Notice,
+    Sentence,
+    Slot,
+    Span,
+    Table,
+    Text,
+    joined,
+    system_name,
+)
+from sumcurve.pages.charts.palette import GREY, side_looks
+from sumcurve.pages.query import Link, level_key
+from sumcurve.pages.view import Choices
+
+OPEN_BALLOT = "open_ballot"
+"""The slot for the host's controls."""
+_TOPICS_LISTED = 100
+
+
+def ballots_of(library: Library, run_id: int) -> list[Ballot]:
+    """The run's, newest first, and then those that have no run left."""
+    every = list_ballots(library.db)[::-1]
+    own = [ballot for ballot in every if run_id in (ballot.a.run_id, ballot.b.run_id)]
+    return own + [each for each in every if each.a.run_id is None and each.b.run_id is None]
+
+
+def choose_ballot(library: Library, choices: Choices[Any], ballots: list[Ballot]) -> Ballot | None:
+    """By default the newest between the query's sides, and people's before a judge's."""
+    by_uid, asked = {ballot.uid: ballot for ballot in ballots}, set(choices.query.side)
+    labels = {uid: _label(library, ballot) for uid, ballot in by_uid.items()}
+    if uid := choices.optional("ballot", labels):
+        return by_uid[uid]
+    fitting = [each for each in ballots if not asked or asked == set(_side_keys(each))]
+    if not fitting:
+        return None
+    chosen = next((each for each in fitting if not each.judge), fitting[0])
+    choices.settle(ballot=chosen.uid)
+    return chosen
+
+
+def ballot_blocks(library: Library, ballot: Ballot | None) -> Iterator[Block]:
+    if ballot is None:
+        yield Notice(
+            "Nobody has voted yet. A ballot shows two systems' summaries without their names, and "
+            "asks the room which is better."
+        )
+        return
+    yield Heading(f"{ballot.a.name} or {ballot.b.name}? {_condition(library, ballot)}")
+    if ballot.closed:
+        yield from poll_blocks(library, preferences.poll_of(library.db, ballot))
+        return
+    if takes_votes(ballot):
+        yield Caption("This ballot is open. Its tally stays hidden until the host closes it.")
+    else:
+        yield Notice("Its summaries were deleted. Close it to see the votes so far.", "warning")
+    yield Slot(OPEN_BALLOT)
+
+
+def vote_blocks(library: Library, a: Side, b: Side) -> list[Block]:
+    """Every closed vote between two sides."""
+    keys = [(side.study.run.id, side.system) for side in (a, b)]
+    blocks: list[Block] = []
+    for poll in preferences.polls(library.db, *keys):
+        title = f"{_voters(poll).capitalize()}'s vote: {_condition(library, poll.ballots[0])}"
+        blocks += [Heading(title), *poll_blocks(library, poll)]
+    return blocks
+
+
+def poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
+    if not poll.votes:
+        yield Notice("This ballot was closed before anyone voted.")
+        return
+    sides = _sides(library, poll)
+    looks = side_looks([(side.study, side.system) for side in sides])
+    colours = [look.colour for look in looks] or [GREY, GREY]
+    a, b = system_name(poll.a.name, colours[0]), system_name(poll.b.name, colours[1])
+    yield from _preference(library, poll, a, b)
+    if sides:
+        key = "concordance", [each.uid for each in poll.ballots], preferences.version(library.db)
+        studies = [side.study for side in sides]
+        agreement = library.cached(studies, key, lambda: _metrics(library, poll, *sides))
+    else:
+        agreement = [Notice("A run of this vote is not here, so no metric is held against it.")]
+    yield Columns([[_tally(poll, a, b)], agreement])
+    yield from _topics(poll, a, b)
+
+
+def _preference(library: Library, poll: Poll, a: Span, b: Span) -> Iterator[Block]:
+    gap, who = tested_poll(library.db, poll), _voters(poll)
+    if gap.verdict == Verdict.WORSE:
+        claim: Text = [f"{who.capitalize()} prefers ", b]
+    elif gap.verdict == Verdict.BETTER:
+        claim = [f"{who.capitalize()} prefers ", a]
+    else:
+        claim = f"We cannot tell which {who} prefers"
+    tied = f", and {gap.ties:,} had no winner" if gap.ties else ""
+    count = [a, f" won {gap.wins:,} of {counted(gap.topics, 'topic')}, ", b, f" won {gap.losses:,}"]
+    yield Sentence([claim, ": ", count, tied, "."])
+    if poll.by == PEOPLE:
+        method = f"{counted(poll.voters, 'voter')}. A topic goes to the side with more votes."
+    else:
+        method = f"{poll.by} saw each pair in both orders. If those disagree, it is a tie."
+    yield Caption(f"{preference_evidence(gap, poll.a.name)}. {method}")
+
+
+def _tally(poll: Poll, a: Span, b: Span) -> Table:
+    given = [vote for _, vote in poll.votes]
+    chosen = Counter(vote.choice for vote in given)
+    a_labels = Counter(vote.a_label for vote in given if vote.a_label)
+    b_labels = Counter(vote.b_label for vote in given if vote.b_label)
+    rows = [["Chosen as the better", *_counts(chosen[Choice.A], chosen[Choice.B])]]
+    for label, _ in (a_labels + b_labels).most_common():
+        rows.append([f"Labelled “{label}”", *_counts(a_labels[label], b_labels[label])])
+    caption = (
+        f"Of {counted(len(given), 'vote')}, {chosen[Choice.TIE]:,} said that it was a tie, and "
+        f"{chosen[Choice.BOTH_BAD]:,} that both were bad."
+    )
+    title = "Votes and labels" if len(rows) > 1 else "Votes"
+    return Table(["", a, b], rows, title, caption)
+
+
+def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
+    found, who = concordances(library.db, poll, a, b), _voters(poll)
+    if not found:
+        return []
+    best = found[0]
+    if best.agrees > best.disagrees:
+        names = [each.name for each in found if each[1:] == best[1:]]
+        verb = "agrees" if len(names) == 1 else "agree"
+        topics = counted(best.agrees + best.disagrees + best.ties, "topic")
+        claim = f"{', '.join(names)} {verb} most: on {best.agrees:,} of {topics} with a winner."
+    else:
+        claim = f"No metric picks the winners of {who} more often than their losers."
+    header = ["", "Same winner", "Other winner", "Sees no difference"]
+    rows = [[each.name, *_counts(each.agrees, each.disagrees, each.ties)] for each in found]
+    title = f"Which metric agrees with {who}?"
+    return [Heading(title), Sentence(claim, is_minor=True), Table(header, rows)]
+
+
+def _topics(poll: Poll, a: Span, b: Span) -> Iterator[Block]:
+    header = ["Topic", a, b, "Tie", "Both bad", "Comments" if poll.by == PEOPLE else "Reason"]
+    questions = {question.a_topic: question for question, _ in poll.votes}
+
+    def row(topic: str) -> list[Cell | Text]:
+        given = poll.by_topic[topic]
+        chosen = Counter(vote.choice for vote in given)
+        comments = dict.fromkeys(f"“{vote.comment}”" for vote in given if vote.comment)
+        name = Cell(topic, link=_topic_link(poll, questions[topic]))
+        return [name, *_counts(*(chosen[choice] for choice in Choice)), joined(comments)]
+
+    by_division = sorted(poll.by_topic, key=lambda topic: -_minority(poll.by_topic[topic]))
+    listed = by_division[:_TOPICS_LISTED]
+    split = [topic for topic in listed if poll.by == PEOPLE and _minority(poll.by_topic[topic])]
+    if split:
+        yield Table(header, list(map(row, split)), "Topics that split the room", is_prose=True)
+    elif poll.voters > 1:
+        yield Caption("No topic split the room: none had votes for both sides.")
+    if rest := [topic for topic in listed if topic not in split]:
+        title = "The other topics" if split else "Topic by topic"
+        cut = "" if listed == by_division else "`sumcurve export --format votes` has them all."
+        yield Details(title, [Table(header, list(map(row, rest)), caption=cut, is_prose=True)])
+
+
+def _minority(votes: list[Vote]) -> int:
+    """The votes of the side that got fewer."""
+    chosen = Counter(vote.choice for vote in votes)
+    return min(chosen[Choice.A], chosen[Choice.B])
+
+
+def _topic_link(poll: Poll, question: Question) -> Link | None:
+    if not poll.has_both_runs:
+        return None
+    samples = sorted({question.a_sample, question.b_sample})
+    return Link.to(
+        "topic",
+        run=poll.a.run_id,
+        side=_side_keys(poll),
+        at=level_key(poll.noise, poll.level),
+        topic=question.a_topic,
+        seed=question.seed or None,
+        sample=samples[-1] or None,
+    )
+
+
+def _sides(library: Library, poll: Poll) -> list[Side]:
+    """Both, or none if either has lost its run."""
+    if poll.a.run_id is None or poll.b.run_id is None:
+        return []
+    a, b = library.study(poll.a.run_id), library.study(poll.b.run_id)
+    return [Side(a, poll.a.system), Side(b, poll.b.system)]
+
+
+def _side_keys(vote: Ballot | Poll) -> list[str]:
+    return [f"{side.run_id}:{side.system}" for side in (vote.a, vote.b)]
+
+
+def _voters(poll: Poll) -> str:
+    return "the room" if poll.by == PEOPLE else "the judge"
+
+
+def _counts(*numbers: int) -> list[Cell | Text]:
+    return [Cell(f"{number:,}", number) for number in numbers]
+
+
+def _condition(library: Library, ballot: Ballot) -> str:
+    level = ballot.noise, ballot.level
+    for side in (ballot.a, ballot.b):
+        if side.run_id is not None and level in (study := library.study(side.run_id)).levels:
+            return study.plan.condition_label(*level)
+    return "Original" if level_key(*level) == ballot.noise else f"{ballot.noise} {ballot.level:g}"
+
+
+def _label(library: Library, ballot: Ballot) -> str:
+    state = ballot.judge or (ballot.created[:10] if ballot.closed else "open")
+    return f"{ballot.a.name} or {ballot.b.name} · {_condition(library, ballot)} · {state}"
