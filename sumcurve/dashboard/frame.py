@@ -1,61 +1,47 @@
-"""What every page has: the store, the style sheet, and mistakes shown as messages.
+"""What every page has: the library, the style sheet, and mistakes shown as messages.
 
 Streamlit reads Markdown in labels and messages, so users' text goes only through `show`.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 import streamlit as st
 
 from store.connection import Database
 from sumcurve import sharing
 from sumcurve.corpora.options import for_page
-from sumcurve.dashboard.controls import CONTROLS
-from sumcurve.dashboard.url_state import View
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
+from sumcurve.library.library import Library
 from sumcurve.library.runs import start_first_run
-from sumcurve.reports import markup
-from sumcurve.reports.markup import Html, tag
+from sumcurve.pages.blocks import Block, Notice, NoticeKind, Paragraph, Text
+from sumcurve.render.html import HtmlWriter
+from sumcurve.render.markup import Html, stylesheet, tag
 
 P = ParamSpec("P")
-NO_LABEL: dict[str, Any] = {"label_visibility": "collapsed"}
-_HAS_DIALOG = "has-dialog"
+_HAS_DIALOG, _MESSAGES = "has-dialog", "messages"
 _PAGE_RULES = Html(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
 
 
-@dataclass(frozen=True)
-class Page:
-    home: Home
-    db: Database
-    view: View
-
-
-def serve(name: str, draw: Callable[[Page], None]) -> None:
-    st.html(markup.stylesheet() + tag("style", _PAGE_RULES))
-    with (messages := st.container()):
-        for message in st.session_state.pop("messages", []):
-            show(message)
+def serve(draw: Callable[[Library], None]) -> None:
+    st.html(stylesheet() + tag("style", _PAGE_RULES))
+    with optional_area("messages"):
+        show(*st.session_state.pop(_MESSAGES, []))
     st.session_state[_HAS_DIALOG] = False
-    home, view = Home.current(), View(name)
     address, allowed = st.get_option("server.address"), st.get_option("server.allowedHosts")
     if sharing.is_unknown_visit(address, _host(), allowed):
         notify("This dashboard answers only as localhost. See 'Sharing' in its manual.", "error")
         return
-    with explained(), home.open() as db:
+    with explained(), (home := Home.current()).open() as db:
         if not is_read_only():
             with explained():
                 start_first_run(home, db)
-        draw(Page(home, db, view))
-        if view.warning:
-            with messages:
-                notify(view.warning, "warning")
-        view.publish()
+        draw(Library(home, db))
 
 
 def is_read_only() -> bool:
@@ -66,26 +52,28 @@ def _host() -> str:
     return st.context.headers.get("Host", "localhost")
 
 
-def show(*parts: object) -> None:
-    if html := markup.join(parts):
+def optional_area(name: str) -> st.delta_generator.DeltaGenerator:
+    """It takes no room while empty, and what follows it is not drawn anew when it fills."""
+    return st.container(key=f"optional-{name}")
+
+
+def show(*blocks: Block) -> None:
+    """Without charts, slots and downloads, which `drawing.draw` adds."""
+    if html := HtmlWriter(is_live=True).blocks(blocks).strip():
         st.html(str(html))
 
 
-def heading(*text: object) -> None:
-    show(markup.heading(*text))
-
-
-def notify(text: object, kind: str = "info") -> None:
+def notify(text: Text, kind: NoticeKind = "info") -> None:
     show(_notice(text, kind))
 
 
-def notify_next(text: object, kind: str = "success") -> None:
+def notify_next(text: Text, kind: NoticeKind = "success") -> None:
     """Shown at the top after the coming rerun."""
-    st.session_state.setdefault("messages", []).append(_notice(text, kind))
+    st.session_state.setdefault(_MESSAGES, []).append(_notice(text, kind))
 
 
-def _notice(text: object, kind: str) -> Html:
-    return markup.notice(for_page(text, CONTROLS) if type(text) is str else text, kind)
+def _notice(text: Text, kind: NoticeKind) -> Notice:
+    return Notice(for_page(text, LABELS) if isinstance(text, str) else text, kind)
 
 
 @contextmanager
@@ -97,11 +85,13 @@ def explained() -> Iterator[None]:
             notify(explain(error), "error")
 
 
-def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    """A dialog that `refresh` will not close while someone types in it."""
+def dialog(
+    title: str, dismissible: bool = True
+) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """`refresh` does not close it. One that is not `dismissible` needs a button that does."""
 
     def decorate(draw: Callable[P, None]) -> Callable[P, None]:
-        @st.dialog(title, width="medium", on_dismiss="rerun")
+        @st.dialog(title, width="medium", dismissible=dismissible, on_dismiss="rerun")
         @wraps(draw)
         def held_open(*arguments: P.args, **keywords: P.kwargs) -> None:
             st.session_state[_HAS_DIALOG] = True
@@ -132,7 +122,7 @@ def ask_name(name: str, rename: Callable[[Home, str], object]) -> None:
 
 @dialog("Are you sure?")
 def confirm_deletion(question: str, delete: Callable[[Home, Database], object]) -> None:
-    show(tag("p.sc-text", question))
+    show(Paragraph(question))
     with st.container(horizontal=True):
         is_sure, is_kept = st.button("Yes, delete", type="primary"), st.button("Keep it")
     if is_kept:

@@ -44,6 +44,8 @@ class Span:
     link: Link | None = None
     colour: str = ""
     """A system's, as `#RRGGBB`. It is drawn as a dot before the text."""
+    shade: float | None = None
+    """From 0 to 1. The colour then tints the text by that much, in place of the dot."""
 
 
 Text = str | Span | Sequence["Text"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from sumcurve.pages import blocks as b
 from sumcurve.pages.blocks import Block, Text, as_cell, plain
@@ -14,6 +15,7 @@ from sumcurve.sharing import shareable
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _COLOUR = re.compile(r"#[0-9A-Fa-f]{3,8}")
 _MOST_BORDERS = 100
+_MOST_PASSAGES = 30
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class HtmlWriter:
             case b.Cards(cards, beside, key):
                 marks = tag("div.sc-marks", *(tag("span", self.text(each)) for each in key))
                 row = tag("div", tag("div.sc-cards", self.blocks(cards)), marks)
-                aside = tag("div.sc-aside", self.blocks(beside))
+                shown = beside if self.is_live else map(_excerpt, beside)
+                aside = tag("div.sc-aside", self.blocks(shown))
                 return tag("div.sc-case", row, aside) if beside else row
             case b.Details(summary, blocks, is_open):
                 parts = tag("summary", self.text(summary)), self.blocks(blocks)
@@ -84,7 +87,10 @@ class HtmlWriter:
         if not isinstance(text, b.Span):
             return join(self.text(part, clean) for part in text)
         body = self.text(text.text, clean)
-        if text.colour:
+        if text.shade is not None:
+            alpha = round(170 * min(max(text.shade, 0), 1))
+            body = tag("span", body, style=_background(f"{text.colour}{alpha:02X}"))
+        elif text.colour:
             body = tag("span.sc-swatch", style=_background(text.colour)) + body
         if text.tone or text.hover:
             kind = f"sc-{text.tone}" if text.tone else "sc-term"
@@ -141,6 +147,23 @@ def document(title: str, body: Html) -> str:
     return f"<!doctype html>\n{page}\n"
 
 
+def _excerpt(card: b.Card) -> b.Card:
+    """A file cannot scroll, so a long source keeps what is lit, in context, or else its start."""
+    passages = {n: each for n, each in enumerate(card.blocks) if isinstance(each, b.Passage)}
+    if len(passages) <= _MOST_PASSAGES:
+        return card
+    lit = [number for number, passage in passages.items() if passage.tone is b.Tone.LIT]
+    kept = {number + step for number in lit for step in (-1, 0, 1)} or [*passages][:_MOST_PASSAGES]
+    shown: list[Block] = []
+    numbers = range(len(card.blocks))
+    for is_folded, run in groupby(
+        numbers, lambda number: number in passages and number not in kept
+    ):
+        blocks = [card.blocks[number] for number in run]
+        shown += [b.Caption(f"… {len(blocks):,} more …")] if is_folded else blocks
+    return b.Card(card.title, shown, card.corner)
+
+
 def _button(button: b.Button) -> Html:
     if button.link is None:
         return tag("span.sc-button", button.label, role="button", **{"aria-disabled": "true"})
@@ -155,10 +178,11 @@ def _background(colour: str) -> str:
 
 def _strip(strip: b.Strip) -> Html:
     borders = strip.borders if len(strip.borders) <= _MOST_BORDERS else ()
+    look = f"width:{1 / strip.size:.2%};{_background(strip.colour)}"
     ticks = [
         tag(
             "span.sc-pick",
-            style=f"left:{n / strip.size:.2%};width:{1 / strip.size:.2%};{_background(strip.colour)}",
+            style=f"left:{n / strip.size:.2%};{look}",
             title=f"Sentence {n + 1:,} of {strip.size:,}",
         )
         for n in strip.used

@@ -8,7 +8,7 @@ import streamlit as st
 from sumcurve.analysis.figures import counted
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.corpora.reading import Reading, read_corpus
-from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.dashboard.forms import files
 from sumcurve.dashboard.frame import Page, explained, heading, notify, notify_next, show
 from sumcurve.dashboard.url_state import change
@@ -33,9 +33,9 @@ def corpus_form(page: Page) -> None:
     chosen = files.choose_files("corpus", "Upload a table, text files or a zip")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         options = reading_options()
-        by_line = st.toggle(CONTROLS["--sentence-per-line"])
-        is_bare = st.toggle(CONTROLS["--no-references"], help="There is no ROUGE then.")
-        skips = st.toggle(CONTROLS["--skip-incomplete"])
+        by_line = st.toggle(LABELS["--sentence-per-line"])
+        is_bare = st.toggle(LABELS["--no-references"], help="There is no ROUGE then.")
+        skips = st.toggle(LABELS["--skip-incomplete"])
     if not chosen:
         show(
             markup.caption(
@@ -60,7 +60,7 @@ def corpus_form(page: Page) -> None:
 
 
 def reading_options() -> ReadOptions:
-    apart = st.text_input(CONTROLS["--references"], placeholder="A path on this machine").strip()
+    apart = st.text_input(LABELS["--references"], placeholder="A path on this machine").strip()
     references = files.typed_path(apart) if apart else None
     return ReadOptions(references, files.choose_language(), encoding=files.choose_encoding())
 
@@ -81,10 +81,10 @@ def choose_columns(
             if with_ids
             else None,
             documents_as=st.selectbox(
-                CONTROLS["--documents-as"], list(DocumentsAs), None, placeholder="As it seems"
+                LABELS["--documents-as"], list(DocumentsAs), None, placeholder="As it seems"
             ),
             list_as=st.selectbox(
-                CONTROLS["--list-as"], list(ListAs), None, placeholder="As it seems"
+                LABELS["--list-as"], list(ListAs), None, placeholder="As it seems"
             ),
         )
 
@@ -104,7 +104,7 @@ def _save(page: Page, reading: Reading, suggested: str) -> None:
     st.session_state.setdefault("corpus-words", DEFAULT_WORDS)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", suggested)
-        words = st.number_input(CONTROLS["--words"], 1, MAX_BUDGET, key="corpus-words", width=200)
+        words = st.number_input(LABELS["--words"], 1, MAX_BUDGET, key="corpus-words", width=200)
         is_saved = st.button("Save the corpus", type="primary")
     if advice := budget_warning(words, length := usual_length(topics)):
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -12,7 +12,7 @@ import streamlit as st
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.options import UnclearColumns, for_page
 from sumcurve.corpora.uploads import save_uploads
-from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.dashboard.frame import show
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.reports.markup import caption, tag
@@ -114,13 +114,13 @@ class ColumnPickers:
         guessed = next(iter(self._guessed(role)), None)
         key = f"{flag}-{self._key}-{guessed}"
         st.session_state.setdefault(key, guessed)
-        chosen = st.selectbox(CONTROLS[flag], self.columns, None, key=key, placeholder=otherwise)
+        chosen = st.selectbox(LABELS[flag], self.columns, None, key=key, placeholder=otherwise)
         return None if chosen == guessed else chosen or ""
 
     def several(self, flag: str, role: str) -> tuple[str, ...]:
         guessed = self._guessed(role)
         chosen = st.multiselect(
-            CONTROLS[flag], self.columns, guessed, key=f"{flag}-{self._key}-{guessed}"
+            LABELS[flag], self.columns, guessed, key=f"{flag}-{self._key}-{guessed}"
         )
         return () if chosen == guessed else tuple(chosen)
 
@@ -140,10 +140,10 @@ def typed_path(text: str) -> Path:
 
 def choose_language() -> str | None:
     return st.selectbox(
-        CONTROLS["--language"], list(LANGUAGE_NAMES), index=None, width=260,
+        LABELS["--language"], list(LANGUAGE_NAMES), index=None, width=260,
         format_func=LANGUAGE_NAMES.__getitem__, placeholder="As in the file, or English",
     )  # fmt: skip
 
 
 def choose_encoding() -> str | None:
-    return st.text_input(CONTROLS["--encoding"], placeholder="Detected", width=160).strip() or None
+    return st.text_input(LABELS["--encoding"], placeholder="Detected", width=160).strip() or None

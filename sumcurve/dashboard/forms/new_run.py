@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from store.records import Corpus
-from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.dashboard.forms import choices
 from sumcurve.dashboard.forms.starting import start_new
 from sumcurve.dashboard.frame import Page, explained, show
@@ -150,12 +150,12 @@ def _details(page: Page, key: str, request: Request, corpus: Corpus | None) -> R
         request = _budget(page, key, request, corpus)
     with st.container(horizontal=True):
         rouge = st.text_input(
-            CONTROLS["--rouge"], request.rouge or "", key=f"rouge-{key}", placeholder="-n 2 -m -x",
+            LABELS["--rouge"], request.rouge or "", key=f"rouge-{key}", placeholder="-n 2 -m -x",
             help="As for ROUGE-1.5.5.",
         )  # fmt: skip
         mode = TOKEN_MODES.index(request.tokens) if request.tokens in TOKEN_MODES else None
         tokens = st.selectbox(
-            CONTROLS["--tokens"], TOKEN_MODES, mode, key=f"tokens-{key}", placeholder="By language"
+            LABELS["--tokens"], TOKEN_MODES, mode, key=f"tokens-{key}", placeholder="By language"
         )
         timeout = st.number_input(
             "Seconds a call", 1.0, 1e6, float(request.timeout), 10.0, "%g", key=f"timeout-{key}",
@@ -182,7 +182,7 @@ def _budget(page: Page, key: str, request: Request, corpus: Corpus | None) -> Re
         size, own = f"words-{key}", corpus.words if corpus else None
         st.session_state.setdefault(size, usual.words)
         words = st.number_input(
-            CONTROLS["--words"], 1, MAX_BUDGET, None, key=size, placeholder=f"{own}"
+            LABELS["--words"], 1, MAX_BUDGET, None, key=size, placeholder=f"{own}"
         )
         words = words or (own if first != unit else None)
         length = reference_words(page.db, corpus) if corpus and corpus.id else None

@@ -9,7 +9,7 @@ from store.records import Run
 from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.summaries import read_imported
 from sumcurve.dashboard import frame
-from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.dashboard.forms import choices, files
 from sumcurve.dashboard.forms.new_run import start_from
 from sumcurve.dashboard.forms.starting import go_on
@@ -70,7 +70,7 @@ def _score(run: Run) -> None:
     show(caption("No system is called again. The quick metrics are added if you choose none."))
     metrics = choices.choose_metrics(home := Home.current(), f"run-{run.id}")
     rouge = runs.plan_of(run).has_references and st.text_input(
-        CONTROLS["--rouge"], placeholder="-n 2 -m -2 4 -u", help="These add ROUGE-L and ROUGE-SU4."
+        LABELS["--rouge"], placeholder="-n 2 -m -2 4 -u", help="These add ROUGE-L and ROUGE-SU4."
     )
     if st.button("Score", type="primary"):
         with explained(), home.open() as db, st.spinner("Checking the metrics"):
@@ -134,7 +134,7 @@ def _import(run: Run) -> None:
     files.show_account(read.account)
     for warning in read.warnings:
         notify(warning, "warning")
-    system = st.text_input(CONTROLS["--system"], placeholder="Needed if the file has none")
+    system = st.text_input(LABELS["--system"], placeholder="Needed if the file has none")
     if not st.button("Score and add", type="primary"):
         return
     with explained(), (home := Home.current()).open() as db:

@@ -1,6 +1,6 @@
 """Messages name options by their flags. On a page, each is the label of a control."""
 
-CONTROLS = {
+LABELS = {
     "--references": "References, if they lie apart",
     "--language": "Language",
     "--encoding": "Encoding",

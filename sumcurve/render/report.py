@@ -1,0 +1,34 @@
+"""Files that need nothing else to be read: a page, a run's report, and its tables for a paper."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sumcurve.pages.blocks import Block, Caption, Chart, Notice, Scope, walk
+from sumcurve.pages.view import View
+from sumcurve.render.html import HtmlWriter, document
+from sumcurve.render.images import CannotDraw, images
+from sumcurve.render.markup import Html
+from sumcurve.sharing import hiding_paths
+
+
+def html_file(title: str, blocks: Iterable[Block]) -> str:
+    """It is made to be passed on, so its messages name no folder and no endpoint."""
+    blocks = list(blocks)
+    charts = [block for block in walk(blocks) if isinstance(block, Chart)]
+    try:
+        drawn = [Html(svg.decode()) for svg in images([chart.spec for chart in charts], "svg")]
+    except CannotDraw as error:
+        blocks.insert(0, Notice(f"This file lacks its charts. {error}", "warning"))
+        drawn = [Html() for _ in charts]
+    by_identity = dict(zip(map(id, charts), drawn, strict=True))
+    with hiding_paths(True):
+        body = HtmlWriter(draw_chart=lambda chart: by_identity[id(chart)]).blocks(blocks)
+    return document(title, body)
+
+
+def view_file(view: View[Any]) -> str:
+    return html_file(view.title, [*_scope(view.scope), *view.blocks])
+
+
+def _scope(scope: Scope) -> list[Block]:
+    return [Caption(line) for line in scope.lines]
