@@ -4,17 +4,19 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from sumcurve.analysis.comparison import Comparison, find_side
+from sumcurve.analysis.compare import compare
+from sumcurve.analysis.sides import find_side
 from sumcurve.backends.component import DEFAULT_TIMEOUT, PICKLED_MODULE
 from sumcurve.backends.functions.process import PickledFunction, pickle_function
 from sumcurve.home import Home
 from sumcurve.library import runs
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
-from sumcurve.library.planning.request import Request
 from sumcurve.library.results import rows
 from sumcurve.library.results.study import Study
 from summarizers.errors import InputError
@@ -48,7 +50,8 @@ class Run:
         with self._home.open() as db, rows.reading(db):
             ours = Study.load(db, runs.get_run(db, self.id))
             theirs = Study.load(db, runs.get_run(db, against_run.id)) if against_run else ours
-            return Comparison.of(db, find_side(ours, system), find_side(theirs, against)).frame()
+            a, b = find_side(ours, system), find_side(theirs, against)
+            return compare(db, [a, b]).frame(a, b)
 
     def _frame(
         self, read: Callable[..., Iterable[rows.Row]], columns: Sequence[str]
@@ -65,31 +68,47 @@ def run(
     metrics: Sequence[SpecOrFunction] = (),
     variants: Sequence[str] = (),
     seeds: int = 1,
+    samples: int = 1,
     topics: int | None = None,
     words: int | None = None,
     sentences: int | None = None,
     rouge: str | None = None,
+    field: str | None = None,
     denoise: bool = False,
     name: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    max_cost: float | None = None,
     jobs: int | None = None,
 ) -> Run:
     """As `sumcurve run`. A function stands for a system or a metric, under its own name.
 
     A mistake raises `ValueError`, and failed cells give a warning.
     """
-    pickled_functions: dict[str, PickledFunction] = {}
-    request = Request(
-        corpus, _specs(systems, pickled_functions), _specs(noises, {}), seeds, topics, words, sentences,
-        rouge=rouge, name=name, timeout=timeout, metrics=_specs(metrics, pickled_functions),
-        variants=_specs(variants, {}), denoise=denoise, pickled_functions=pickled_functions,
-    )  # fmt: skip
+    functions: dict[str, PickledFunction] = {}
+    options = RunOptions(
+        corpus=corpus,
+        systems=_specs(systems, functions),
+        noises=noises,
+        metrics=_specs(metrics, functions),
+        variants=variants,
+        seeds=seeds,
+        samples=samples,
+        topics=topics,
+        words=words,
+        sentences=sentences,
+        rouge=rouge,
+        field=field,
+        denoise=denoise,
+        name=name,
+        timeout=timeout,
+        max_cost=max_cost,
+        jobs=jobs,
+        pickled_functions=functions,
+    )
     home = Home.current()
-    with closing(runs.open_pool(jobs)) as pool, home.open() as db:
-        proposal = propose(home, db, request)
-        outcome = runs.execute(
-            home, create_run(db, proposal), pool, pickled_functions=pickled_functions
-        )
+    with closing(runs.open_pool(options.jobs)) as pool, home.open() as db:
+        proposal = propose(home, db, options)
+        outcome = runs.execute(home, create_run(db, proposal), pool, pickled_functions=functions)
         if outcome.was_cancelled:
             raise KeyboardInterrupt(f"Run {outcome.run.id} was cancelled, and keeps what it has.")
         failures = [
@@ -108,16 +127,19 @@ def get_run(run: int | str) -> Run:
         return Run(runs.find_run(home, db, str(run)).id, home)
 
 
-def _specs(
-    given: Sequence[SpecOrFunction], pickled_functions: dict[str, PickledFunction]
-) -> list[str]:
-    specs = []
-    for each in [given] if isinstance(given, str) or callable(given) else given:
-        if callable(each):
-            name = getattr(getattr(each, "func", each), "__name__", type(each).__name__)
-            spec = Spec(f"{PICKLED_MODULE}:{name}", alias=name)
-            if pickled_functions.setdefault(spec.name, packed := pickle_function(each)) != packed:
-                raise InputError(f"Two functions are named {name}. Give each a name of its own.")
-            each = spec.typed
-        specs.append(each)
-    return specs
+def _specs(given: Any, functions: dict[str, PickledFunction]) -> Any:
+    """With a spec in each function's place. `RunOptions` refuses whatever else is no text."""
+    if callable(given):
+        given = [given]
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return given
+    return [_spec(each, functions) if callable(each) else each for each in given]
+
+
+def _spec(function: Callable[..., Any], functions: dict[str, PickledFunction]) -> str:
+    unwrapped = function.func if isinstance(function, partial) else function
+    name = getattr(unwrapped, "__name__", type(function).__name__)
+    spec, pickled = Spec(f"{PICKLED_MODULE}:{name}", alias=name), pickle_function(function)
+    if functions.setdefault(spec.name, pickled) != pickled:
+        raise InputError(f"Two functions are named {name}. Give each a name of its own.")
+    return spec.typed

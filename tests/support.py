@@ -18,8 +18,8 @@ from store.records import Condition
 from sumcurve.engine.execution import execute
 from sumcurve.engine.worker import run_task
 from sumcurve.home import Home
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
-from sumcurve.library.planning.request import Request
 from sumcurve.library.results.case import Case
 from sumcurve.library.results.study import Study
 
@@ -69,8 +69,9 @@ class InProcess:
 def run_now(corpus="towns", systems=("lead", "lexrank"), noises=("oversample=2",), **settings):
     """A finished run, and the number of summaries that it had to compute."""
     home = Home.current()
+    options = RunOptions(corpus=corpus, systems=systems, noises=noises, **settings)
     with home.open() as db:
-        run_id = create_run(db, propose(home, db, Request(corpus, systems, noises, **settings)))
+        run_id = create_run(db, propose(home, db, options))
     outcome = execute(home, run_id, InProcess())
     return outcome.run, outcome.computed
 

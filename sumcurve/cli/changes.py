@@ -63,30 +63,29 @@ def extend(
     metrics: Metrics = None,
     variants: Variants = None,
     seeds: Annotated[int | None, typer.Option(help="The new total of draws a level.")] = None,
+    samples: Annotated[int | None, typer.Option(help="The new total of answers an input.")] = None,
     topics: Annotated[int | None, typer.Option(help="The new total of topics.")] = None,
     fail_on_error: FailOnError = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Add systems, noises, seeds or topics to a run, and compute only those."""
+    """Add systems, noises, seeds, samples or topics to a run, and compute only those."""
     from sumcurve.library.changes import extended, reopen
-    from sumcurve.library.planning.request import Request
-    from sumcurve.library.runs import find_run, open_pool, plan_of
+    from sumcurve.library.options import RunOptions
+    from sumcurve.library.runs import find_run, open_pool
 
-    if not (systems or noises or metrics or variants) and seeds is None and topics is None:
-        raise typer.BadParameter("Say what to add: --system, --noise, --seeds or --topics.")
+    lists = {"systems": systems, "noises": noises, "metrics": metrics, "variants": variants}
+    totals = {"seeds": seeds, "samples": samples, "topics": topics}
+    given = {name: value for name, value in (lists | totals).items() if value not in (None, [])}
+    if not given:
+        raise typer.BadParameter(
+            "Say what to add: --system, --noise, --seeds, --samples or --topics."
+        )
+    more = RunOptions(**given)
     home = Home.current()
     with closing(open_pool(jobs, scheduler)) as pool:
         with home.open() as db:
             found = find_run(home, db, run)
-            more = Request(
-                systems=systems or (),
-                noises=noises or (),
-                metrics=metrics or (),
-                variants=variants or (),
-                seeds=plan_of(found).seeds if seeds is None else seeds,
-                topics=topics,
-            )
             plan, warnings = extended(home, db, found, more)
             reopen(home, db, found, plan)
         warn(warnings)

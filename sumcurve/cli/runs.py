@@ -58,6 +58,9 @@ def run(
     metrics: Metrics = None,
     variants: Variants = None,
     seeds: Annotated[int | None, typer.Option(help="Draws of each level. [default: 1]")] = None,
+    samples: Annotated[
+        int | None, typer.Option(help="Answers to each input, from systems that vary. [default: 1]")
+    ] = None,
     topics: Annotated[int | None, typer.Option(help="Use only the first N.")] = None,
     words: Annotated[
         int | None, typer.Option(help="The length of a summary. [default: the corpus's]")
@@ -95,30 +98,28 @@ def run(
 
     By default that is every built-in system, under oversample=1,2,5,10.
     """
+    from sumcurve.library.options import RunOptions
     from sumcurve.library.planning.config import read_config
     from sumcurve.library.planning.proposal import create_run, propose
-    from sumcurve.library.planning.request import Request
     from sumcurve.library.runs import open_pool
 
-    given = context.params.items()
-    options = {
-        key: value for key, value in given if value not in (None, (), []) and key != "config"
-    }
-    options, warnings = read_config(config, options) if config else (options, [])
+    flags = {key: value for key, value in context.params.items() if value not in (None, (), [])}
+    for own in ("config", "dry_run"):
+        flags.pop(own, None)
+    options, warnings = read_config(config, flags) if config else (RunOptions(**flags), [])
     warn(warnings)
-    if "corpus" not in options:
+    if "corpus" not in options.model_fields_set:
         raise typer.BadParameter("Name a corpus, here or in the config.", param_hint="CORPUS")
-    report, fails = options.pop("report", None), options.pop("fail_on_error", False)
-    if report and ((report := Path(report)).is_dir() or not report.parent.is_dir()):
+    if (report := options.report) and (report.is_dir() or not report.parent.is_dir()):
         raise InputError(f"--report needs a file in a folder that exists, and {report} is not one.")
     home = Home.current()
-    with closing(open_pool(options.pop("jobs", None), options.pop("scheduler", None))) as pool:
+    with closing(open_pool(options.jobs, options.scheduler)) as pool:
         with home.open() as db:
-            proposal = propose(home, db, Request(**options))
+            proposal = propose(home, db, options)
             run_id = create_run(db, proposal)
         warn(proposal.warnings)
         outcome = carry_out(home, run_id, pool)
-    conclude(home, outcome.run, report, fails)
+    conclude(home, outcome.run, options.report, options.fail_on_error)
 
 
 @app.command()

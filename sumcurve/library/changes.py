@@ -16,6 +16,7 @@ from sumcurve.engine.execution import keep_tallies
 from sumcurve.engine.plan import Plan, Planned, PlannedNoise
 from sumcurve.engine.status import observed
 from sumcurve.home import Home
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning import scorers
 from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
 from sumcurve.library.planning.proposal import (
@@ -25,7 +26,6 @@ from sumcurve.library.planning.proposal import (
     plan_systems,
     planning,
 )
-from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
 from sumcurve.metrics.registry import NO_METRIC, default_metrics
 from sumcurve.metrics.rouge.settings import parse_flags
@@ -53,7 +53,7 @@ def with_metrics(
 ) -> tuple[Plan, list[str]]:
     """The plan, and warnings. Asked for nothing, it gains the default metrics that it lacks."""
     plan = plan_of(run)
-    with planning(home, Request(timeout=plan.timeout)) as workspace:
+    with planning(home, RunOptions(timeout=plan.timeout)) as workspace:
         if rouge is not None:
             own = plan.scoring
             sets_cut = parse_flags(rouge).word_limit is not None
@@ -67,21 +67,17 @@ def with_metrics(
     return plan, workspace.warnings
 
 
-def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, list[str]]:
-    """The larger plan, and warnings. `more.seeds` and `more.topics` are the new totals."""
+def extended(home: Home, db: Database, run: Run, more: RunOptions) -> tuple[Plan, list[str]]:
+    """The larger plan, and warnings. The topics, seeds and samples in `more` are new totals."""
     plan, corpus = plan_of(run), get_corpus(db, run.corpus_id)
-    more.check_numbers()
     corpus = replace(corpus, name=plan.corpus)
-    topics, seeds = more.topics or plan.topics, more.seeds
-    for noun, now, wanted in (("topics", plan.topics, topics), ("seeds", plan.seeds, seeds)):
-        if wanted < now:
-            raise InputError(f"This run has {now:,} {noun} already. Give the new total.")
+    topics, seeds, samples = (_new_total(plan, more, n) for n in ("topics", "seeds", "samples"))
     if topics > corpus.topics:
         raise InputError(
             f"{plan.corpus} has only {corpus.topics:,} topics. To add others, add the grown corpus "
             "and run on it: what is stored is reused."
         )
-    with planning(home, replace(more, timeout=plan.timeout)) as workspace:
+    with planning(home, more.replaced(timeout=plan.timeout)) as workspace:
         held = {(system.spec, system.identity) for system in plan.systems}
         systems = [
             s
@@ -104,6 +100,7 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
             noises=[*noises.values()],
             topics=topics,
             seeds=seeds,
+            samples=samples,
         )
         grown = scorers.with_metrics(grown, more.metrics, workspace)
         if len(grown.noises) > len(plan.noises):
@@ -117,6 +114,14 @@ def extended(home: Home, db: Database, run: Run, more: Request) -> tuple[Plan, l
     if run.imported and grown.inputs > plan.inputs:
         warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
     return grown, warnings
+
+
+def _new_total(plan: Plan, more: RunOptions, option: str) -> int:
+    now = getattr(plan, option)
+    wanted = getattr(more, option) if option in more.model_fields_set else None
+    if wanted is not None and wanted < now:
+        raise InputError(f"This run has {now:,} {option} already. Give the new total.")
+    return wanted or now
 
 
 def remove_system(home: Home, db: Database, run: Run, name: str) -> None:

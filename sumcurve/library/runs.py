@@ -1,5 +1,7 @@
 """Finding, carrying out, stopping and deleting runs."""
 
+from contextlib import closing
+
 from store import runs
 from store.answers import usage_of
 from store.connection import Database, writing
@@ -7,13 +9,13 @@ from store.corpora import topic_infos
 from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
 from sumcurve.backends.cache import Usage
-from sumcurve.backends.processes import start_detached
 from sumcurve.engine.execution import RunResult, execute
 from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
 from sumcurve.engine.supplies import forget_deleted_corpora
 from sumcurve.home import Home
+from sumcurve.library import jobs
 from sumcurve.library.planning.presets import FIRST_RUN
 from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
@@ -31,12 +33,12 @@ __all__ = [
     "plan_of",
     "progress_label",
 ]  # fmt: skip
-ONLY_SCORE = "only-score"
+_JOB_KIND = "run"
 
 
-def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Pool:
+def open_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:
     if not scheduler:
-        return LocalPool(jobs)
+        return LocalPool(workers)
     try:
         from sumcurve.engine.cluster import ClusterPool
     except ModuleNotFoundError as error:
@@ -44,9 +46,19 @@ def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Pool:
     return ClusterPool(scheduler)
 
 
-def start_detached_run(home: Home, run_id: int, summarize: bool = True) -> None:
-    log, mode = home.jobs / f"run-{run_id}.log", [] if summarize else [ONLY_SCORE]
-    start_detached(home.folder, log, "sumcurve.library.detached_run", str(run_id), *mode)
+def start_detached_run(
+    home: Home, run_id: int, summarize: bool = True, max_cost: float | None = None
+) -> None:
+    arguments = {"run_id": run_id, "summarize": summarize, "max_cost": max_cost}
+    jobs.start_job(home, _run_as_job, str(run_id), _JOB_KIND, None, **arguments)
+
+
+def _run_as_job(
+    home: Home, run_id: int, summarize: bool, max_cost: float | None, progress: object
+) -> None:
+    """A run keeps its own progress and faults, in the store."""
+    with closing(open_pool()) as pool:
+        execute(home, run_id, pool, summarize=summarize)
 
 
 def start_first_run(home: Home, db: Database) -> None:
@@ -93,8 +105,8 @@ def baseline_of(db: Database, run: Run) -> Run | None:
         return None
 
     def contents(each: Run) -> set[tuple[str, str]]:
-        facts = topic_infos(db, each.corpus_id)[: each.settings["topics"]]
-        return {(topic.documents_hash, topic.references_hash) for topic in facts}
+        topics = topic_infos(db, each.corpus_id)[: each.settings["topics"]]
+        return {(topic.documents_hash, topic.references_hash) for topic in topics}
 
     own = contents(run)
     ranked = sorted(marked, key=lambda other: not _has_same_corpus(run, other))
@@ -107,7 +119,9 @@ def delete(home: Home, db: Database, run_id: int) -> None:
             raise InputError(f"Run {run_id} is running. Cancel it first.")
         runs.delete_run(db, run_id)
     forget_deleted_corpora(home, db)
-    (home.jobs / f"run-{run_id}.log").unlink(missing_ok=True)
+    for job in jobs.list_jobs(home, _JOB_KIND):
+        if job.name == str(run_id):
+            jobs.dismiss(job)
 
 
 def _has_same_corpus(run: Run, other: Run) -> bool:

@@ -1,8 +1,8 @@
 import pytest
 
 from sumcurve.home import Home
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.presets import apply_preset
-from sumcurve.library.planning.request import Request
 
 
 @pytest.mark.parametrize(
@@ -10,14 +10,14 @@ from sumcurve.library.planning.request import Request
     [("ribeiro", ["speech=1"], None, True), ("ribeiro-clean", ["none"], 3, False)],
 )
 def test_ribeiros_budgets_are_the_papers(preset, noises, sentences, reference_length):
-    request = apply_preset(Home.current(), Request("towns", preset=preset))
-    assert list(request.noises) == noises
-    assert (request.sentences, request.reference_length) == (sentences, reference_length)
+    options = apply_preset(Home.current(), RunOptions(corpus="towns", preset=preset))
+    assert list(options.noises) == noises
+    assert (options.sentences, options.reference_length) == (sentences, reference_length)
 
 
 def test_a_budget_that_is_given_replaces_the_presets():
-    request = apply_preset(Home.current(), Request("towns", preset="ribeiro", words=30))
-    assert (request.words, request.reference_length) == (30, False)
+    options = apply_preset(Home.current(), RunOptions(corpus="towns", preset="ribeiro", words=30))
+    assert (options.words, options.reference_length) == (30, False)
 
 
 @pytest.mark.parametrize(

@@ -15,56 +15,46 @@ from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
 from sumcurve.corpora.disk.typed import read_typed
 from sumcurve.engine.plan import Plan, Planned, plan_of
+from sumcurve.library.options import BUDGET_OPTIONS, RunOptions
 from sumcurve.library.planning.proposal import has_default_name
-from sumcurve.library.planning.request import BUDGET_OPTIONS, Request
 from sumcurve.metrics.registry import ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.noise.registry import ORIGINAL
 from summarizers.errors import InputError, unknown
 from summarizers.spec import parse_spec
 
-_KEYS: dict[str, type] = {
-    "corpus": str, "systems": list, "noises": list, "metrics": list, "variants": list,
-    "seeds": int, "topics": int, "words": int, "sentences": int, "reference_length": bool,
-    "rouge": str, "tokens": str, "preset": str, "background": str, "extractor": str,
-    "dedupe": bool, "denoise": bool, "name": str, "timeout": float, "report": str, "jobs": int,
-    "scheduler": str, "fail_on_error": bool,
-}  # fmt: skip
-_KINDS = {
-    str: "text in quotes",
-    list: 'a list of texts, such as ["a", "b"]',
-    int: "a whole number",
-    float: "a number",
-    bool: "true or false",
-}
 _BACKSLASH = "A backslash in double quotes starts an escape, so write a path with / instead."
 _HINTS = {
     r'"[^"\n]*\\[^"]': _BACKSLASH,
     r"[=\[,] *[“„‘]": 'Text needs straight quotes, "like this".',
 }
 _HEADER = "# For `sumcurve run --config`. Files and modules that it names lie beside it.\n"
+_WITHOUT_IMPORTS = "# Imported summaries are not part of it; import them again.\n"
 
 
-def read_config(path: Path, flags: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The file's options, under the flags that were given, and warnings."""
+def read_config(path: Path, flags: dict[str, Any]) -> tuple[RunOptions, list[str]]:
+    """The file's options, overridden by the flags that were given, and warnings."""
     text, warnings = read_typed(path)
     try:
         written = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         advice = "".join(f" {hint}" for sign, hint in _HINTS.items() if re.search(sign, text))
         raise InputError(f"{path} is not TOML: {error}.{advice}") from error
-    options = dict(_checked(path, key, value) for key, value in written.items())
-    if "report" in options:
-        options["report"] = path.parent / options["report"]
-    overridden = {*flags, *(BUDGET_OPTIONS if flags.keys() & BUDGET_OPTIONS else ())}
-    options = {key: value for key, value in options.items() if key not in overridden}
-    folders = dict.fromkeys(
-        options.keys() & {"systems", "noises", "metrics"}, path.parent.absolute()
-    )
-    return options | flags | {"folders": folders}, warnings
+    try:
+        options = RunOptions(**dict(_checked(key, value) for key, value in written.items()))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    changes: dict[str, Any] = {}
+    if options.report:
+        changes["report"] = path.parent / options.report
+    if flags.keys() & BUDGET_OPTIONS:
+        changes |= RunOptions().budget
+    from_file = {"systems", "noises", "metrics"} & options.model_fields_set - flags.keys()
+    changes["folders"] = dict.fromkeys(from_file, path.parent.absolute())
+    return options.replaced(**changes | flags), warnings
 
 
-def request_of(db: Database, run: Run) -> Request:
+def options_of(db: Database, run: Run) -> RunOptions:
     """What would start this run again."""
     plan = plan_of(run)
     corpus, scoring = get_corpus(db, run.corpus_id), plan.scoring
@@ -75,7 +65,7 @@ def request_of(db: Database, run: Run) -> Request:
         "noises": [n.component for n in noises],
         "metrics": metrics,
     }
-    return Request(
+    return RunOptions(
         corpus=corpus.name or plan.corpus,
         systems=[system.typed for system in plan.systems],
         noises=[f"{n.name}={','.join(f'{level:.12g}' for level in n.levels)}" for n in noises]
@@ -83,12 +73,14 @@ def request_of(db: Database, run: Run) -> Request:
         metrics=[scorer.typed for scorer in metrics],
         variants=[f"{n.name}={n.variant_name}" for n in plan.noises if n.variant],
         seeds=plan.seeds,
+        samples=plan.samples,
         topics=plan.topics if plan.topics < corpus.topics or run.bundle else None,
         words=scoring.words,
         sentences=scoring.sentences,
         reference_length=not scoring.words and not scoring.sentences,
         rouge=_rouge_flags(plan) if plan.has_references else None,
         tokens=scoring.tokens,
+        field=_rouge_statistic(plan),
         name=None if has_default_name(run) else run.name,
         timeout=plan.timeout,
         folders={
@@ -98,27 +90,28 @@ def request_of(db: Database, run: Run) -> Request:
 
 
 def config_text(db: Database, run: Run) -> str:
-    options = {key: v for key, v in vars(request_of(db, run)).items() if key in _KEYS and v}
-    if options["timeout"] == DEFAULT_TIMEOUT:
-        del options["timeout"]
-    imports = "# Imported summaries are not part of it; import them again.\n" * bool(run.imported)
-    return _HEADER + imports + tomli_w.dumps(options)
+    options = options_of(db, run).model_dump(by_alias=True)
+    options = {key: value for key, value in options.items() if value}
+    for key, default in (("timeout", DEFAULT_TIMEOUT), ("samples", 1)):
+        if options[key] == default:
+            del options[key]
+    return _HEADER + (_WITHOUT_IMPORTS if run.imported else "") + tomli_w.dumps(options)
 
 
-def _checked(path: Path, typed: str, value: Any) -> tuple[str, Any]:
+def _checked(typed: str, value: Any) -> tuple[str, Any]:
     key = typed.lower().replace("-", "_")
-    if key not in _KEYS:
-        raise InputError(f"{path}: {unknown('key', typed, _KEYS)}")
-    kind = _KEYS[key]
-    if (kind, type(value)) in ((list, str), (float, int)):
-        value = [value] if kind is list else float(value)
-    items = value if isinstance(value, list) else []
-    if type(value) is not kind or not all(isinstance(item, str) for item in items):
-        raise InputError(f"{path}: {typed} must be {_KINDS[kind]}, not {value!r}.")
+    if key not in RunOptions.names():
+        raise unknown("key", typed, RunOptions.names())
     # C:\temp\report.html is valid TOML, with a tab and a carriage return in it.
-    if key != "name" and any(re.search(r"[\b\t\n\f\r]", str(item)) for item in items or [value]):
-        raise InputError(f"{path}: {typed} holds a tab or a line break. {_BACKSLASH}")
+    items = value if isinstance(value, list) else [value]
+    if key != "name" and any(re.search(r"[\b\t\n\f\r]", str(item)) for item in items):
+        raise InputError(f"{typed} holds a tab or a line break. {_BACKSLASH}")
     return key, value
+
+
+def _rouge_statistic(plan: Plan) -> str | None:
+    rouge = [scorer for scorer in plan.scorers if scorer.name == ROUGE]
+    return rouge[0].metrics[0].main_statistic if rouge else None
 
 
 def _rouge_flags(plan: Plan) -> str:
@@ -134,4 +127,8 @@ def _rouge_flags(plan: Plan) -> str:
             skip_gap=skips.skip_gap,
             skip_kinds=skips.skip_kinds,
         )
-    return replace(merged, word_limit=None).flags + " -l 0" * plan.scoring.is_uncut
+    flags = replace(merged, word_limit=None).flags
+    return f"{flags} -l 0" if plan.scoring.is_uncut else flags
+
+
+request_of = options_of  # Goes when the form has moved.

@@ -3,7 +3,7 @@
 import os
 
 from store.records import Corpus
-from sumcurve.library.planning.request import Request
+from sumcurve.library.options import RunOptions
 from sumcurve.noise.registry import find_noise, parse_noise
 from summarizers.built_in import USUAL_COST
 from summarizers.registry import SYSTEMS
@@ -14,12 +14,12 @@ _START_SECONDS = 4
 _ANALYSIS = 0.15
 
 
-def estimate(request: Request, corpus: Corpus) -> tuple[int, float]:
+def estimate(options: RunOptions, corpus: Corpus) -> tuple[int, float]:
     """The number of cells, and seconds. Users' functions and models count as quick systems."""
-    entries = [SYSTEMS.get(spec.name) for text in request.systems for spec in expand_spec(text)]
-    topics = min(request.topics or corpus.topics, corpus.topics)
+    entries = [SYSTEMS.get(spec.name) for text in options.systems for spec in expand_spec(text)]
+    topics = min(options.topics or corpus.topics, corpus.topics)
     levels = [
-        (find_noise(name), n) for name, found in map(parse_noise, request.noises) for n in found
+        (find_noise(name), n) for name, found in map(parse_noise, options.noises) for n in found
     ]
     fresh = _ANALYSIS + sum(entry.cost if entry else USUAL_COST for entry in entries)
     # Copies and order share the analysis, and the result of systems that ignore them.
@@ -28,10 +28,10 @@ def estimate(request: Request, corpus: Corpus) -> tuple[int, float]:
         noise.cost + (again if noise.only_rearranges else fresh * noise.growth(level))
         for noise, level in levels
     )
-    variants = len(request.variants)
+    variants = len(options.variants)
     thousands = topics * corpus.sentences / corpus.topics / 1000
-    seconds = thousands * (fresh * (1 + variants) + noisy * request.seeds) / (os.cpu_count() or 1)
-    conditions = 1 + variants + len(levels) * request.seeds
+    seconds = thousands * (fresh * (1 + variants) + noisy * options.seeds) / (os.cpu_count() or 1)
+    conditions = 1 + variants + len(levels) * options.seeds
     return topics * len(entries) * conditions, _START_SECONDS + seconds
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sumcurve.home import Home
 from sumcurve.library.models import BACKGROUND, require_model
-from sumcurve.library.planning.request import Request
+from sumcurve.library.options import RunOptions
 from sumcurve.noise.registry import NOISES, ORIGINAL
 from summarizers.errors import unknown
 from summarizers.filters import DEDUPE, DENOISE
@@ -21,7 +21,7 @@ _PHRASES = "phrases=5,10,20,40,60"
 _RIBEIRO_SYSTEMS = ("centrality", "lexrank", *(f"{k}-centrality:{_PHRASES}" for k in _KINDS))
 _CURVE_PAIRS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 
-FIRST_RUN = Request(
+FIRST_RUN = RunOptions(
     systems=(*_ZOPF_SYSTEMS, "kp-centrality", "learned-coverage"),
     noises=("oversample=2,5,10", "off-topic=2,5", "speech=1,2"),
     topics=60,
@@ -82,56 +82,55 @@ PRESETS = {
 }  # fmt: skip
 
 
-def apply_preset(home: Home, request: Request, has_references: bool = True) -> Request:
-    """The preset fills in what the request leaves open, and the twins are spelled out."""
-    preset = preset_of(request)
+def apply_preset(home: Home, options: RunOptions, has_references: bool = True) -> RunOptions:
+    """The preset fills in what the options leaves open, and the twins are spelled out."""
+    preset = preset_of(options)
     oracles = [] if has_references else [each.name for each in SYSTEMS.values() if each.is_oracle]
-    learners = [] if has_references or request.background else _LEARNERS
-    systems = request.systems or [s for s in preset.systems if s not in (*oracles, *learners)]
-    return replace(
-        request,
-        systems=_adapted(home, systems, request, preset.learning_curve and request.learning_curve),
-        noises=usual_noises(request),
-        **usual_budget(request),
+    learners = [] if has_references or options.background else _LEARNERS
+    systems = options.systems or [s for s in preset.systems if s not in (*oracles, *learners)]
+    return options.replaced(
+        systems=_adapted(home, systems, options, preset.learning_curve and options.learning_curve),
+        noises=usual_noises(options),
+        **usual_budget(options),
     )
 
 
-def preset_of(request: Request) -> Preset:
-    if request.preset is None:
-        return Preset("", "", list(SYSTEMS), [] if request.variants else ["oversample"])
-    if request.preset not in PRESETS:
-        raise unknown("preset", request.preset, PRESETS)
-    return PRESETS[request.preset]
+def preset_of(options: RunOptions) -> Preset:
+    if options.preset is None:
+        return Preset("", "", list(SYSTEMS), [] if options.variants else ["oversample"])
+    if options.preset not in PRESETS:
+        raise unknown("preset", options.preset, PRESETS)
+    return PRESETS[options.preset]
 
 
-def usual_noises(request: Request) -> Sequence[str]:
-    return request.noises or preset_of(request).noises
+def usual_noises(options: RunOptions) -> Sequence[str]:
+    return options.noises or preset_of(options).noises
 
 
-def usual_budget(request: Request) -> dict[str, Any]:
-    return request.budget if any(request.budget.values()) else preset_of(request).budget
+def usual_budget(options: RunOptions) -> dict[str, Any]:
+    return options.budget if any(options.budget.values()) else preset_of(options).budget
 
 
 def _adapted(
-    home: Home, systems: Sequence[str], request: Request, learning_curve: bool
+    home: Home, systems: Sequence[str], options: RunOptions, learning_curve: bool
 ) -> list[str]:
     """Give the trained models to those that take them, and add each one's filtered twins."""
     specs = [spec for text in systems for spec in expand_spec(text)]
     curve: list[str] = []
-    if background := request.background:
+    if background := options.background:
         size = require_model(home, background, BACKGROUND).facts["pairs"]
         specs = [_with(spec, "background", background) for spec in specs]
         if learning_curve and any(spec.name == "cpsum" for spec in specs):
             sizes = [pairs for pairs in _CURVE_PAIRS if pairs < size] + [size]
             curve = [f"cpsum:background={background}:pairs={pairs}" for pairs in sizes]
-    if request.extractor:
-        specs = [_with(spec, "extractor", request.extractor) for spec in specs]
+    if options.extractor:
+        specs = [_with(spec, "extractor", options.extractor) for spec in specs]
     twins = []
     for spec in specs:
         entry = SYSTEMS.get(spec.name)
-        if request.dedupe and not (entry and entry.content_only):
+        if options.dedupe and not (entry and entry.content_only):
             twins.append(spec.with_setting(DEDUPE.name, "true"))
-        if request.denoise and not (entry and entry.is_oracle):
+        if options.denoise and not (entry and entry.is_oracle):
             twins.append(spec.with_setting(DENOISE.name, "true"))
     return [*(spec.typed for spec in (*specs, *twins)), *curve]
 

@@ -18,10 +18,10 @@ from sumcurve.engine.components import original_identity, plan_system
 from sumcurve.engine.plan import Plan, PlannedSystem, Scoring, plan_of
 from sumcurve.home import Home
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning import scorers
 from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
 from sumcurve.library.planning.presets import PRESETS, apply_preset
-from sumcurve.library.planning.request import Request
 from sumcurve.metrics.registry import NO_METRIC
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
@@ -45,8 +45,7 @@ class Proposal(NamedTuple):
     warnings: list[str]
 
 
-def propose(home: Home, db: Database, asked: Request) -> Proposal:
-    asked.check_numbers()
+def propose(home: Home, db: Database, asked: RunOptions) -> Proposal:
     # The built-in corpus is stored on first use, but not for a request that is refused.
     is_unstored = asked.corpus == builtin.NAME and not find_corpus(db, builtin.NAME)
     corpus = (
@@ -54,35 +53,36 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
         if is_unstored and not asked.variants
         else require_corpus(db, asked.corpus)
     )
-    request = apply_preset(home, asked, bool(corpus.references))
-    with planning(home, request) as workspace:
+    options = apply_preset(home, asked, bool(corpus.references))
+    with planning(home, options) as workspace:
         plan = Plan(
             corpus=corpus.name or "",
             corpus_hash=corpus.hash,
-            topics=min(request.topics or corpus.topics, corpus.topics),
+            topics=min(options.topics or corpus.topics, corpus.topics),
             systems=plan_systems(
-                request.systems, corpus, workspace.at(request.folder_of("systems"))
+                options.systems, corpus, workspace.at(options.folder_of("systems"))
             ),
             noises=[
-                *plan_noises(request.noises, corpus, workspace.at(request.folder_of("noises"))),
-                *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(request.variants)),
+                *plan_noises(options.noises, corpus, workspace.at(options.folder_of("noises"))),
+                *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(options.variants)),
             ],
             scorers=[],
-            seeds=request.seeds,
-            scoring=_scoring(request, corpus),
+            seeds=options.seeds,
+            samples=options.samples,
+            scoring=_scoring(options, corpus),
             has_references=bool(corpus.references),
             has_facts=bool(corpus.facts),
             scope=uuid.uuid4().hex,
             original=original_identity(),
             version=__version__,
-            timeout=request.timeout,
+            timeout=options.timeout,
         )
-        if corpus.references or request.rouge:
+        if corpus.references or options.rouge:
             plan = scorers.with_rouge(plan, plan.scoring, workspace)
         plan = scorers.with_metrics(
-            plan, request.metrics, workspace.at(request.folder_of("metrics"))
+            plan, options.metrics, workspace.at(options.folder_of("metrics"))
         )
-        plan = scorers.with_defaults(plan, workspace, only_diagnostics=NO_METRIC in request.metrics)
+        plan = scorers.with_defaults(plan, workspace, only_diagnostics=NO_METRIC in options.metrics)
     check_plan(plan)
     corpus = require_corpus(db, asked.corpus) if is_unstored else corpus
     plan = replace(plan, corpus_hash=corpus.hash)
@@ -91,9 +91,9 @@ def propose(home: Home, db: Database, asked: Request) -> Proposal:
     usual = (
         _preset_name(asked.preset, plan) if asked.preset and not is_changed else default_name(plan)
     )
-    warnings = [*_warnings(db, request, corpus, plan), *_language_warnings(home, corpus, plan)]
+    warnings = [*_warnings(db, options, corpus, plan), *_language_warnings(home, corpus, plan)]
     warnings += dict.fromkeys(workspace.warnings)
-    return Proposal((request.name or "").strip() or usual, corpus, plan, warnings)
+    return Proposal((options.name or "").strip() or usual, corpus, plan, warnings)
 
 
 def create_run(db: Database, proposal: Proposal) -> int:
@@ -107,10 +107,10 @@ def create_run(db: Database, proposal: Proposal) -> int:
 
 
 @contextmanager
-def planning(home: Home, request: Request) -> Iterator[Workspace]:
+def planning(home: Home, options: RunOptions) -> Iterator[Workspace]:
     """Users' functions are loaded once for all their specs, and stopped at the end."""
     with closing(
-        Workspace(home, timeout=request.timeout, pickled_functions=request.pickled_functions)
+        Workspace(home, timeout=options.timeout, pickled_functions=options.pickled_functions)
     ) as workspace:
         yield workspace
 
@@ -143,15 +143,15 @@ def check_plan(plan: Plan) -> None:
         )
 
 
-def _scoring(request: Request, corpus: Corpus) -> Scoring:
-    tokens = request.tokens or default_tokens(corpus.languages)
+def _scoring(options: RunOptions, corpus: Corpus) -> Scoring:
+    tokens = options.tokens or default_tokens(corpus.languages)
     words = None
-    if request.reference_length and not corpus.references:
+    if options.reference_length and not corpus.references:
         raise InputError(f"{corpus.name} has no references to set the budget. Give --words.")
-    if not request.sentences and not request.reference_length:
-        limit = parse_flags(request.rouge, tokens).word_limit if request.rouge else None
-        words = request.words or limit or corpus.words
-    scoring = scorers.scoring_of(request.rouge, tokens, words, request.sentences)
+    if not options.sentences and not options.reference_length:
+        limit = parse_flags(options.rouge, tokens).word_limit if options.rouge else None
+        words = options.words or limit or corpus.words
+    scoring = scorers.scoring_of(options.rouge, tokens, words, options.sentences)
     if tokens == "words":
         for language in corpus.languages:
             # It refuses a language whose segmenter is not installed.
@@ -173,13 +173,13 @@ def default_name(plan: Plan) -> str:
     return f"{plan.corpus}, {' + '.join(noises) if len(noises) < 3 else f'{len(noises)} noises'}"
 
 
-def _warnings(db: Database, request: Request, corpus: Corpus, plan: Plan) -> list[str]:
+def _warnings(db: Database, options: RunOptions, corpus: Corpus, plan: Plan) -> list[str]:
     warnings: list[str | None] = []
-    for typed in filter(_DECIMAL_COMMA.search, request.noises):
+    for typed in filter(_DECIMAL_COMMA.search, options.noises):
         warnings.append(f"In '{typed}', commas separate levels. Write a decimal with a point.")
-    if (request.name or "").strip().isdecimal():
+    if (options.name or "").strip().isdecimal():
         warnings.append("A number is looked up as a run's id first, so use this run's id.")
-    if (request.topics or 0) > corpus.topics:
+    if (options.topics or 0) > corpus.topics:
         warnings.append(f"The corpus has only {corpus.topics:,} topics; all of them run.")
     if corpus.references:
         sample = (get_topic(db, corpus.id, n) for n in range(min(plan.topics, _TOPICS_TO_SAMPLE)))
