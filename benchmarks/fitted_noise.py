@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import truediv
 from random import Random
 
 import numpy as np
@@ -21,6 +22,8 @@ from sumcurve.noise.alignment.by_order import trace_by_order
 from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.fitted.applying import perturb
 from sumcurve.noise.fitted.fitting import fit
+from sumcurve.noise.fitted.model import parse_word
+from sumcurve.noise.sound_alikes import sound_alikes
 from sumcurve.noise.twins import Pair
 from sumcurve.topic import Topic
 from summarizers.budget import Budget
@@ -66,12 +69,20 @@ def speed(bench: Bench) -> str:
         lambda: [perturb(topic, 1, Random(0), model) for topic in topics],
         lambda: [registry.perturb(topic, "speech", 1, 0) for topic in topics],
     ]
-    # The first pass fills the table of sound-alikes, which the two share.
-    ours, speech = [list(map(_seconds, noises)) for _ in range(2)][1]
+    ours, speech = map(_seconds_from_cold, noises)
+    again = truediv(*(min(_seconds(noise), _seconds(noise)) for noise in noises))
     return (
         f"Ten pairs of {words // len(pairs):,} words: fitting takes {fitting:.1f} s, and the whole "
-        f"command with its check {whole:.1f} s. Applying takes {ours / speech:.2f} times `speech`."
+        f"command with its check {whole:.1f} s. Applying takes {ours / speech:.2f} times `speech`, "
+        f"and {again:.2f} times on text that both have seen before."
     )
+
+
+def _seconds_from_cold(noise: Callable[[], object]) -> float:
+    """As in a new worker, which has not looked up any word's sound-alikes yet."""
+    sound_alikes.cache_clear()
+    parse_word.cache_clear()
+    return _seconds(noise)
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -103,8 +114,8 @@ def _scanned(bench: Bench, article: Topic) -> Topic:
     page = Image.new("L", (800, 20 * len(lines) + 40), 255)
     font = ImageFont.truetype("DejaVuSerif.ttf", 14)
     ImageDraw.Draw(page).multiline_text((20, 20), "\n".join(lines), 0, font, spacing=6)
-    pixels = np.asarray(page.filter(ImageFilter.GaussianBlur(0.9)), float)
-    grain = np.random.default_rng(0).normal(0, 14, pixels.shape)
+    pixels = np.asarray(page.filter(ImageFilter.GaussianBlur(1.15)), float)
+    grain = np.random.default_rng(0).normal(0, 19, pixels.shape)
     path = bench.scratch / "page.png"
     Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(path)
     read = subprocess.check_output(

@@ -31,7 +31,7 @@ PROBES = ("lead", "lexrank", "kl", "centroid")
 ROUGE_1 = "ROUGE-1"
 TOLERANCES = {ROUGE_1: 0.02, "unsupported": 0.05, "stability": 0.08}
 _FOLDS = 3
-_MOST_WORDS = 25_000
+_MOST_WORDS = 20_000
 _MOST_DRAWS = 3
 
 Values = dict[str, list[float]]

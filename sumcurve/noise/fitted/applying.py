@@ -4,7 +4,8 @@ The level scales the word errors and the repeats. Case, punctuation, the way wit
 ends of passages are the recogniser's habits, and stay as they were observed.
 """
 
-from itertools import accumulate
+from collections import Counter
+from functools import cache, lru_cache
 from random import Random
 
 from sumcurve.noise.fitted import model as parts
@@ -12,7 +13,7 @@ from sumcurve.noise.fitted.model import UNCHANGED, Counts, FittedModel, Word
 from sumcurve.noise.fitted.numbers import running_words
 from sumcurve.noise.model import NoisyTopic
 from sumcurve.noise.sound_alikes import sound_alikes
-from sumcurve.noise.spoken import WORD_ERROR_RATE, word_errors
+from sumcurve.noise.spoken import WORD_ERROR_RATE, spoken_word, word_errors
 from sumcurve.noise.transcript import Slot, passages
 from sumcurve.noise.word_errors import substitute
 from sumcurve.topic import Topic
@@ -37,26 +38,72 @@ def perturb(topic: Topic, level: float, chance: Random, model: FittedModel) -> N
         draw.write(slots, words)
         said = [word for sentence in document for word in chunks(sentence, topic.language)]
         errors += word_errors(said, (word for slot in slots for word in slot.heard))
-        size += word_errors(said, [])
+        size += sum(map(bool, map(spoken_word, said)))
     return NoisyTopic(passages(transcript, topic), {WORD_ERROR_RATE: errors / max(size, 1)})
+
+
+class _Odds:
+    """A model's counts, ready to draw from. An urn holds each outcome as often as it was seen."""
+
+    def __init__(self, model: FittedModel) -> None:
+        self._model = model
+        usual = model.cases.get("", {})
+        self.is_all_upper = usual.get("upper", 0) > usual.get("lower", 0)
+        self._has_marks = any(mark for table in model.marks.values() for mark in table)
+        self.common_words, self.repeats = _urn(model.common_words), _urn(model.repeats)
+        self.letters_changed = _urn(model.letters_changed)
+        # They are asked for every word, and few questions differ.
+        self.miss_rate, self.patterns = cache(model.miss_rate), cache(self._patterns)
+        self.class_patterns = cache(self._class_patterns)
+        self.cases, self.marks = cache(self._cases), cache(self._marks)
+        self.break_rate = cache(self._break_rate)
+
+    def _patterns(self, spoken: str) -> list[str]:
+        return _urn(self._model.word_patterns.get(spoken, {}))
+
+    def _class_patterns(self, kind: str) -> list[str]:
+        return _urn(self._model.class_patterns.get(kind) or self._model.class_patterns[""])
+
+    def _cases(self, case: str, is_right: bool, starts_passage: bool) -> list[str]:
+        cases = self._model.cases
+        table = cases.get(parts.case_context(case, is_right, starts_passage)) or cases.get("")
+        return _urn(table or {UNCHANGED: 1})
+
+    def _marks(self, position: str, clean: str) -> list[str]:
+        table = self._model.marks.get(f"{position} {clean}") or self._model.marks.get(position)
+        if not table:
+            return [clean if self._has_marks else ""]
+        return [clean if mark == UNCHANGED else mark for mark in _urn(table)]
+
+    def _break_rate(self, gap: str, length: int) -> float:
+        breaks, seen = self._model.breaks.get(gap, (gap == "end", 1))
+        own_breaks, own_seen = self._model.breaks.get(parts.break_context(gap, length), (0, 0))
+        return (own_breaks + _GAP_WEIGHT * breaks / seen) / (own_seen + _GAP_WEIGHT)
+
+
+_odds_of = lru_cache(maxsize=4)(_Odds)
+
+
+def _urn(counts: Counts) -> list[str]:
+    return list(Counter(counts).elements())
 
 
 class _Draw:
     def __init__(self, model: FittedModel, language: str, level: float, chance: Random) -> None:
-        self._model, self._level, self._chance = model, level, chance
+        self._model, self._odds, self._level, self._chance = model, _odds_of(model), level, chance
         self._language = get_language(language)
         self._fillers = sound_alikes(language).fillers or list(model.word_counts)
         self._difficulty = chance.choice(model.difficulties)
-        self._cumulated: dict[int, tuple[list[str], list[int]]] = {}
 
     def mishear(self, slots: list[Slot], words: list[Word]) -> None:
         """Leaves bare, lower-case words in the slots."""
-        luck, patterns = self._chance.random(), {}
-        for index, word in enumerate(words):
-            if self._chance.random() >= self._model.burstiness:
-                luck = self._chance.random()
-            slots[index].heard = [word.core.lower()]
-            if luck < self._level * self._difficulty * self._model.miss_rate(word):
+        random, miss_rate = self._chance.random, self._odds.miss_rate
+        scale, luck, patterns = self._level * self._difficulty, random(), {}
+        for index, (slot, word) in enumerate(zip(slots, words, strict=True)):
+            if random() >= self._model.burstiness:
+                luck = random()
+            slot.heard = [word.core.lower()]
+            if luck < scale * miss_rate(word):
                 patterns[index] = self._pattern(word)
         lost = {n for n, pattern in patterns.items() if parts.SAME not in pattern}
         for index, pattern in patterns.items():
@@ -68,35 +115,29 @@ class _Draw:
 
     def write(self, slots: list[Slot], words: list[Word]) -> None:
         """Gives the heard words their case and punctuation, and cuts them into passages."""
-        model, gaps = self._model, list(parts.gaps(slots, words))
+        odds, pick, gaps = self._odds, self._pick, parts.gaps(slots, words)
         for slot in slots:
             slot.ends_passage = False
         passage: list[str] = []
         length = 0
-        for gap in gaps:
-            slot, word = slots[gap.index], words[gap.index]
-            starts_passage = not length
-            heard = self._cased(slot.heard, word, starts_passage)
+        for index, mark, gap in gaps:
+            slot, word = slots[index], words[index]
+            heard, starts_passage = slot.heard, not length
+            self._set_case(heard, word, starts_passage)
             length += len(heard)
-            slot.ends_passage = gap is gaps[-1] or self._breaks(gap, length)
-            position = "break" if slot.ends_passage else "inside"
-            context = gap.mark_context(slot.ends_passage)
-            heard[0] = self._mark(model.marks_before, word.before, word.before, "") + heard[0]
-            heard[-1] += self._mark(model.marks_after, context, gap.mark, position)
+            is_break = self._chance.random() < odds.break_rate(gap, length) or index == gaps[-1][0]
+            heard[0] = pick(odds.marks("before", word.before)) + heard[0]
+            heard[-1] += pick(odds.marks(parts.mark_position(is_break), mark))
             if starts_passage:
-                heard, passage = self._repeated(passage) + heard, []
-            slot.heard = heard
+                heard[:0], passage = self._repeated(passage), []
             passage += heard
-            if slot.ends_passage:
-                length = 0
+            if is_break:
+                slot.ends_passage, length = True, 0
 
     def _pattern(self, word: Word) -> list[str]:
-        own = self._model.word_patterns.get(word.spoken, {})
-        seen = sum(own.values())
-        if self._chance.random() < seen / (seen + _OWN_WEIGHT):
-            return self._pick(own).split()
-        by_class = self._model.class_patterns
-        return self._pick(by_class.get(word.kind) or by_class[""]).split()
+        own = self._odds.patterns(word.spoken)
+        is_own = self._chance.random() < len(own) / (len(own) + _OWN_WEIGHT)
+        return self._pick(own if is_own else self._odds.class_patterns(word.kind)).split()
 
     def _heard(self, kind: str, index: int, words: list[Word], lost: set[int]) -> list[str]:
         said = words[index].core.lower()
@@ -106,7 +147,7 @@ class _Draw:
             case parts.PARTS:
                 return self._parts(words[index].spoken)
             case parts.COMMON:
-                return [self._pick(self._model.common_words)]
+                return [self._pick(self._odds.common_words)]
             case parts.NEARBY:
                 return [words[self._nearby(index, words, lost)].core.lower()]
             case parts.INFLECTED:
@@ -154,52 +195,31 @@ class _Draw:
             return ""
         weights = [model.letter_rates.get(letters[n], _RARE_LETTER_RATE) for n in places]
         for place in self._chance.choices(
-            places, weights, k=int(self._pick(model.letters_changed))
+            places, weights, k=int(self._pick(self._odds.letters_changed))
         ):
-            letters[place] = self._pick(model.letter_changes[said[place]])
+            letters[place] = self._pick(_urn(model.letter_changes[said[place]]))
         return "".join(letters) if any(map(str.isalnum, letters)) else ""
 
     def _sound_alike(self, said: str) -> str:
         return substitute(said, self._language.code, self._fillers, self._chance)
 
-    def _cased(self, heard: list[str], word: Word, starts_passage: bool) -> list[str]:
-        cases, is_right = self._model.cases, heard[0] == word.core.lower()
-        context = parts.case_context(word, is_right, starts_passage)
-        table = cases.get(context) or cases.get("")
-        case = self._pick(table) if table else UNCHANGED
-        usual = cases.get("", {})
-        if usual.get("upper", 0) > usual.get("lower", 0):
-            return [each.upper() for each in heard]
-        first = {
-            UNCHANGED: word.core if is_right else heard[0],
-            "capital": heard[0].capitalize(),
-            "upper": heard[0].upper(),
-        }
-        return [first.get(case, heard[0]), *heard[1:]]
-
-    def _breaks(self, gap: parts.Gap, length: int) -> bool:
-        breaks, seen = self._model.breaks.get(gap.kind, (gap.kind == "end", 1))
-        own_breaks, own_seen = self._model.breaks.get(gap.context(length), (0, 0))
-        rate = (own_breaks + _GAP_WEIGHT * breaks / seen) / (own_seen + _GAP_WEIGHT)
-        return self._chance.random() < rate
-
-    def _mark(self, tables: dict[str, Counts], context: str, clean: str, position: str) -> str:
-        table = tables.get(context) or tables.get(f"{position} other")
-        if not table:
-            has_marks = any(mark for table in tables.values() for mark in table)
-            return clean if has_marks else ""
-        mark = self._pick(table)
-        return clean if mark == UNCHANGED else mark
+    def _set_case(self, heard: list[str], word: Word, starts_passage: bool) -> None:
+        if self._odds.is_all_upper:
+            heard[:] = map(str.upper, heard)
+            return
+        is_right = heard[0] == word.core.lower()
+        case = self._pick(self._odds.cases(word.case, is_right, starts_passage))
+        if case == UNCHANGED and is_right:
+            heard[0] = word.core
+        elif case == "capital":
+            heard[0] = heard[0].capitalize()
+        elif case == "upper":
+            heard[0] = heard[0].upper()
 
     def _repeated(self, passage: list[str]) -> list[str]:
         """Above level 1 the repeats grow longer, and below it shorter."""
-        size = int(self._level * int(self._pick(self._model.repeats)) + self._chance.random())
+        size = int(self._level * int(self._pick(self._odds.repeats)) + self._chance.random())
         return passage[-size:] if size else []
 
-    def _pick(self, counts: Counts) -> str:
-        if id(counts) not in self._cumulated:
-            self._cumulated[id(counts)] = list(counts), list(accumulate(counts.values()))
-        outcomes, weights = self._cumulated[id(counts)]
-        if len(outcomes) == 1:
-            return outcomes[0]
-        return self._chance.choices(outcomes, cum_weights=weights)[0]
+    def _pick(self, urn: list[str]) -> str:
+        return urn[int(self._chance.random() * len(urn))]

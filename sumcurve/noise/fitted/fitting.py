@@ -11,7 +11,6 @@ from sumcurve.noise.fitted import model as parts
 from sumcurve.noise.fitted.model import UNCHANGED, Counts, FittedModel, Word
 from sumcurve.noise.fitted.numbers import DIGITS, SYMBOL, WORDS, spelled
 from sumcurve.noise.fitted.pairing import AlignedPair, align
-from sumcurve.noise.spoken import CORE
 from sumcurve.noise.twins import Pair
 from sumcurve.topic import Topic
 from summarizers.text.language import Language, get_language
@@ -58,7 +57,7 @@ def _symbol_words(aligned: list[AlignedPair], language: str) -> dict[str, str]:
                 near = range(index, min(index + _WORDS_AFTER_NUMBER, len(pair.slots)))
                 written = {*spelled(pair.words[index].core, language, {})}
                 written |= {pair.words[n].spoken for n in near}
-                heard = dict.fromkeys(word for n in near for word in pair.heard(n))
+                heard = dict.fromkeys(word for n in near for word in pair.heard[n])
                 extra[sign].update(word for word in heard if word not in written)
                 seen[sign] += 1
     return {
@@ -68,7 +67,7 @@ def _symbol_words(aligned: list[AlignedPair], language: str) -> dict[str, str]:
 
 
 def _count_misses(model: FittedModel, aligned: list[AlignedPair]) -> None:
-    wrong = [[pair.is_wrong(n) for n in range(len(pair.words))] for pair in aligned]
+    wrong = [pair.wrong for pair in aligned]
     said = [
         item
         for pair, own in zip(aligned, wrong, strict=True)
@@ -117,9 +116,9 @@ def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
     for pair in aligned:
         spoken = [word.spoken for word in pair.words]
         for index, word in enumerate(pair.words):
-            if not pair.is_wrong(index):
+            if not pair.wrong[index]:
                 continue
-            heard = pair.heard(index)
+            heard = pair.heard[index]
             near = spoken[max(index - parts.NEARBY_WORDS, 0) : index + parts.NEARBY_WORDS]
             kinds = _pattern(word.spoken, heard, near, fillers, language)
             by_class += [(word.kind, " ".join(kinds)), ("", " ".join(kinds))]
@@ -143,7 +142,7 @@ def _fillers(aligned: list[AlignedPair]) -> set[str]:
         (heard, word.spoken)
         for pair in aligned
         for index, word in enumerate(pair.words)
-        for heard in pair.heard(index)
+        for heard in pair.heard[index]
         if heard != word.spoken
     }
     counts = Counter(heard for heard, _ in errors)
@@ -211,44 +210,43 @@ def _letters_across(said: str, heard: str) -> list[str]:
 
 def _count_writing(model: FittedModel, aligned: list[AlignedPair]) -> None:
     """Case, punctuation and the ends of passages."""
-    cases, before, after, breaks = [], [], [], []
+    cases, marks, breaks = [], [], []
     for pair in aligned:
         length = 0
-        for gap in parts.gaps(pair.slots, pair.words):
-            word, heard = pair.words[gap.index], pair.slots[gap.index].heard
-            first, last = CORE.search(heard[0]), CORE.search(heard[-1])
-            assert first and last
-            is_right = pair.heard(gap.index)[0] == word.spoken
-            if first[0].lower() != first[0].upper():
-                case = _case(word, first[0], is_right)
-                cases += [(parts.case_context(word, is_right, not length), case), ("", case)]
-            before += _mark(word.before, word.before, heard[0][: first.start()], "")
-            is_break = gap.index in pair.breaks
-            context = gap.mark_context(is_break)
-            after += _mark(context, gap.mark, heard[-1][last.end() :], context.split(" ")[0])
+        for index, mark, gap in parts.gaps(pair.slots, pair.words):
+            word, heard = pair.words[index], pair.slots[index].heard
+            first = parts.parse_word(heard[0], False, model.language)
+            last = parts.parse_word(heard[-1], False, model.language)
+            if first.core.lower() != first.core.upper():
+                is_right = first.spoken == word.spoken
+                case = _case(word, first, is_right)
+                cases += [(parts.case_context(word.case, is_right, not length), case), ("", case)]
+            is_break = index in pair.breaks
+            marks += _mark("before", word.before, first.before)
+            marks += _mark(parts.mark_position(is_break), mark, last.after)
             length += len(heard)
-            breaks += [(gap.context(length), is_break), (gap.kind, is_break)]
+            breaks += [(parts.break_context(gap, length), is_break), (gap, is_break)]
             if is_break:
                 length = 0
     model.cases, model.breaks = _tables(cases), _shares(breaks)
-    model.marks_before, model.marks_after = _tables(before), _tables(after)
+    model.marks = _tables(marks)
     model.repeats = dict(Counter(str(size) for pair in aligned for size in pair.repeats))
 
 
-def _case(word: Word, heard: str, is_right: bool) -> str:
-    case = parts.case_of(heard)
-    if case == "letter":
+def _case(said: Word, heard: Word, is_right: bool) -> str:
+    if heard.case == "letter":
         # One capital could be either, and most words are longer.
-        return UNCHANGED if word.core == heard else "capital"
-    return UNCHANGED if is_right and word.core == heard and case != "lower" else case
+        return UNCHANGED if said.core == heard.core else "capital"
+    is_kept = is_right and said.core == heard.core
+    return UNCHANGED if is_kept and heard.case != "lower" else heard.case
 
 
-def _mark(context: str, clean: str, noisy: str, position: str) -> list[tuple[str, str]]:
+def _mark(position: str, clean: str, noisy: str) -> list[tuple[str, str]]:
     """Under its own context, and under the one that stands in for marks that were never seen."""
     outcome = UNCHANGED if clean and clean == noisy else noisy
     if clean and outcome in (UNCHANGED, ""):
-        return [(context, outcome), (f"{position} other", outcome)]
-    return [(context, outcome)]
+        return [(f"{position} {clean}", outcome), (position, outcome)]
+    return [(f"{position} {clean}", outcome)]
 
 
 def _tables(observations: Iterable[tuple[str, str]]) -> dict[str, Counts]:

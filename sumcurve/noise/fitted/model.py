@@ -1,8 +1,9 @@
 """What a fitted noise has learned, and the classes of words and gaps that it learns by."""
 
 import json
-from collections.abc import Iterator
+from bisect import bisect_left
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ _PASSAGE_LENGTHS = (3, 8, 15, 20, 30, 45)
 Counts = dict[str, int]
 
 
-@dataclass
+@dataclass(eq=False)
 class FittedModel:
     """Counts from the pairs. Each table of tables is keyed by what its choice depends on."""
 
@@ -63,8 +64,8 @@ class FittedModel:
     letters_changed: Counts = field(default_factory=dict)
     """How many letters of a misspelled word are wrong."""
     cases: dict[str, Counts] = field(default_factory=dict)
-    marks_before: dict[str, Counts] = field(default_factory=dict)
-    marks_after: dict[str, Counts] = field(default_factory=dict)
+    marks: dict[str, Counts] = field(default_factory=dict)
+    """By the clean text's mark, and whether it is before a word, inside a passage or at a break."""
     breaks: dict[str, list[int]] = field(default_factory=dict)
     """How often a kind of gap ended a passage, and how often it occurred."""
     repeats: Counts = field(default_factory=dict)
@@ -96,6 +97,7 @@ class Word(NamedTuple):
     kind: str
 
 
+@lru_cache(maxsize=100_000)
 def parse_word(written: str, starts_sentence: bool, language: str) -> Word:
     core = CORE.search(written)
     assert core
@@ -129,34 +131,31 @@ def case_of(core: str) -> str:
     return "capital" if core[0].isupper() else "other"
 
 
-def case_context(word: Word, is_right: bool, starts_passage: bool) -> str:
-    return (
-        f"{word.case} {'right' if is_right else 'wrong'} {'first' if starts_passage else 'later'}"
-    )
+def case_context(case: str, is_right: bool, starts_passage: bool) -> str:
+    return f"{case} {'right' if is_right else 'wrong'} {'first' if starts_passage else 'later'}"
 
 
-class Gap(NamedTuple):
-    """The place after a slot in which something was heard."""
-
-    index: int
-    mark: str
-    """The clean text's punctuation here, which may be that of lost words."""
-    kind: str
-
-    def context(self, words_since_break: int) -> str:
-        return f"{self.kind} {sum(words_since_break > n for n in _PASSAGE_LENGTHS)}"
-
-    def mark_context(self, is_break: bool) -> str:
-        return f"{'break' if is_break else 'inside'} {self.mark}"
+def break_context(gap: str, words_since_break: int) -> str:
+    return f"{gap} {bisect_left(_PASSAGE_LENGTHS, words_since_break)}"
 
 
-def gaps(slots: list[Slot], words: list[Word]) -> Iterator[Gap]:
-    filled = [index for index, slot in enumerate(slots) if slot.heard]
-    for index, following in zip(filled, [*filled[1:], len(slots)], strict=False):
-        passed = range(index, following)
-        ends = [n for n in passed if slots[n].ends_passage]
-        mark = words[ends[0] if ends else index].after
-        if ends:
-            yield Gap(index, mark, "end" if mark.strip() not in ("", ",") else "pause")
+def mark_position(is_break: bool) -> str:
+    return "break" if is_break else "inside"
+
+
+def gaps(slots: list[Slot], words: list[Word]) -> list[tuple[int, str, str]]:
+    """After each slot in which something was heard: its index, the clean mark, the kind of gap.
+
+    Where the words after it were lost, and a sentence ended among them, the mark is that end's.
+    """
+    found: list[tuple[int, str, str]] = []
+    for index, (slot, word) in enumerate(zip(slots, words, strict=True)):
+        if not slot.ends_passage:
+            kind = "mark" if word.after.strip() else "plain"
         else:
-            yield Gap(index, mark, "mark" if mark.strip() else "plain")
+            kind = "pause" if word.after.strip() in ("", ",") else "end"
+        if slot.heard:
+            found.append((index, word.after, kind))
+        elif slot.ends_passage and found:
+            found[-1] = (found[-1][0], word.after, kind)
+    return found

@@ -28,8 +28,11 @@ def running_words(topic: Topic, numbers: str = "", symbols: Mapping[str, str] = 
             # It raises for a language that it lacks, whose numbers then stay as they are.
             with suppress(ValueError):
                 sentence = alpha2digit(sentence, language)
+        written = chunks(sentence, language)
+        if all(map(spoken_word, written)) and not (numbers == WORDS and _NUMBER.search(sentence)):
+            return written
         words: list[str] = []
-        for chunk in chunks(sentence, language):
+        for chunk in written:
             if numbers == WORDS and _NUMBER.search(chunk):
                 words += spelled(chunk, language, symbols)
             elif spoken_word(chunk):

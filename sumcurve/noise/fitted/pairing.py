@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -24,11 +25,13 @@ class AlignedPair:
     repeats: list[int]
     """For each noisy passage, the words that it repeats from the one before it."""
 
-    def heard(self, index: int) -> list[str]:
-        return list(map(spoken_word, self.slots[index].heard))
+    @cached_property
+    def heard(self) -> list[list[str]]:
+        return [list(map(spoken_word, slot.heard)) for slot in self.slots]
 
-    def is_wrong(self, index: int) -> bool:
-        return self.heard(index) != [self.words[index].spoken]
+    @cached_property
+    def wrong(self) -> list[bool]:
+        return [heard != [word.spoken] for heard, word in zip(self.heard, self.words, strict=True)]
 
 
 def align(pair: Pair, numbers: str = "", symbols: Mapping[str, str] = {}) -> AlignedPair:
@@ -80,6 +83,9 @@ def _owners(said: list[str], heard: list[str]) -> Iterator[int]:
 
 def _owners_by_letters(said: list[str], heard: list[str]) -> Iterator[int]:
     """In a stretch of wrong words, each goes to the word that has most letters across from it."""
+    if len(said) == 1 or not heard:
+        yield from [0] * len(heard)
+        return
     said_letters, heard_letters = " ".join(said), " ".join(heard)
     starts = list(accumulate((len(word) + 1 for word in said), initial=0))[:-1]
     across = [
