@@ -11,6 +11,7 @@ import streamlit as st
 
 from sumcurve.pages.query import PageQuery
 from sumcurve.pages.view import Choices, View
+from sumcurve.sharing import shareable_name
 
 Q = TypeVar("Q", bound=PageQuery)
 _CHANGES, _CARRIED, _PREFERRED = "changes", "carried", "preferred"
@@ -111,7 +112,7 @@ class Controls:
     ) -> None:
         if options := self._settled.options.get(name):
             style.setdefault("label_visibility", "visible" if show_label else "collapsed")
-            style.setdefault("format_func", options.__getitem__)
+            style.setdefault("format_func", lambda option: shareable_name(options[option]))
             widget(label, list(options), **self.bound(name, resets), **style)
 
 

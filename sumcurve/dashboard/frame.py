@@ -3,7 +3,7 @@
 Streamlit reads Markdown in labels and messages, so users' text goes only through `show`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -22,6 +22,7 @@ from sumcurve.library.runs import start_first_run
 from sumcurve.pages.blocks import Block, Notice, NoticeKind, Paragraph, Text
 from sumcurve.render.html import HtmlWriter
 from sumcurve.render.markup import Html, stylesheet, tag
+from sumcurve.sharing import Access
 
 P = ParamSpec("P")
 _HAS_DIALOG, _MESSAGES = "has-dialog", "messages"
@@ -33,8 +34,7 @@ def serve(draw: Callable[[Library], None]) -> None:
     with optional_area("messages"):
         show(*st.session_state.pop(_MESSAGES, []))
     st.session_state[_HAS_DIALOG] = False
-    address, allowed = st.get_option("server.address"), st.get_option("server.allowedHosts")
-    if sharing.is_unknown_visit(address, _host(), allowed):
+    if _access() is Access.NONE:
         notify("This dashboard answers only as localhost. See 'Sharing' in its manual.", "error")
         return
     with explained(), (home := Home.current()).open() as db:
@@ -45,11 +45,18 @@ def serve(draw: Callable[[Library], None]) -> None:
 
 
 def is_read_only() -> bool:
-    return sharing.is_read_only(st.get_option("server.address"), _host())
+    return _access() is not Access.WRITE
 
 
-def _host() -> str:
-    return st.context.headers.get("Host", "localhost")
+def _access() -> Access:
+    options = (
+        st.get_option(f"server.{n}") for n in ("address", "allowedHosts", "corsAllowedOrigins")
+    )
+    return sharing.access(_headers(), *options)
+
+
+def _headers() -> Mapping[str, str]:
+    return st.context.headers
 
 
 def optional_area(name: str) -> st.delta_generator.DeltaGenerator:

@@ -15,6 +15,8 @@ class Tone(StrEnum):
     STRONG = "strong"
     MUTED = "muted"
     CODE = "code"
+    MESSAGE = "message"
+    """An error or a warning outside a notice. Shared, it loses its paths and addresses."""
     TAG = "tag"
     """A small label. It may wrap, or be wrapped in, another tone."""
     GOOD = "good"

@@ -10,7 +10,7 @@ from sumcurve.pages import blocks as b
 from sumcurve.pages.blocks import Block, Text, as_cell, plain
 from sumcurve.pages.query import Link
 from sumcurve.render.markup import Html, join, stylesheet, tag
-from sumcurve.sharing import shareable
+from sumcurve.sharing import shareable, shareable_name
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _COLOUR = re.compile(r"#[0-9A-Fa-f]{3,8}")
@@ -32,11 +32,11 @@ class HtmlWriter:
             case b.Heading(text, is_minor):
                 return self._heading(text, is_minor)
             case b.Sentence(text, evidence, is_minor):
-                sure = tag("details", tag("summary", "how sure?"), evidence) if evidence else ""
+                sure = evidence and tag("details", tag("summary", "how sure?"), self.text(evidence))
                 size = "sc-minor" if is_minor else ""
                 return tag(f"div.sc-finding.{size}", self.text(text), " ", sure)
             case b.Paragraph(text):
-                return tag("p.sc-text", self.text(text))
+                return tag("p.sc-text", self.text(text, str))
             case b.Caption(text):
                 return tag("p.sc-caption", self.text(text)) if text else Html()
             case b.Notice(text, kind):
@@ -51,7 +51,7 @@ class HtmlWriter:
             case b.Chart():
                 return tag("figure", self.draw_chart(block), self.block(b.Caption(block.caption)))
             case b.Passage(text, number, tone, link):
-                body = self.linked(self.text(text), link)
+                body = self.linked(self.text(text, str), link)
                 kinds = f"{'sc-numbered' if number else ''}.{f'sc-{tone}' if tone else ''}"
                 return tag(f"p.sc-passage.{kinds}", tag("small", number) if number else "", body)
             case b.Strip():
@@ -81,12 +81,15 @@ class HtmlWriter:
             case b.Slot():
                 return Html()
 
-    def text(self, text: Text, clean: Callable[[str], str] = str) -> Html:
+    def text(self, text: Text, clean: Callable[[str], str] = shareable_name) -> Html:
+        """`clean` takes out what a shared page keeps to itself. People's own texts stay whole."""
         if isinstance(text, str):
             return Html.escape(clean(text))
         if not isinstance(text, b.Span):
             return join(self.text(part, clean) for part in text)
-        body = self.text(text.text, clean)
+        if text.tone is b.Tone.MESSAGE:
+            clean = shareable
+        body = self.text(text.text, shareable_name if text.colour else clean)
         if text.shade is not None:
             alpha = round(170 * min(max(text.shade, 0), 1))
             body = tag("span", body, style=_background(f"{text.colour}{alpha:02X}"))
@@ -94,7 +97,7 @@ class HtmlWriter:
             body = tag("span.sc-swatch", style=_background(text.colour)) + body
         if text.tone or text.hover:
             kind = f"sc-{text.tone}" if text.tone else "sc-term"
-            body = tag(f"span.{kind}", body, title=text.hover)
+            body = tag(f"span.{kind}", body, title=shareable_name(text.hover))
         return self.linked(body, text.link)
 
     def linked(self, body: Html, link: Link | None) -> Html:
@@ -125,7 +128,9 @@ class HtmlWriter:
             style = f"width:{min(max(cell.bar, 0), 1):.1%};{_background(cell.colour)}"
             parts.append(tag("span.sc-bar", style=style))
         kind = f"sc-{cell.mark.name.lower()}" if cell.mark else ""
-        return tag(f"td.{kind}", self.linked(join(parts), cell.link), title=cell.hover)
+        return tag(
+            f"td.{kind}", self.linked(join(parts), cell.link), title=shareable_name(cell.hover)
+        )
 
 
 def link_attributes(link: Link) -> Mapping[str, str]:
@@ -206,5 +211,6 @@ def _diff(diff: b.Diff) -> Html:
                     tag("ins", after) if after else "",
                 )
 
-    key = tag("del", f"only in {diff.old_label}"), " ", tag("ins", f"only in {diff.new_label}")
+    old, new = map(shareable_name, (diff.old_label, diff.new_label))
+    key = tag("del", f"only in {old}"), " ", tag("ins", f"only in {new}")
     return tag("div.sc-diff", tag("pre.sc-pre", *parts()), tag("p.sc-caption", *key))
