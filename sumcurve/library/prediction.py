@@ -15,7 +15,7 @@ from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens
 from sumcurve.metrics.scorer import Subject
 from sumcurve.noise.fitted.applying import perturb
-from sumcurve.noise.fitted.fitting import fit
+from sumcurve.noise.fitted.fitting import Fitter
 from sumcurve.noise.model import NoisyTopic, untouched
 from sumcurve.noise.twins import Pair
 from sumcurve.summary import Summary
@@ -49,12 +49,13 @@ class Prediction(NamedTuple):
 
 
 def held_out_predictions(
-    home: Home, pairs: Sequence[Pair], budget: Budget
+    home: Home, fitter: Fitter, budget: Budget
 ) -> tuple[list[Prediction], int]:
     """Each pair that is checked is predicted by a noise that was fitted without it.
 
     Also gives the number of those pairs, which is limited so that training stays quick.
     """
+    pairs = fitter.pairs
     sizes = [word_count(" ".join(p.clean.sentences), p.clean.language) for p in pairs]
     count = min(len(pairs), max(1, round(_MOST_WORDS / fmean(sizes))))
     draws = min(_MOST_DRAWS, max(1, round(_MOST_WORDS / sum(sizes[:count]))))
@@ -62,7 +63,7 @@ def held_out_predictions(
     cases: list[tuple[Pair, list[NoisyTopic]]] = []
     for start in range(0, count, fold_size):
         end = min(start + fold_size, count)
-        model = fit([*pairs[:start], *pairs[end:]])
+        model = fitter.fit(held_out=range(start, end))
         for pair in pairs[start:end]:
             chances = (Random(digest(pair.clean.id, seed)) for seed in range(draws))
             cases.append((pair, [perturb(pair.clean, 1, chance, model) for chance in chances]))

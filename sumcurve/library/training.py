@@ -114,7 +114,7 @@ def train_noise(
 ) -> Receipt:
     """`clean` and `noisy` are paths, or else the names of stored corpora."""
     from sumcurve.library.prediction import describe, held_out_predictions
-    from sumcurve.noise.fitted.fitting import fit
+    from sumcurve.noise.fitted.fitting import Fitter
 
     folder = new_model_folder(home, name)
     if name in (*NOISES, "all"):
@@ -122,10 +122,11 @@ def train_noise(
     progress("Pairing the texts", 0, None)
     pairs, words, warnings = _read_pairs(home, clean, noisy, options)
     progress("Learning the errors", 0, None)
-    model = fit(pairs)
+    fitter = Fitter(pairs)
+    model = fitter.fit()
     if len(pairs) > 1:
         progress("Checking on pairs that were held out", 0, None)
-        check = describe(*held_out_predictions(home, pairs, Budget(words=words)))
+        check = describe(*held_out_predictions(home, fitter, Budget(words=words)))
     else:
         check = "With one pair, none is left to check how well the noise predicts."
     if len(pairs) < _ENOUGH_PAIRS:

@@ -1,8 +1,9 @@
 """Counting what aligned pairs show."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -24,27 +25,42 @@ _WORDS_AFTER_NUMBER = 3
 
 
 def fit(pairs: Sequence[Pair]) -> FittedModel:
-    aligned, numbers, symbols = _aligned_pairs(pairs)
-    model = FittedModel(pairs[0].clean.language, numbers, symbols)
-    _count_misses(model, aligned)
-    _count_patterns(model, aligned)
-    _count_writing(model, aligned)
-    return model
+    return Fitter(pairs).fit()
 
 
-def _aligned_pairs(pairs: Sequence[Pair]) -> tuple[list[AlignedPair], str, dict[str, str]]:
-    """With the way that the noisy side writes numbers, since that is a habit and no error."""
-    clean, noisy = (sum(map(_count_numbers, side)) for side in zip(*pairs, strict=True))
-    if noisy >= _FEWEST_NUMBERS and clean < noisy / 2:
-        return [align(pair, DIGITS) for pair in pairs], DIGITS, {}
-    if clean >= _FEWEST_NUMBERS and noisy < clean / 2:
-        symbols = _symbol_words(list(map(align, pairs)), pairs[0].clean.language)
-        return [align(pair, WORDS, symbols) for pair in pairs], WORDS, symbols
-    return list(map(align, pairs)), "", {}
+class Fitter:
+    """Fits on all of some pairs, or with a few held out, and aligns no pair twice for that."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self.pairs = pairs
+        self._aligned: dict[tuple[int, str, str], AlignedPair] = {}
+
+    def fit(self, held_out: Container[int] = ()) -> FittedModel:
+        used = [number for number in range(len(self.pairs)) if number not in held_out]
+        model = FittedModel(self.pairs[0].clean.language)
+        # The way with numbers is a habit and no error, so it is settled before errors are counted.
+        clean = sum(_count_numbers(self.pairs[number].clean) for number in used)
+        noisy = sum(_count_numbers(self.pairs[number].noisy) for number in used)
+        if noisy >= _FEWEST_NUMBERS and clean < noisy / 2:
+            model.numbers = DIGITS
+        elif clean >= _FEWEST_NUMBERS and noisy < clean / 2:
+            model.symbols = _symbol_words([self._align(n, model) for n in used], model.language)
+            model.numbers = WORDS
+        aligned = [self._align(number, model) for number in used]
+        _count_misses(model, aligned)
+        _count_patterns(model, aligned)
+        _count_writing(model, aligned)
+        return model
+
+    def _align(self, number: int, model: FittedModel) -> AlignedPair:
+        key = number, model.numbers, repr(sorted(model.symbols.items()))
+        if key not in self._aligned:
+            self._aligned[key] = align(self.pairs[number], model.numbers, model.symbols)
+        return self._aligned[key]
 
 
 def _count_numbers(topic: Topic) -> int:
-    return sum(any(map(str.isdigit, word)) for text in topic.sentences for word in text.split())
+    return len(re.findall(r"\d\S*", " ".join(topic.sentences)))
 
 
 def _symbol_words(aligned: list[AlignedPair], language: str) -> dict[str, str]:
