@@ -19,10 +19,10 @@ import pandas as pd
 from store.connection import Database
 from sumcurve.analysis import figures
 from sumcurve.analysis.differences import unlike_budgets, unlike_metrics
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.frames import Level, rows_by_key
 from sumcurve.analysis.gaps import Gap, corrected, raw_p_values, tested_gaps
 from sumcurve.analysis.sides import Side, find_metrics, partners, side_names
-from sumcurve.analysis.statistics import Estimates, estimate, fewest_topics
+from sumcurve.analysis.statistics import ALPHA, Estimates, estimate, fewest_topics
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 from sumcurve.noise.registry import ORIGINAL
@@ -60,8 +60,13 @@ def compare(
 
 class Row(NamedTuple):
     metric: Metric
+    statistic: str
     level: Level
     gap: Gap
+
+    @property
+    def title(self) -> str:
+        return self.metric.title(self.statistic)
 
 
 class Preference(NamedTuple):
@@ -121,15 +126,12 @@ class Comparison:
 
     def gap(self, a: Side, b: Side, metric: str, *levels: Level) -> Gap:
         """It has no topics where the two cannot be compared."""
-        pair, statistic = self.pair(a, b), self.statistics[metric]
-        ours, theirs = (pair.values(side, metric, statistic, levels) for side in (a, b))
-        p = pair.p_value(metric, statistic, levels)
-        return Gap(ours, theirs, self.metrics[metric].direction, p)
+        return self.pair(a, b).gap(a, self.metrics[metric], self.statistics[metric], levels)
 
     def rows(self, a: Side, b: Side) -> list[Row]:
-        """Every gap of these two that has a topic."""
+        """Every gap of these two that has a topic, in the metrics and conditions asked for."""
         rows = (
-            Row(metric, level, self.gap(a, b, name, level))
+            Row(metric, self.statistics[name], level, self.gap(a, b, name, level))
             for name, metric in self.metrics.items()
             for level in self.conditions
         )
@@ -140,9 +142,9 @@ class Comparison:
         if obstacle := self.pair(a, b).obstacle:
             raise InputError(obstacle)
         rows = []
-        for metric, level, gap in self.rows(a, b):
+        for metric, statistic, level, gap in self.rows(a, b):
             numbers = gap.topics, gap.mean_a, gap.mean_b, gap.difference, gap.low, gap.high, gap.p
-            rows.append((*level, metric.name, self.statistics[metric.name], *numbers))
+            rows.append((*level, metric.name, statistic, *numbers))
         return pd.DataFrame(rows, columns=_COLUMNS)
 
     def losses(self, side: Side, metric: str) -> dict[Level, Gap]:
@@ -225,12 +227,37 @@ class Pair:
             return np.full(self.topics, np.nan)
         return self._scores.values(side, metric, statistic, levels)[self.positions[side]]
 
-    def p_value(self, metric: str, statistic: str, levels: Sequence[Level]) -> float:
-        if metric not in self.metrics or not set(levels) <= set(self.levels):
-            return 1.0
-        if len(levels) > 1:
-            return self.corrected_with_family(self._differences(metric, statistic, levels)[None])[0]
-        return self._p_values(metric, statistic)[self.levels.index(levels[0])]
+    def gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
+        """Of `a` against the other side."""
+        name, b = metric.name, self.sides[1] if a == self.sides[0] else self.sides[0]
+        ours, theirs = (self.values(side, name, statistic, levels) for side in (a, b))
+        if name not in self.metrics or not set(levels) <= set(self.levels):
+            p = 1.0
+        elif len(levels) > 1:
+            (p,) = self.corrected_with_family((ours - theirs)[None])
+        else:
+            p = self._p_values(name, statistic)[self.levels.index(levels[0])]
+        return Gap(ours, theirs, metric.direction, p)
+
+    def family(self, a: Side) -> list[Row]:
+        """Every credit and error metric in every condition, for `a` against the other side."""
+        rows = (
+            Row(metric, statistic, level, self.gap(a, metric, statistic, [level]))
+            for metric, statistic in ((self.metrics[name], each) for name, each in self._family)
+            for level in self.levels
+        )
+        return [row for row in rows if row.gap.topics]
+
+    def worse(self, a: Side) -> list[Row]:
+        """The rows of the family in which `a` is significantly worse."""
+        sign = 1 if a == self.sides[0] else -1
+        p_values = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
+        rows = []
+        for number, column in np.argwhere((p_values < ALPHA) & (sign * self._family_gains < 0)):
+            (name, statistic), level = self._family[number], self.levels[column]
+            gap = self.gap(a, self.metrics[name], statistic, [level])
+            rows.append(Row(self.metrics[name], statistic, level, gap))
+        return rows
 
     def corrected_with_family(self, differences: np.ndarray) -> list[float]:
         """The p-values of rows that are not in the family, corrected as if they had joined it."""
@@ -251,12 +278,25 @@ class Pair:
     def _family(self) -> list[tuple[str, str]]:
         return [(n, m.main_statistic) for n, m in self.metrics.items() if m.role != "cost"]
 
-    @cached_property
+    @property
     def _family_p_values(self) -> np.ndarray:
         """Not yet corrected. A row for each metric of the family, and a column a level."""
-        rows = [self._differences(*each, [level]) for each in self._family for level in self.levels]
-        differences = np.reshape(rows, (len(rows), self.topics))
-        return raw_p_values(differences).reshape(len(self._family), len(self.levels))
+        return self._family_tests[0]
+
+    @property
+    def _family_gains(self) -> np.ndarray:
+        """In the same shape: by how much the newer side is better, summed over the topics."""
+        return self._family_tests[1]
+
+    @cached_property
+    def _family_tests(self) -> tuple[np.ndarray, np.ndarray]:
+        shape = len(self._family), len(self.levels)
+        gains = np.empty((*shape, self.topics))
+        for rows, (name, statistic) in zip(gains, self._family, strict=True):
+            for row, level in zip(rows, self.levels, strict=True):
+                row[:] = self.metrics[name].direction * self._differences(name, statistic, [level])
+        p_values = raw_p_values(gains.reshape(shape[0] * shape[1], self.topics))
+        return p_values.reshape(shape), np.nansum(gains, axis=2)
 
     def _p_values_of(self, metric: str, statistic: str) -> list[float]:
         """For each level."""
@@ -384,8 +424,7 @@ class _Scores:
         if key not in self._rows:
             self._rows[key] = {}
             if (own := study.plan.metrics.get(metric)) and statistic in own.statistics:
-                frame = study.scores(self._db, metric, statistic)
-                self._rows[key] = dict(zip(frame.index.values, frame.to_numpy(), strict=True))
+                self._rows[key] = rows_by_key(study.scores(self._db, metric, statistic))
         for level in levels:
             row = self._rows[key].get((side.system, *level))
             yield np.full(len(study.topics), np.nan) if row is None else row

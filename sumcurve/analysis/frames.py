@@ -7,13 +7,16 @@ Level = tuple[str, float]
 """A noise, and one of its levels."""
 
 
+def rows_by_key(frame: pd.DataFrame) -> dict[tuple, np.ndarray]:
+    """Looking a row up here is ten times as fast as asking the frame's index."""
+    return dict(zip(frame.index.values, frame.to_numpy(), strict=True))
+
+
 def at(scores: pd.DataFrame, systems: list[str], noise: str, level: float) -> pd.DataFrame:
     """Systems by topics at one level. A system without cells there has a row of gaps."""
-    # Ten times as fast as asking the index.
-    places = {key: row for row, key in enumerate(scores.index.values)}
-    rows = np.array([places.get((system, noise, level), -1) for system in systems], dtype=int)
-    values = np.full((len(systems), scores.shape[1]), np.nan)
-    values[rows >= 0] = scores.to_numpy()[rows[rows >= 0]]
+    rows, gaps = rows_by_key(scores), np.full(scores.shape[1], np.nan)
+    values = np.array([rows.get((system, noise, level), gaps) for system in systems], dtype=float)
+    values = values.reshape(len(systems), len(gaps))
     return pd.DataFrame(values, index=pd.Index(systems, dtype=object), columns=scores.columns)
 
 

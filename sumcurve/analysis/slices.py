@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from sumcurve.analysis.comparison.rows import tested_rows
+from sumcurve.analysis.gaps import Gap, tested_gaps
 from sumcurve.analysis.statistics import TIE, estimate
 from sumcurve.library.results.slices import Slice
 
@@ -16,17 +16,14 @@ _SHUFFLES = 999
 _NUMBERS_A_BLOCK = 2_000_000
 
 
-def gaps_by_slice(
-    slices: Sequence[Slice], positions: np.ndarray, a: np.ndarray, b: np.ndarray, direction: int
-) -> pd.DataFrame:
-    """slice and `tested_rows` of a against b, the worst for a first. One family for Holm.
+def gaps_by_slice(slices: Sequence[Slice], positions: np.ndarray, gap: Gap) -> dict[str, Gap]:
+    """The gap within each slice, by its label, the worst for A first. They are one family.
 
-    `positions` says which of the run's topics the values are of.
+    `positions` says which of the run's topics the gap's values are of.
     """
-    names, members = _usable(slices, positions, a - b)
-    keys = pd.DataFrame({"slice": names})
-    rows = tested_rows(keys, np.where(members, a, np.nan), np.where(members, b, np.nan), direction)
-    return rows.sort_values("value", ascending=direction > 0, kind="stable")
+    names, members = _usable(slices, positions, gap.a - gap.b)
+    gaps = tested_gaps(*(np.where(members, side, np.nan) for side in (gap.a, gap.b)), gap.direction)
+    return dict(sorted(zip(names, gaps, strict=True), key=lambda each: each[1].gains.mean()))
 
 
 def losses_by_slice(slices: Sequence[Slice], losses: np.ndarray, sign: int = 1) -> pd.DataFrame:
