@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis.compare import CLEAN, Comparison, Preference, Row
-from sumcurve.analysis.frames import Level, rows_by_key
+from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import Side
@@ -23,7 +23,6 @@ from sumcurve.metrics.metric import Metric
 ANSWERED, STABILITY = "answered", "stability"
 # A side keeps as much as another if a loss of this share of the other's credit is ruled out.
 _AS_MUCH = 0.05
-_MOST_OVERRUN = 1.5
 
 
 class Reason(Enum):
@@ -65,7 +64,7 @@ def advise(gate: Gate) -> Advice:
     if gate.fails:
         return Advice(Reason.INCOMPLETE)
     overrun = budget_overrun(gate.comparison, gate.a)
-    if overrun > _MOST_OVERRUN * budget_overrun(gate.comparison, gate.b):
+    if _is_too_long(overrun, budget_overrun(gate.comparison, gate.b)):
         return Advice(Reason.TOO_LONG, overrun=overrun)
     content = [each for each in findings if _is_content(each)]
     if gate.is_too_small:
@@ -91,9 +90,15 @@ def measures_content(metric: Metric) -> bool:
 
 def budget_overrun(comparison: Comparison, side: Side) -> float:
     """The words that the side wrote on the original, as a multiple of those inside the budget."""
-    frames = side.study.cell_figures(comparison.db, "words", "scored_words").values()
-    written, inside = (np.nansum(rows_by_key(f).get((side.system, *CLEAN), 0)) for f in frames)
+    written, inside = (
+        np.nansum(comparison.figure(side, name, CLEAN)) for name in ("words", "scored_words")
+    )
     return float(written / inside) if inside else 1.0
+
+
+def _is_too_long(overrun: float, rivals_overrun: float) -> bool:
+    """A last sentence that runs past a small budget is no fault, so it takes twice the budget."""
+    return overrun > max(2, 1.5 * rivals_overrun)
 
 
 class Leader(NamedTuple):
@@ -115,7 +120,7 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
     if ranking is None:
         return None
     overruns = {side: budget_overrun(comparison, side) for side in ranking.order}
-    sides = [s for s in ranking.order if overruns[s] <= _MOST_OVERRUN * min(overruns.values())]
+    sides = [s for s in ranking.order if not _is_too_long(overruns[s], min(overruns.values()))]
 
     def worse(side: Side, rival: Side) -> list[Row]:
         return comparison.pair(side, rival).worse(side)

@@ -8,9 +8,10 @@ Values are read and tested when they are first asked for, so keep the database o
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +96,16 @@ class Comparison:
         self._pairs: dict[frozenset[Side], Pair] = {}
         self._places: dict[str, int] = {}
 
+    def only(self, sides: Sequence[Side]) -> "Comparison":
+        """Some of its sides. What was read and tested so far is kept."""
+        narrowed = copy(self)
+        narrowed.sides = list(dict.fromkeys(sides))
+        narrowed.names = side_names(narrowed.sides)
+        narrowed.conditions = [
+            level for level in self.conditions if any(level in s.study.levels for s in sides)
+        ]
+        return narrowed
+
     def title(self, metric: str) -> str:
         return self.metrics[metric].title(self.statistics[metric])
 
@@ -113,6 +124,26 @@ class Comparison:
         """For each of the side's own topics, its value or NaN."""
         return self._scores.values(side, metric, self.statistics[metric], levels)
 
+    def scored(self, side: Side, metric: str, level: Level) -> np.ndarray:
+        """For each of the side's own topics, how many of its answers the metric has dealt with."""
+        read = partial(side.study.scored, self.db, metric)
+        return np.nan_to_num(self._scores.mean(side, ("scored", metric), read, [level]))
+
+    def figure(self, side: Side, name: str, *levels: Level) -> np.ndarray:
+        """As `values`, for one of `Study.cell_figures`, which every run has."""
+
+        def read() -> pd.DataFrame:
+            return side.study.cell_figures(self.db, name)[name]
+
+        return self._scores.mean(side, ("figure", name), read, levels)
+
+    def sample_spread(self, side: Side, metric: str, level: Level) -> float | None:
+        """The standard deviation between the side's samples of one input, if it has several."""
+        statistic = self.statistics[metric]
+        read = partial(side.study.sample_variance, self.db, metric, statistic)
+        variances = self._scores.mean(side, ("variance", metric, statistic), read, [level])
+        return None if np.isnan(variances).all() else float(np.sqrt(np.nanmean(variances)))
+
     def means(self, side: Side, metric: str, levels: Sequence[Level]) -> Estimates:
         """The points of a curve: for each level, the mean over the side's own topics."""
         return estimate(np.array([self.values(side, metric, level) for level in levels]))
@@ -127,6 +158,12 @@ class Comparison:
     def gap(self, a: Side, b: Side, metric: str, *levels: Level) -> Gap:
         """It has no topics where the two cannot be compared."""
         return self.pair(a, b).gap(a, self.metrics[metric], self.statistics[metric], levels)
+
+    def figure_gap(self, a: Side, b: Side, name: str) -> Gap:
+        """In `figure`, over all their conditions. Less is better, as with words and seconds."""
+        pair = self.pair(a, b)
+        ours, theirs = (self.figure(s, name, *pair.levels)[pair.positions[s]] for s in (a, b))
+        return Gap(ours, theirs, -1, *pair.corrected_with_family((ours - theirs)[None]))
 
     def rows(self, a: Side, b: Side) -> list[Row]:
         """Every gap of these two that has a topic, in the metrics and conditions asked for."""
@@ -200,9 +237,7 @@ class Pair:
 
     def __init__(self, scores: "_Scores", a: Side, b: Side) -> None:
         # Resampling depends on the topics' order, so that must not depend on which side is A.
-        self.sides = newer, older = sorted(
-            (a, b), key=lambda side: (side.study.run.created, side.key), reverse=True
-        )
+        self.sides = newer, older = sorted((a, b), key=lambda side: side.age_order, reverse=True)
         self._scores, self._p_values = scores, cache(self._p_values_of)
         theirs = scores.partners(newer.study, older.study)
         self.positions = {newer: np.flatnonzero(theirs >= 0), older: theirs[theirs >= 0]}
@@ -391,11 +426,11 @@ class Ranking:
 
 
 class _Scores:
-    """Reads each run's values of a metric, and matches each two runs' topics, only once."""
+    """Reads each frame of a run, and matches each two runs' topics, only once."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._rows: dict[tuple[int, str, str], dict[tuple[str, str, float], np.ndarray]] = {}
+        self._frames: dict[tuple, dict[tuple, np.ndarray]] = {}
         self._partners: dict[tuple[int, int], np.ndarray] = {}
 
     def partners(self, ours: Study, theirs: Study) -> np.ndarray:
@@ -406,25 +441,28 @@ class _Scores:
     def values(
         self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
     ) -> np.ndarray:
-        """Each noise weighs the same in a mean over levels.
+        own = side.study.plan.metrics.get(metric)
+        if own is None or statistic not in own.statistics:
+            return np.full(len(side.study.topics), np.nan)
+        read = partial(side.study.scores, self._db, metric, statistic)
+        return self.mean(side, ("scores", metric, statistic), read, levels)
 
-        A topic that lacks a level is left out, since the levels that it has would flatter it.
+    def mean(
+        self, side: Side, name: tuple, read: Callable[[], pd.DataFrame], levels: Sequence[Level]
+    ) -> np.ndarray:
+        """The side's row of the frame, or its mean over several levels.
+
+        Each noise weighs the same in that. A topic that lacks a level is left out, since the levels
+        that it has would flatter it.
         """
+        if (key := (side.study.run.id, *name)) not in self._frames:
+            self._frames[key] = rows_by_key(read())
         by_noise = defaultdict(list)
-        for level, row in zip(levels, self._read(side, metric, statistic, levels), strict=True):
-            by_noise[level[0]].append(row)
-        if len(levels) == 1:
-            return by_noise[levels[0][0]][0]
-        return np.mean([np.mean(rows, axis=0) for rows in by_noise.values()], axis=0)
-
-    def _read(
-        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
-    ) -> Iterator[np.ndarray]:
-        study, key = side.study, (side.study.run.id, metric, statistic)
-        if key not in self._rows:
-            self._rows[key] = {}
-            if (own := study.plan.metrics.get(metric)) and statistic in own.statistics:
-                self._rows[key] = rows_by_key(study.scores(self._db, metric, statistic))
         for level in levels:
-            row = self._rows[key].get((side.system, *level))
-            yield np.full(len(study.topics), np.nan) if row is None else row
+            row = self._frames[key].get((side.system, *level))
+            if row is None:
+                return np.full(len(side.study.topics), np.nan)
+            if len(levels) == 1:
+                return row
+            by_noise[level[0]].append(row)
+        return np.mean([np.mean(rows, axis=0) for rows in by_noise.values()], axis=0)

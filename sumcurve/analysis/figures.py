@@ -102,5 +102,11 @@ def evidence(gap: Gap, places: int = PLACES) -> str:
     return f"{size} (95% interval {gap_interval(gap, places)}, p {p if p[0] == '<' else f'= {p}'})"
 
 
+def seconds(value: float) -> str:
+    if value < 1:
+        return f"{1000 * value:.0f} ms" if value >= 0.001 else "< 1 ms"
+    return f"{value:.1f} s" if value < 100 else f"{value:,.0f} s"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

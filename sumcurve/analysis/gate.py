@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from sumcurve.analysis.compare import Comparison, Pair, Preference, Row
-from sumcurve.analysis.frames import Level, rows_by_key
+from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import ALPHA, POWER, TIE
@@ -23,7 +23,8 @@ class Gate:
     b: Side
     margin: float = 0.0
     """A loss to accept, in each metric's own units."""
-    counts_costs: bool = False
+    has_named_metrics: bool = False
+    """The user asked for them. Then costs count too, and none may be left out."""
     preferences: Sequence[Preference] = ()
     failed_judge: str = ""
     """A judge that was asked to vote, and did not do so on every topic."""
@@ -35,6 +36,11 @@ class Gate:
             )
         if self.pair.obstacle:
             raise InputError(self.pair.obstacle)
+        for name, reason in self.pair.unlike.items():
+            if self.has_named_metrics and name in self.comparison.metrics:
+                raise InputError(f"These runs are not tested against each other. {reason}")
+        if not self.levels:
+            raise InputError("These runs do not both have the levels that were asked for.")
 
     @property
     def pair(self) -> Pair:
@@ -62,7 +68,7 @@ class Gate:
         return [
             name
             for name, metric in self.comparison.metrics.items()
-            if name in self.pair.metrics and (metric.role != "cost" or self.counts_costs)
+            if name in self.pair.metrics and (metric.role != "cost" or self.has_named_metrics)
         ]
 
     @cached_property
@@ -133,32 +139,18 @@ class Gate:
         return found
 
     def _has_failed_values(self, metric: str) -> bool:
-        return any(
-            (self._scored(self.a, metric, level) < self._planned(level))[~is_absent].any()
-            for level in self.levels
-            if not (is_absent := self._absent(level)).all()
-        )
-
-    def _absent(self, level: Level) -> np.ndarray:
-        """The shared topics that a variant does not have."""
-        noises = [noise for noise in self.a.study.plan.noises if noise.name == level[0]]
-        return np.isin(self.pair.positions[self.a], noises[0].absent if noises else [])
+        for level in self.levels:
+            made = self.comparison.figure(self.a, "scored", level)
+            if (self.comparison.scored(self.a, metric, level) < made).any():
+                return True
+        return False
 
     def _planned(self, level: Level) -> int:
         plan = self.a.study.plan
         return plan.seeds_of(level[0]) * plan.samples_of(self.a.system)
 
     def _scored(self, side: Side, metric: str, level: Level) -> np.ndarray:
-        """For each shared topic, how many of the side's answers the metric has dealt with."""
-        if (key := (side.study.run.id, metric)) not in self._counts:
-            self._counts[key] = rows_by_key(side.study.scored(self.comparison.db, metric))
-        counts = self._counts[key].get((side.system, *level))
-        positions = self.pair.positions[side]
-        return np.zeros(len(positions)) if counts is None else np.nan_to_num(counts[positions])
-
-    @cached_property
-    def _counts(self) -> dict[tuple[int, str], dict[tuple, np.ndarray]]:
-        return {}
+        return self.comparison.scored(side, metric, level)[self.pair.positions[side]]
 
 
 def is_regression(gap: Gap, margin: float, tests: int) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from store.connection import Database
 from sumcurve.analysis.frames import Level
+from sumcurve.engine.plan import PlannedSystem
 from sumcurve.library.results.slices import subset
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
@@ -34,6 +35,16 @@ class Side:
     @property
     def is_oracle(self) -> bool:
         return self.system in self.study.oracles
+
+    @property
+    def planned(self) -> PlannedSystem | None:
+        """None if its summaries were imported."""
+        return next((each for each in self.study.plan.systems if each.spec == self.system), None)
+
+    @property
+    def age_order(self) -> tuple[str, int, str]:
+        """Older runs sort first. Ids alone would not do, since a loaded run gets a new one."""
+        return self.study.run.created, self.study.run.id, self.system
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Side) and self.key == other.key

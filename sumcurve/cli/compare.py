@@ -1,15 +1,20 @@
 """The Compare page on the command line, and its gate for CI."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sumcurve.cli.files import RunName
 from sumcurve.cli.following import FAILED_CHECK
-from sumcurve.cli.terminal import output, say, warn
+from sumcurve.cli.terminal import output, progress_bar, say, warn
 from sumcurve.home import Home
+from summarizers.errors import InputError
+
+if TYPE_CHECKING:
+    from sumcurve.analysis.gate import Gate
 
 app = typer.Typer()
 
@@ -30,7 +35,7 @@ def compare(
     ] = None,
     metric: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only this metric. [default: all that both have]"),
+        typer.Option(metavar="NAME", help="Only this metric. [default: all but costs]"),
     ] = None,
     field: Annotated[
         str | None,
@@ -44,6 +49,10 @@ def compare(
         list[str] | None,
         typer.Option(metavar="FIELD=VALUE", help="Only these topics, such as length=long."),
     ] = None,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help="Let a model vote too: judge:model=M[:rubric=FILE]."),
+    ] = None,
     format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TEXT,
     path: Annotated[
         Path | None,
@@ -53,7 +62,7 @@ def compare(
         bool,
         typer.Option(
             "--fail-on-regression",
-            help="Exit with 3 if A is significantly worse than B, or lacks cells that B has.",
+            help="Exit with 3 if A is worse than B or lacks results, and 1 on too few topics.",
         ),
     ] = False,
     margin: Annotated[
@@ -61,29 +70,56 @@ def compare(
     ] = 0.0,
 ) -> None:
     """Test system A against system B, on the topics that they share."""
-    from sumcurve.analysis.comparison import Comparison, find_levels, find_side
-    from sumcurve.analysis.comparison.gate import Gate
+    from sumcurve.analysis.compare import compare as compare_sides
+    from sumcurve.analysis.gate import Gate
+    from sumcurve.analysis.sides import filtered_like, find_levels, find_side
     from sumcurve.library.results.rows import reading
-    from sumcurve.library.results.slices import sliced, slices_of
+    from sumcurve.library.results.slices import sliced
     from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
-    from sumcurve.reports.comparison.gate import gate_json, gate_markdown, gate_text, gate_verdict
+    from sumcurve.pages.blocks import plain
+    from sumcurve.pages.comparison.gate import gate_json, gate_verdict, report
+    from sumcurve.pages.scorecard import main_level, stored_preferences
+    from sumcurve.render.text import as_markdown, as_text
 
     with (home := Home.current()).open() as db:
         runs = [find_run(home, db, name) for name in (run, against_run or run)]
         unfinished = {each.id: each for each in runs if not each.is_finished}
         warn(f"Run {n} is not finished. {progress_label(each)}." for n, each in unfinished.items())
+        ours = sliced(db, Study.load(db, runs[0]), where or ())
+        theirs = ours if runs[0] == runs[1] else filtered_like(db, Study.load(db, runs[1]), ours)
+        a, b = find_side(ours, system), find_side(theirs, against)
+        levels = find_levels(theirs, noise) if noise else None
+        comparison = compare_sides(db, [a, b], levels, metric or (), field and field.lower())
+        gate = Gate(comparison, a, b, margin, has_named_metrics=bool(metric))
+        voter, has_failed = _ask_judge(home, gate, judge) if judge else ("", False)
         with reading(db):
-            ours, theirs = (Study.load(db, each) for each in runs)
-            a = find_side(sliced(db, ours, where or ()), system)
-            b = find_side(theirs, against)
-            levels = find_levels(theirs, noise) if noise else None
-            comparison = Comparison.of(db, a, b, metric or (), field and field.lower(), levels)
-            slices = slices_of(db, a.study)
-    gate = Gate.of(comparison, margin)
-    for_people = gate_markdown if format == Format.MARKDOWN else gate_text
+            # With --metric, votes count only if they were asked for too.
+            votes = [p for p in stored_preferences(comparison, a, b) if not metric or p.by == voter]
+            gate = replace(gate, preferences=votes, failed_judge=voter if has_failed else "")
+            if format == Format.JSON:
+                text = gate_json(gate)
+            else:
+                write = as_markdown if format == Format.MARKDOWN else as_text
+                text = write(report(gate, main_level(comparison)))
+            verdict = " ".join(plain(notice.text) for notice in gate_verdict(gate))
     with output(path) as file:
-        file.write(gate_json(gate) if format == Format.JSON else for_people(gate, slices))
+        file.write(text)
     if fail_on_regression and gate.fails:
-        say(f"The gate failed. {gate_verdict(gate)}")
+        say(f"The gate failed. {verdict}")
         raise typer.Exit(FAILED_CHECK)
+    if fail_on_regression and not gate.passes:
+        raise InputError(verdict)
+
+
+def _ask_judge(home: Home, gate: "Gate", spec: str) -> tuple[str, bool]:
+    """Its name among the voters, and whether it failed to vote on some topic."""
+    from sumcurve.analysis.preferences import judge_vote
+
+    vote = judge_vote(home, gate.comparison.db, spec, gate.a, gate.b, gate.levels)
+    if vote.missing:
+        say(str(vote.charge))
+        with progress_bar() as progress:
+            total = vote.missing
+            warn(vote.run(lambda share: progress("Judging", round(share * total), total)))
+    return vote.by, vote.missing > 0

@@ -18,12 +18,14 @@ from summarizers.errors import InputError, unknown
 
 _LENGTH = "length"
 _VALUES_LISTED = 20
+_UNLIKE_LENGTHS = 1.2
 
 
 class Slice(NamedTuple):
     column: str
     value: str
     about: str
+    """For a third by length, its range of words."""
     positions: list[int]
     """Among the study's topics."""
 
@@ -53,38 +55,45 @@ class SlicedStudy(Study):
         return replace(self.whole.plan, topics=len(self.positions), noises=noises)
 
     def topic_infos(self, db: Database) -> list[TopicInfo]:
-        facts = self.whole.topic_infos(db)
-        return [facts[position] for position in self.positions]
+        infos = self.whole.topic_infos(db)
+        return [infos[position] for position in self.positions]
 
-    def answered_seeds(
+    def scored_cells(
         self, db: Database, metric: str, system: str, level: tuple[str, float], position: int
-    ) -> set[int]:
-        return self.whole.answered_seeds(db, metric, system, level, self.positions[position])
+    ) -> set[tuple[int, int]]:
+        return self.whole.scored_cells(db, metric, system, level, self.positions[position])
 
     def _frames(self, db: Database, query: Query, *columns: str) -> list[pd.DataFrame]:
         frames = self.whole._frames(db, query, *columns)
         return [frame.iloc[:, self.positions].dropna(how="all") for frame in frames]
 
 
+def telling_slices(db: Database, study: Study) -> list[Slice]:
+    """`slices_of`, without the thirds by length where all topics are about as long."""
+    slices = slices_of(db, study)
+    short, long = np.quantile([topic.words for topic in study.topic_infos(db)], [1 / 6, 5 / 6])
+    return slices if long >= _UNLIKE_LENGTHS * short else [s for s in slices if not s.about]
+
+
 def slices_of(db: Database, study: Study) -> list[Slice]:
     """Column by column, the largest first. The thirds by length are those of the whole run."""
     if isinstance(study, SlicedStudy):
-        places = {position: number for number, position in enumerate(study.positions)}
+        numbers = {position: number for number, position in enumerate(study.positions)}
         found = (
-            each._replace(positions=[places[n] for n in each.positions if n in places])
+            each._replace(positions=[numbers[n] for n in each.positions if n in numbers])
             for each in slices_of(db, study.whole)
         )
         return [each for each in found if each.positions]
-    facts, slices = study.topic_infos(db), []
-    columns = dict.fromkeys(column for topic in facts for column in topic.fields)
+    infos, slices = study.topic_infos(db), []
+    columns = dict.fromkeys(column for topic in infos for column in topic.fields)
     for column in columns:
         groups = defaultdict(list)
-        for position, topic in enumerate(facts):
+        for position, topic in enumerate(infos):
             groups[topic.fields.get(column, "")].append(position)
         by_size = sorted(groups.items(), key=lambda group: -len(group[1]))
         slices += [Slice(column, value, "", positions) for value, positions in by_size]
     name = f"document {_LENGTH}" if _LENGTH in columns else _LENGTH
-    return [*_thirds(name, np.array([topic.words for topic in facts])), *slices]
+    return [*_thirds(name, np.array([topic.words for topic in infos])), *slices]
 
 
 def sliced(db: Database, study: Study, where: Sequence[str]) -> Study:
@@ -133,6 +142,7 @@ def _find(slices: list[Slice], typed: str) -> Slice:
     values = [each.value for each in found or slices if each.column.lower() == column.lower()]
     if not values:
         raise unknown("column", column, dict.fromkeys(each.column for each in slices))
-    more = f", and {len(values) - _VALUES_LISTED:,} more" * (len(values) > _VALUES_LISTED)
     listed = ", ".join(values[:_VALUES_LISTED])
-    raise InputError(f"No topic's {column} is '{value}'. Choose from: {listed}{more}.")
+    if len(values) > _VALUES_LISTED:
+        listed += f", and {len(values) - _VALUES_LISTED:,} more"
+    raise InputError(f"No topic's {column} is '{value}'. Choose from: {listed}.")

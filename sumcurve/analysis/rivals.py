@@ -1,0 +1,91 @@
+"""Which sides to compare when nobody has said."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.connection import Database
+from store.records import Run
+from sumcurve.analysis.advice import leader
+from sumcurve.analysis.compare import Comparison, compare
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.sides import Side, sides_of
+from sumcurve.library.results.study import Study
+from sumcurve.library.runs import baseline_of
+from summarizers.registry import SYSTEMS
+
+
+class Trial(NamedTuple):
+    """The side that might be shipped, and the one that it would replace."""
+
+    side: Side
+    against: Side
+
+
+def is_earlier(run: Run, other: Run) -> bool:
+    return (run.created, run.id) < (other.created, other.id)
+
+
+def earlier_baseline(db: Database, study: Study) -> Run | None:
+    """A run is not held against a baseline that was made after it."""
+    baseline = None if study.run.is_active else baseline_of(db, study.run)
+    return baseline if baseline and is_earlier(baseline, study.run) else None
+
+
+def is_own(side: Side) -> bool:
+    """The team's, not built in."""
+    return side.planned is None or side.planned.name not in SYSTEMS
+
+
+def trials_across(comparison: Comparison, study: Study, earlier: Study) -> list[Trial]:
+    """Each system against its earlier self, the most pressing first.
+
+    If none has changed, a system that is new is held against the one whose place it takes.
+    """
+    both = [
+        Trial(side, Side(earlier, side.system))
+        for side in sides_of(study)
+        if side.system in earlier.labels and not side.is_oracle
+    ]
+
+    def has_changed(trial: Trial) -> bool:
+        return comparison.pair(*trial).tests > 0 or Gate(comparison, *trial).fails
+
+    def urgency(trial: Trial) -> tuple[bool, ...]:
+        identities = {side.planned.identity if side.planned else "" for side in trial}
+        fails = Gate(comparison, *trial).fails
+        return fails, has_changed(trial), len(identities) > 1, is_own(trial.side)
+
+    both = sorted(both, key=urgency, reverse=True)
+    added = [side for side in sides_of(study) if side.system not in earlier.labels and is_own(side)]
+    if (added or not both) and not any(has_changed(t) for t in both if is_own(t.side)):
+        rivals = sides_of(earlier)
+        dropped = [side for side in rivals if side.system not in study.labels]
+        against = next(filter(is_own, [*dropped, *rivals]), None) or _best(comparison.db, rivals)
+        side = added[-1] if added else _best(comparison.db, sides_of(study))
+        return [Trial(side, against), *both]
+    return both
+
+
+def trial_within(comparison: Comparison, level: Level) -> Trial | None:
+    """Of two systems of the team's, the later against the earlier; of one, it against the best."""
+    own = [side for side in comparison.sides if is_own(side)]
+    others = [side for side in comparison.sides if not is_own(side) and not side.is_oracle]
+    if len(own) == 2:
+        return Trial(own[1], own[0])
+    if len(own) == 1 and others:
+        return Trial(own[0], _best(comparison.db, others, level))
+    return None
+
+
+def best_two(comparison: Comparison, level: Level) -> list[Side]:
+    """The best side and the best of another kind: that a twin is close to it is no news."""
+    best = _best(comparison.db, comparison.sides, level)
+    others = [side for side in comparison.sides if side != best]
+    unlike = [s for s in others if s.study.kinds[s.system] != best.study.kinds[best.system]]
+    return [best, _best(comparison.db, unlike or others, level)] if others else [best]
+
+
+def _best(db: Database, sides: Sequence[Side], level: Level | None = None) -> Side:
+    found = leader(compare(db, sides), level or sides[0].study.levels[0])
+    return found.side if found else sides[0]

@@ -1,0 +1,189 @@
+"""Compare: what changed between these sides, and is it better? Any sides, from any runs."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from sumcurve.analysis.compare import Comparison, compare
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.rivals import (
+    Trial,
+    best_two,
+    earlier_baseline,
+    is_earlier,
+    is_own,
+    trial_within,
+    trials_across,
+)
+from sumcurve.analysis.sides import Side, filtered_like, run_names, sides_of
+from sumcurve.library.library import Library
+from sumcurve.library.results.study import Study
+from sumcurve.library.voting import preferences as votes
+from sumcurve.pages import compare_charts as charts
+from sumcurve.pages.blocks import Block, Button, Buttons, Caption, Columns, Details, Heading, Notice, Slot
+from sumcurve.pages.comparison.changes import run_differences, shared_topics, what_changed
+from sumcurve.pages.comparison.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.comparison.gate import gate_blocks
+from sumcurve.pages.comparison.slices import filter_notice, gap_slices
+from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.query import Link, RunQuery, level_key
+from sumcurve.pages.scorecard import gate_of, main_level, scorecard
+from sumcurve.pages.selection import choose_metric, choose_run, choose_topics, scope_of
+from sumcurve.pages.view import Choices, View
+
+_RUNS_SEARCHED = 30
+_VERSIONS_SHOWN = 6
+
+
+class Query(RunQuery):
+    page_name = "compare"
+    anchors = (*RunQuery.anchors, "side", "against")
+
+    side: tuple[str, ...] | None = None
+    """The first that is not `against` is on trial."""
+    against: str | None = None
+    level: str | None = None
+    margin: float = Field(0.0, ge=0, allow_inf_nan=False)
+
+
+def build(library: Library, query: Query) -> View[Query]:
+    choices = Choices(query)
+    study = choose_topics(library, choices, choose_run(library, choices))
+    sides = _choose_sides(library, choices, study)
+    everything = compare(library.db, sides)
+    metric, statistic = choose_metric(choices, list(everything.metrics.values()))
+    is_main = statistic == metric.main_statistic
+    comparison = everything if is_main else compare(library.db, sides, statistic=statistic)
+    trial, level = _choose_trial(choices, comparison), _choose_level(choices, comparison)
+    words, studies = Wording(comparison, choices.query.where), _studies(sides)
+
+    def make() -> list[Block]:
+        return [*filter_notice(study), *_blocks(words, trial, metric.name, level, query.margin)]
+
+    key = choices.query, votes.version(library.db)
+    blocks = library.cached([study, *studies], key, make)
+    names = [comparison.names[side] for side in trial or sides]
+    where = f", where {study.where}" if study.where else ""
+    title = f"{' against '.join(names)}, {metric.title(statistic)}{where}"
+    scope = scope_of(studies, list(comparison.names.values()))
+    runs = dict.fromkeys([study.run.id, *(each.run.id for each in studies)])
+    return choices.view(title, blocks, scope, list(runs))
+
+
+def _blocks(
+    words: Wording, trial: Trial | None, metric: str, level: Level, margin: float
+) -> Iterator[Block]:
+    comparison = words.comparison
+    yield from scorecard(words, comparison.sides, level, [trial] if trial else [])
+    drawn = [charts.curves(words, trial, metric, level)]
+    if trial is None:
+        yield Notice("Choose another side, from this run or any other, to compare it with.")
+        yield from filter(None, drawn)
+        return
+    a, b = trial
+    is_tested = not comparison.pair(a, b).obstacle
+    if is_tested:
+        decide = Link.to("notes", side=[a.key, b.key])
+        yield Buttons([Button("Vote", words.vote_link(a, b)), Button("Record a decision", decide)])
+    yield from gap_sentences(words, a, b, metric, level)
+    if reason := comparison.pair(a, b).unlike.get(metric):
+        yield Notice(f"{metric} is not tested. {reason}", "warning")
+    drawn.append(charts.topic_dots(words, trial, metric, level))
+    yield Columns([[chart] for chart in drawn if chart])
+    yield from filter(None, [charts.history(words, trial, metric, level)])
+    changes = what_changed(a, b)
+    if len(studies := _studies(comparison.sides)) > 1:
+        changes.append(run_differences(studies))
+    if changes:
+        yield from (Heading("What changed"), *changes)
+    if not is_tested:
+        return
+    yield from (Heading("The gate"), Slot("gate"), *gate_blocks(gate_of(comparison, trial, margin)))
+    yield Caption(shared_topics(comparison, a, b))
+    tables = gap_table(words, a, b, comparison.rows(a, b)), *loss_table(words, a, b, metric)
+    yield Details("Every gap, with its interval and p-value", tables)
+    yield from gap_slices(words, a, b, metric, level)
+
+
+def _choose_sides(library: Library, choices: Choices[Query], study: Study) -> list[Side]:
+    studies = [library.study(run) for run in dict.fromkeys([study.run.id, *library.runs])]
+    runs = run_names(studies)
+    offered = {side.key: side for each in studies for side in sides_of(each)}
+    labels = {
+        key: f"{side.label} ({runs[side.study.run.id]})" if len(runs) > 1 else side.label
+        for key, side in offered.items()
+    }
+    default = []
+    if not offered.keys() & set(choices.query.side or ()):
+        default = [side.key for side in _first_sides(library, library.study(study.run.id))]
+        choices.settle(side=choices.query.side or None)
+    sides = [offered[key] for key in choices.several("side", labels, default, noun="system")]
+    # A run that has no topic under the filter keeps its own, and is then not tested.
+    filtered = {each.run.id: filtered_like(library.db, each, study) for each in _studies(sides)}
+    return [Side(filtered[side.study.run.id], side.system) for side in sides]
+
+
+def _first_sides(library: Library, study: Study) -> list[Side]:
+    """The system that changed since the baseline or the run before, with its earlier versions."""
+
+    def make() -> list[Side]:
+        db, own = library.db, sides_of(study)
+        alike = _alike_runs(library, study)
+        baseline = earlier_baseline(db, study)
+        earlier = library.study(baseline.id) if baseline else next(iter(alike), None)
+        comparison = compare(db, [*own, *sides_of(earlier)] if earlier else own)
+        level = main_level(comparison.only(own))
+        within = trial_within(comparison.only(own), level)
+        if earlier and not comparison.pair(own[0], comparison.sides[-1]).obstacle:
+            side, against = trials_across(comparison, study, earlier)[0]
+            is_version = side.system == against.system
+            has_changed = is_version and comparison.pair(side, against).tests > 0
+            if has_changed or (baseline and not is_version) or len(own) == 1 or (is_own(side) and not within):
+                versions = [Side(each, side.system) for each in alike if side.system in each.labels]
+                return list(dict.fromkeys([side, against, *versions]))[:_VERSIONS_SHOWN]
+        return list(within or best_two(comparison.only(own), level))
+
+    every_run = [library.study(run) for run in library.runs]
+    return library.cached(every_run, ("first sides", study.run.id), make)
+
+
+def _alike_runs(library: Library, study: Study) -> list[Study]:
+    """The finished runs before it that can be tested against it on most topics, the latest first."""
+    runs = [run for run in library.runs.values() if run.is_finished and is_earlier(run, study.run)]
+    runs.sort(key=lambda run: (run.created, run.id), reverse=True)
+    first, alike = sides_of(study)[0], []
+    for other in (library.study(run.id) for run in runs[:_RUNS_SEARCHED]):
+        if other.labels.keys() & study.labels.keys() or len(study.labels) == 1:
+            pair = compare(library.db, [first]).pair(first, sides_of(other)[0])
+            if not pair.obstacle and 2 * pair.topics >= len(study.topics):
+                alike.append(other)
+    return alike
+
+
+def _choose_trial(choices: Choices[Query], comparison: Comparison) -> Trial | None:
+    """By default against the baseline's side, or else the second."""
+    first, *others = comparison.sides
+    if not others:
+        choices.settle(against=None)
+        return None
+    of_baseline = [
+        side for side in others if side.study.run.is_baseline and is_earlier(side.study.run, first.study.run)
+    ]
+    by_key = {side.key: side for side in comparison.sides}
+    if choices.query.against not in by_key:
+        # If it is gone, then so is its side, and that has been said.
+        choices.settle(against=None)
+    labels = {key: comparison.names[side] for key, side in by_key.items()}
+    against = by_key[choices.one("against", labels, (of_baseline or others)[0].key)]
+    return Trial(next(side for side in comparison.sides if side != against), against)
+
+
+def _choose_level(choices: Choices[Query], comparison: Comparison) -> Level:
+    by_key = {level_key(*level): level for level in comparison.conditions}
+    labels = {key: comparison.condition_label(level) for key, level in by_key.items()}
+    default = None if choices.query.level in by_key else level_key(*main_level(comparison))
+    return by_key[choices.one("level", labels, default)]
+
+
+def _studies(sides: list[Side]) -> list[Study]:
+    return list({side.study.run.id: side.study for side in sides}.values())

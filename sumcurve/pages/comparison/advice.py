@@ -1,0 +1,161 @@
+"""The one sentence above a scorecard: ship, do not ship, more topics, or who is best."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.advice import ANSWERED, Advice, Leader, Reason
+from sumcurve.analysis.compare import Preference, Row
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.sides import Side
+from sumcurve.analysis.statistics import TIE
+from sumcurve.library.voting.preferences import PEOPLE
+from sumcurve.pages.blocks import Sentence, Span, Text, Tone, joined
+from sumcurve.pages.comparison.wording import Wording
+
+_MOST_NAMED = 4
+_MOST_TOPICS = 10_000
+_SLOWER = 2
+NOTICEABLE_SECONDS = 0.1
+
+
+def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool = False) -> Sentence:
+    a, b = words.name(gate.a), words.name(gate.b)
+    ship, hold = (Span(text, Tone.STRONG) for text in ("Ship ", "Do not ship "))
+    finding = _finding(words, gate.a, gate.b, advice.finding) if advice.finding else ""
+    topics = figures.counted(gate.topics, "topic")
+    text: Text
+    match advice.reason:
+        case Reason.WORSE:
+            text = [hold, a, ": it ", finding, "."]
+        case Reason.INCOMPLETE if gate.lacking:
+            text = [hold, a, ": it lacks results that ", b, " has."]
+        case Reason.INCOMPLETE:
+            silent = ", ".join(gate.without_values)
+            text = [hold, a, f" yet: {silent} gave too few values to check it."]
+        case Reason.TOO_LONG:
+            text = [hold, a, f": it writes {advice.overrun:.0f} times its budget, far more than ", b, "."]
+        case Reason.BETTER:
+            text = [ship, a, ": it ", finding, ", and nothing is worse."]
+        case Reason.FEWER_ERRORS:
+            text = [ship, a, ": it keeps as much, and ", finding, "."]
+        case Reason.SAME:
+            text = [a, " and ", b, f" score the same on each of {topics}."]
+        case Reason.TOO_FEW_TOPICS:
+            text = ["Too few topics to tell ", a, " from ", b, f": they share {gate.topics:,}."]
+        case Reason.MAY_BE_WORSE:
+            text = ["Not settled: ", a, " ", finding, ", which may be chance."]
+        case Reason.CANNOT_TELL:
+            text = ["Not settled: on ", topics, ", we cannot tell that ", a, " keeps more than ", b, "."]
+    if advice.decision == "more topics" and advice.more_topics:
+        text = [text, " ", _more_topics(advice.more_topics)]
+    evidence = _evidence(words, advice.finding) if advice.finding else ""
+    return Sentence(text, evidence, is_minor)
+
+
+def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]:
+    """What speaks the other way, and what it costs. It is nothing where there is no news."""
+    rows = gate.pair.family(gate.a)
+    better = list(dict.fromkeys(r.metric.name for r in rows if r.gap.verdict is Verdict.BETTER))
+    parts = []
+    if better and advice.decision != "ship":
+        parts.append(f"is better in {', '.join(better)}")
+    seconds = words.comparison.figure_gap(gate.a, gate.b, "seconds")
+    if seconds.is_significant and max(seconds.mean_a, seconds.mean_b) >= NOTICEABLE_SECONDS:
+        if seconds.mean_a >= _SLOWER * seconds.mean_b:
+            parts.append(f"takes {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}")
+        elif seconds.mean_b >= _SLOWER * seconds.mean_a:
+            parts.append(f"takes only {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}")
+    if parts:
+        yield Sentence([words.name(gate.a), " ", ", and ".join(parts), "."], is_minor=True)
+
+
+def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
+    comparison, best = words.comparison, leader.side
+    ranking = comparison.ranking(leader.metric, level)
+    title, places = comparison.title(leader.metric), comparison.places(leader.metric)
+    where = f" in {title} {words.condition(level)}"
+    score = figures.score(ranking.means[best], places)
+    rival = next(iter(leader.tied or [side for side in ranking.order if side != best]), None)
+    if rival is None:
+        return Sentence([words.name(best), f" scores {score}{where}."])
+    gap, count = ranking.gap(best, rival), len(leader.tied) + 1
+    evidence = f"Against {comparison.names[rival]}: {figures.evidence(gap, places)}"
+    text: list[Text] = [words.name(best), f" is best{where}"]
+    if count > _MOST_NAMED:
+        text = [f"{count} systems are tied for best{where}, with ", words.name(best), " in front"]
+    elif count > 1:
+        text = [words.names([best, *leader.tied]), f" are tied for best{where}"]
+    if leader.weakness and count == 1:
+        other, row = leader.weakness
+        text = [words.name(best), f" scores most{where}, but ", _finding(words, best, other, row)]
+    text.append(".")
+    if leader.tied and gap.topics < (fewest := comparison.pair(best, rival).fewest_topics):
+        text.append(f" It takes at least {fewest} topics to tell them apart.")
+    return Sentence(text, evidence)
+
+
+def _more_topics(count: int) -> str:
+    if count > _MOST_TOPICS:
+        return f"The gap is so small that it would take over {_MOST_TOPICS:,} topics to settle it."
+    return f"About {figures.counted(count, 'more topic')} would settle it."
+
+
+def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Text:
+    """What A does, without its name: has an invented name or number in 9 of 20 topics."""
+    gap, other, where = finding.gap, words.name(b), words.condition(finding.level)
+    if isinstance(finding, Preference):
+        who = "the vote" if finding.by == PEOPLE else "the judge's vote"
+        result = "wins" if gap.wins > gap.losses else "loses"
+        return [f"{result} {who} against ", other, f" {where}, by {gap.wins:,} topics to {gap.losses:,}"]
+    if counts := _counts(words, a, b, finding):
+        return counts
+    metric, statistic = finding.metric.name, finding.statistic
+    link = words.topic_link([a, b], metric, statistic, finding.level)
+    is_better = gap.gains.sum() > 0
+    topics = Span(f"{gap.wins if is_better else gap.losses:,} of {gap.topics:,} topics", link=link)
+    relation = "is better than " if is_better else "is worse than "
+    return [relation, other, f" in {finding.title} on ", topics, "" if _is_only_condition(words) else f" {where}"]
+
+
+def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
+    """Where counts of topics show the gap, they say more than shares do."""
+    metric, pair = row.metric, words.comparison.pair(a, b)
+    statistics = [each for each in ("invented", row.statistic) if each in metric.statistics]
+    for statistic in dict.fromkeys(statistics):
+        fault = "no whole summary" if metric.name == ANSWERED else metric.finding(statistic)
+        if not fault:
+            continue
+        gap = pair.gap(a, metric, statistic, [row.level])
+        ours, theirs = _flawed_topics(gap)
+        if (theirs - ours) * row.gap.gains.sum() <= 0 or 2 * min(ours, theirs) > max(ours, theirs):
+            continue
+        sides = [a, b] if ours > theirs else [b, a]
+        link = words.topic_link(sides, metric.name, statistic, row.level, flawed=True)
+        where = "" if _is_only_condition(words) else f" {words.condition(row.level)}"
+        count = Span(f"{ours:,} of {gap.topics:,} topics", link=link)
+        return [f"has {fault} in ", count, f"{where}, and ", words.name(b), f" in {theirs:,}"]
+    return ""
+
+
+def _flawed_topics(gap: Gap) -> tuple[int, int]:
+    """For A and B, the topics that fall short of 1 where that is best, or else exceed 0."""
+    best = 1 if gap.direction > 0 else 0
+    ours, theirs = (int((np.abs(each[gap.has_both] - best) > TIE).sum()) for each in (gap.a, gap.b))
+    return ours, theirs
+
+
+def _is_only_condition(words: Wording) -> bool:
+    return all(len(side.study.levels) == 1 for side in words.comparison.sides)
+
+
+def _evidence(words: Wording, finding: Row | Preference) -> str:
+    gap, condition = finding.gap, words.comparison.condition_label(finding.level)
+    if isinstance(finding, Preference):
+        return f"{finding.by}, {condition}: {figures.evidence(gap, 2)}"
+    places = figures.places_for(finding.metric, gap.b)
+    means = " against ".join(figures.score(mean, places) for mean in (gap.mean_a, gap.mean_b))
+    return f"{finding.title}, {condition}: {means}, {figures.evidence(gap, places)}"

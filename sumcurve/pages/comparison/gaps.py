@@ -1,0 +1,80 @@
+"""Two sides, gap by gap, with the intervals and p-values behind the scorecard's marks."""
+
+from collections.abc import Iterator, Sequence
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.compare import Row
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.sides import Side
+from sumcurve.pages.blocks import Block, Cell, Sentence, Span, Table, Text
+from sumcurve.pages.comparison.wording import Wording
+
+GAP_HEADER = ["Gap", "95% interval", "p", "Better / same / worse", "Verdict"]
+_METHOD = (
+    "Paired permutation tests over topics. Each p is corrected for all the metrics and conditions "
+    "that these two share, so an interval can exclude 0 while we cannot tell."
+)
+_LOSSES = {Verdict.BETTER: "loses less", Verdict.WORSE: "loses more"}
+
+
+def gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
+    """The two means, and then `GAP_HEADER`."""
+    return [
+        Cell(figures.score(gap.mean_a, places), gap.mean_a),
+        Cell(figures.score(gap.mean_b, places), gap.mean_b),
+        Cell(figures.signed(gap.difference, places), gap.difference),
+        figures.gap_interval(gap, places),
+        Cell(figures.p_value(gap.p), gap.p),
+        f"{gap.wins:,} / {gap.ties:,} / {gap.losses:,}",
+        verdict or str(gap.verdict),
+    ]
+
+
+def gap_table(words: Wording, a: Side, b: Side, rows: Sequence[Row]) -> Table:
+    comparison = words.comparison
+    cells = [
+        [f"{row.title}, {comparison.condition_label(row.level)}", *gap_cells(row.gap, comparison.places(row.metric.name))]
+        for row in rows
+    ]
+    header = ["", comparison.names[a], comparison.names[b], *GAP_HEADER]
+    return Table(header, cells, caption=_METHOD, name="gaps")
+
+
+def loss_table(words: Wording, a: Side, b: Side, metric: str) -> Iterator[Table]:
+    comparison, names = words.comparison, words.comparison.names
+    rows = [
+        [comparison.condition_label(level), *gap_cells(gap, comparison.places(metric), _LOSSES.get(gap.verdict, ""))]
+        for level, gap in comparison.loss_gaps(a, b, metric).items()
+        if gap.topics and level in comparison.conditions
+    ]
+    if rows:
+        header = ["", f"{names[a]} loses", f"{names[b]} loses", *GAP_HEADER]
+        title = f"Does {names[a]} lose more {comparison.title(metric)} to noise?"
+        yield Table(header, rows, title, "A loss is how much worse a score is than on the original.")
+
+
+def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:
+    """One gap in words, and beside it how much each side differs from itself."""
+    comparison = words.comparison
+    gap, places = comparison.gap(a, b, metric, level), comparison.places(metric)
+    if not gap.topics:
+        return
+    link = words.topic_link([a, b], metric, comparison.statistics[metric], level)
+    opening = f"In {comparison.title(metric)} {words.condition(level)}, "
+    if gap.verdict is Verdict.SAME:
+        text: Text = [opening, "they score the same on ", Span("every topic", link=link), "."]
+        yield Sentence(text, is_minor=True)
+    else:
+        counts = Span(f"better on {gap.wins:,} of {gap.topics:,} topics and worse on {gap.losses:,}", link=link)
+        chance = "" if gap.is_significant else ", which may be chance"
+        text = [opening, words.name(a), " is ", counts, chance, "."]
+        yield Sentence(text, figures.evidence(gap, places), is_minor=True)
+    spreads = []
+    for side in (a, b):
+        if (spread := comparison.sample_spread(side, metric, level)) is not None:
+            spreads.append([" From sample to sample, " if not spreads else ", and ", words.name(side)])
+            spreads.append([f" differs from itself by ±{figures.score(spread, places)}"])
+    if spreads:
+        size = figures.score(abs(gap.difference), places)
+        yield Sentence([f"Their gap is {size}.", spreads, "."], is_minor=True)

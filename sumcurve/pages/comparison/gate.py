@@ -1,0 +1,162 @@
+"""The gate's result in words, and all that `sumcurve compare` prints."""
+
+import json
+import math
+from collections.abc import Iterator
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.advice import advise
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.sides import side_names
+from sumcurve.analysis.statistics import POWER
+from sumcurve.pages.blocks import Block, Caption, Details, Heading, Notice, plain
+from sumcurve.pages.comparison.advice import advice_sentence, trade_offs
+from sumcurve.pages.comparison.changes import (
+    caveats,
+    left_out,
+    run_differences,
+    shared_topics,
+    what_changed,
+)
+from sumcurve.pages.comparison.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.comparison.slices import filter_notice, gap_slices
+from sumcurve.pages.comparison.table import Scorecard
+from sumcurve.pages.comparison.wording import Wording
+
+
+def gate_verdict(gate: Gate) -> list[Notice]:
+    names = side_names([gate.a, gate.b])
+    a, b = names[gate.a], names[gate.b]
+    beyond = f" by more than {gate.margin:g}" if gate.margin else ""
+    among = figures.counted(len(gate.rows), "comparison")
+    if gate.passes:
+        claim = f"{a} is not significantly worse than {b}{beyond} in {among}"
+        return [Notice(f"No regression found: {claim}.", "success")]
+    faults = []
+    if worse := gate.regressions:
+        titles = ", ".join(dict.fromkeys(row.title for row in worse))
+        faults.append(f"Regression: {a} is worse than {b}{beyond} in {len(worse)} of {among} ({titles}).")
+    for by in dict.fromkeys(each.by for each in gate.lost_votes):
+        faults.append(f"Regression: {a} loses to {b} in the vote by {by}.")
+    faults += _lacks(gate, a, b)
+    # Where A has no results at all, that every metric is without values follows.
+    if silent := [name for name in gate.without_values if name not in gate.lacking]:
+        faults.append(f"Not checked: {', '.join(silent)} gave too few values to compare the two.")
+    if not faults:
+        faults.append(
+            f"Too few topics: on {figures.counted(gate.topics, 'topic')}, not even a loss on every "
+            f"one could fail the gate. It needs at least {gate.pair.fewest_topics} that both have."
+        )
+    return [Notice(text, "error") for text in faults]
+
+
+def gate_blocks(gate: Gate) -> Iterator[Block]:
+    """The verdict, and how far a pass can be trusted."""
+    yield from gate_verdict(gate)
+    if gate.passes:
+        yield Caption(_missable(gate))
+    if reasons := left_out(gate.comparison, gate.a, gate.b):
+        yield Caption(" ".join(["Left out.", *reasons]))
+
+
+def report(gate: Gate, level: Level) -> Iterator[Block]:
+    comparison, a, b = gate.comparison, gate.a, gate.b
+    words, advice = Wording(comparison), advise(gate)
+    yield Heading(f"{comparison.names[a]} against {comparison.names[b]}")
+    yield from filter_notice(a.study)
+    yield advice_sentence(words, gate, advice)
+    yield from trade_offs(words, gate, advice)
+    yield from gate_blocks(gate)
+    yield Caption(shared_topics(comparison, a, b))
+    yield from caveats(comparison, a, b)
+    yield Heading("Scorecard")
+    yield Scorecard(words, [a, b], b, level, a, preferences={a: gate.preferences}).narrow_table()
+    rows = comparison.rows(a, b)
+    first = rows[0].metric.name if rows else None
+    if first and a.study.plan.samples + b.study.plan.samples > 2:
+        yield from gap_sentences(words, a, b, first, level)
+    changes = what_changed(a, b)
+    if a.study.run.id != b.study.run.id:
+        changes.append(run_differences([a.study, b.study]))
+    if changes:
+        yield from (Heading("What changed"), *changes)
+    if first:
+        tables = gap_table(words, a, b, rows), *loss_table(words, a, b, first)
+        yield Details("Every gap", [*tables, *gap_slices(words, a, b, first, level)])
+
+
+def gate_json(gate: Gate) -> str:
+    comparison, a, b, advice = gate.comparison, gate.a, gate.b, advise(gate)
+    remarks = [*filter_notice(a.study), Caption(shared_topics(comparison, a, b)), *caveats(comparison, a, b)]
+    answer = {
+        "regression": gate.fails,
+        "passed": gate.passes,
+        "decision": advice.decision,
+        "advice": plain(advice_sentence(Wording(comparison), gate, advice).text),
+        "rows": comparison.frame(a, b).to_dict("records"),
+        "preferences": [
+            {"by": by, "noise": level[0], "level": level[1]}
+            | {"wins": gap.wins, "ties": gap.ties, "losses": gap.losses, "p": gap.p}
+            for by, level, gap in gate.preferences
+        ],
+        "a": {"run": a.study.run.id, "system": a.system},
+        "b": {"run": b.study.run.id, "system": b.system},
+        "shared_topics": gate.pair.topics,
+        "margin": gate.margin,
+        "worse": [
+            {"noise": level[0], "level": level[1], "metric": metric.name, "field": statistic}
+            for metric, statistic, level, _ in gate.regressions
+        ],
+        "lacking": [
+            {"noise": noise, "level": level, "metric": metric, "cells": count}
+            for metric, levels in gate.lacking.items()
+            for (noise, level), count in levels.items()
+        ],
+        "without_values": gate.without_values,
+        "missable": gate.missable,
+        "remarks": [*(plain(each.text) for each in remarks), *left_out(comparison, a, b)],
+    }
+    return json.dumps(_as_json(answer), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _lacks(gate: Gate, a: str, b: str) -> Iterator[str]:
+    alike: dict[tuple, list[str]] = {}
+    for metric, levels in gate.lacking.items():
+        alike.setdefault(tuple(levels.items()), []).append(metric)
+    for lack, metrics in alike.items():
+        what = figures.counted(sum(count for _, count in lack), "result")
+        conditions = ", ".join(gate.comparison.condition_label(level) for level, _ in lack)
+        yield f"Incomplete: {a} lacks {what} that {b} has, in {', '.join(metrics)} at {conditions}."
+
+
+def _missable(gate: Gate) -> str:
+    comparison, fewest = gate.comparison, gate.pair.fewest_topics
+    text = f"A fault on fewer than {fewest} of the {gate.topics:,} topics could not have failed the gate."
+    sizes = [
+        f"{figures.score(loss, comparison.places(name))} in {comparison.title(name)}"
+        for name, loss in gate.missable.items()
+        if math.isfinite(loss) and round(loss, comparison.places(name))
+    ]
+    if sizes:
+        text += (
+            f" It could also have missed a loss below about {', '.join(sizes)}; "
+            f"a loss of that size is caught about {POWER:.0%} of the time."
+        )
+    if thin := [comparison.title(name) for name, loss in gate.missable.items() if loss == math.inf]:
+        text += f" In {', '.join(thin)}, some condition has too few topics to show a loss of any size."
+    return text
+
+
+def _as_json(value: object) -> object:
+    """JSON has no NaN, and a whole number is written as the exports write it."""
+    match value:
+        case dict():
+            return {name: _as_json(each) for name, each in value.items()}
+        case list():
+            return list(map(_as_json, value))
+        case float() if not math.isfinite(value):
+            return None
+        case float() if value.is_integer():
+            return int(value)
+    return value

@@ -1,0 +1,63 @@
+"""How sides, conditions and gaps are named, marked and linked."""
+
+from collections.abc import Sequence
+
+from sumcurve.analysis.compare import CLEAN, Comparison
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gaps import Verdict
+from sumcurve.analysis.sides import Side
+from sumcurve.pages.blocks import Mark, Span, Text, joined, system_name
+from sumcurve.pages.charts.palette import Look, side_looks
+from sumcurve.pages.query import Link, level_key
+
+MARKS = {Verdict.BETTER: Mark.BETTER, Verdict.WORSE: Mark.WORSE, Verdict.UNSURE: Mark.UNSURE}
+
+
+class Wording:
+    def __init__(self, comparison: Comparison, where: Sequence[str] = ()) -> None:
+        """`where` is the filter as a URL has it, for the links."""
+        self.comparison, self.where = comparison, tuple(where) or None
+        looks = side_looks([(side.study, side.system) for side in comparison.sides])
+        self.looks: dict[Side, Look] = dict(zip(comparison.sides, looks, strict=True))
+
+    def name(self, side: Side) -> Span:
+        return system_name(self.comparison.names[side], self.looks[side].colour)
+
+    def names(self, sides: Sequence[Side]) -> Text:
+        *first, last = map(self.name, sides)
+        return [joined(first, ", "), " and ", last] if first else last
+
+    def condition(self, level: Level) -> str:
+        """As it stands within a sentence: on the original, with word errors at 20%."""
+        if level == CLEAN:
+            return "on the original"
+        plan = next(s.study.plan for s in self.comparison.sides if level in s.study.levels)
+        noise = plan.noise(level[0])
+        if noise.is_variant:
+            return f"on {noise.label}"
+        # Only a capital that merely begins the label goes, not that of OCR.
+        label = noise.label.lower() if noise.label[1:].islower() else noise.label
+        return f"with {label} at {plan.level_label(*level)}"
+
+    def curve_link(self, a: Side, b: Side, metric: str, statistic: str, level: Level) -> Link:
+        """Compare, which has their curves and their topics."""
+        sides = list(dict.fromkeys([a.key, b.key]))
+        return Link.to(
+            "compare", run=self._run(a), side=sides, against=b.key, metric=metric,
+            field=statistic, level=level_key(*level), where=self.where,
+        )  # fmt: skip
+
+    def topic_link(
+        self, sides: Sequence[Side], metric: str, statistic: str, level: Level, **more: object
+    ) -> Link:
+        return Link.to(
+            "topic", run=self._run(sides[0]), side=[side.key for side in sides], metric=metric,
+            field=statistic, at=level_key(*level), where=self.where, **more,
+        )  # fmt: skip
+
+    def vote_link(self, a: Side, b: Side) -> Link:
+        return Link.to("votes", run=a.study.run.id, side=[a.key, b.key])
+
+    def _run(self, side: Side) -> int:
+        """A filter names the columns of the first side's corpus."""
+        return (self.comparison.sides[0] if self.where else side).study.run.id
