@@ -20,7 +20,17 @@ from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.voting import preferences as votes
 from sumcurve.pages import compare_charts as charts
-from sumcurve.pages.blocks import Block, Button, Buttons, Caption, Columns, Details, Heading, Notice, Slot
+from sumcurve.pages.blocks import (
+    Block,
+    Button,
+    Buttons,
+    Caption,
+    Columns,
+    Details,
+    Heading,
+    Notice,
+    Slot,
+)
 from sumcurve.pages.comparison.changes import run_differences, shared_topics, what_changed
 from sumcurve.pages.comparison.gaps import gap_sentences, gap_table, loss_table
 from sumcurve.pages.comparison.gate import gate_blocks
@@ -138,7 +148,12 @@ def _first_sides(library: Library, study: Study) -> list[Side]:
             side, against = trials_across(comparison, study, earlier)[0]
             is_version = side.system == against.system
             has_changed = is_version and comparison.pair(side, against).tests > 0
-            if has_changed or (baseline and not is_version) or len(own) == 1 or (is_own(side) and not within):
+            if (
+                has_changed
+                or (baseline and not is_version)
+                or len(own) == 1
+                or (is_own(side) and not within)
+            ):
                 versions = [Side(each, side.system) for each in alike if side.system in each.labels]
                 return list(dict.fromkeys([side, against, *versions]))[:_VERSIONS_SHOWN]
         return list(within or best_two(comparison.only(own), level))
@@ -167,7 +182,9 @@ def _choose_trial(choices: Choices[Query], comparison: Comparison) -> Trial | No
         choices.settle(against=None)
         return None
     of_baseline = [
-        side for side in others if side.study.run.is_baseline and is_earlier(side.study.run, first.study.run)
+        side
+        for side in others
+        if side.study.run.is_baseline and is_earlier(side.study.run, first.study.run)
     ]
     by_key = {side.key: side for side in comparison.sides}
     if choices.query.against not in by_key:

@@ -42,7 +42,9 @@ def curves(words: Wording, trial: Trial | None, metric: str, level: Level) -> Ch
         return None
     noise = None if level == CLEAN else plans[level].noise(level[0])
     x_title = noise.unit[:1].upper() + noise.unit[1:] if noise else ""
-    axes = Axes(x_title, _axis_title(words, metric), list(steps.values()), noise.label if noise else "")
+    axes = Axes(
+        x_title, _axis_title(words, metric), list(steps.values()), noise.label if noise else ""
+    )
     return Chart(line_chart(pd.DataFrame(points), axes), "curves")
 
 
@@ -63,7 +65,9 @@ def history(words: Wording, trial: Trial, metric: str, level: Level) -> Chart | 
         for side in versions
         if (point := _point(words, side, trial, metric, at))
     ]
-    axes = Axes("Run", _axis_title(words, metric), list(runs.values()), f"History of {trial.side.label}")
+    axes = Axes(
+        "Run", _axis_title(words, metric), list(runs.values()), f"History of {trial.side.label}"
+    )
     return Chart(line_chart(pd.DataFrame(points), axes), "history") if points else None
 
 
@@ -102,7 +106,11 @@ def _scatter(dots: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> di
     values = [dot[side] for dot in dots for side in titles]
     room = 0.04 * (max(values) - min(values) or abs(values[0]) or 1)
     ends = [min(values) - room, max(values) + room]
-    axis = {"type": "quantitative", "scale": {"domain": ends, "nice": False}, "axis": {"tickCount": 5}}
+    axis = {
+        "type": "quantitative",
+        "scale": {"domain": ends, "nice": False},
+        "axis": {"tickCount": 5},
+    }
     diagonal = {
         "data": {"values": [{"a": end, "b": end} for end in ends]},
         "mark": {"type": "line", "color": GREY, "strokeDash": [5, 4], "strokeWidth": 1},
@@ -117,7 +125,8 @@ def _scatter(dots: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> di
         "params": [{"name": SELECTION, "select": {"type": "point", "fields": ["link"]}}],
     }
     position = {
-        channel: axis | {"field": side, "title": titles[side]} for channel, side in (("x", "b"), ("y", "a"))
+        channel: axis | {"field": side, "title": titles[side]}
+        for channel, side in (("x", "b"), ("y", "a"))
     }
     return {"encoding": position, "layer": [diagonal, circles]}
 
@@ -141,4 +150,6 @@ def _point(
 
 def _axis_title(words: Wording, metric: str) -> str:
     title = words.comparison.title(metric)
-    return title if words.comparison.metrics[metric].higher_is_better else f"{title} (less is better)"
+    return (
+        title if words.comparison.metrics[metric].higher_is_better else f"{title} (less is better)"
+    )

@@ -66,7 +66,9 @@ def main_level(comparison: Comparison) -> Level:
     study, metric = comparison.sides[0].study, next(iter(comparison.metrics.values()))
     scores = study.scores(comparison.db, metric.name, metric.main_statistic)
     level = last_level(study, main_noise(study, scores, metric))
-    shared = [at for at in comparison.conditions if all(at in s.study.levels for s in comparison.sides)]
+    shared = [
+        at for at in comparison.conditions if all(at in s.study.levels for s in comparison.sides)
+    ]
     return level if level in shared else (shared or comparison.conditions)[-1]
 
 

@@ -13,7 +13,7 @@ from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
-from sumcurve.pages.blocks import Sentence, Span, Text, Tone, joined
+from sumcurve.pages.blocks import Sentence, Span, Text, Tone
 from sumcurve.pages.comparison.wording import Wording
 
 _MOST_NAMED = 4
@@ -37,7 +37,13 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
             silent = ", ".join(gate.without_values)
             text = [hold, a, f" yet: {silent} gave too few values to check it."]
         case Reason.TOO_LONG:
-            text = [hold, a, f": it writes {advice.overrun:.0f} times its budget, far more than ", b, "."]
+            text = [
+                hold,
+                a,
+                f": it writes {advice.overrun:.0f} times its budget, far more than ",
+                b,
+                ".",
+            ]
         case Reason.BETTER:
             text = [ship, a, ": it ", finding, ", and nothing is worse."]
         case Reason.FEWER_ERRORS:
@@ -49,7 +55,15 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
         case Reason.MAY_BE_WORSE:
             text = ["Not settled: ", a, " ", finding, ", which may be chance."]
         case Reason.CANNOT_TELL:
-            text = ["Not settled: on ", topics, ", we cannot tell that ", a, " keeps more than ", b, "."]
+            text = [
+                "Not settled: on ",
+                topics,
+                ", we cannot tell that ",
+                a,
+                " keeps more than ",
+                b,
+                ".",
+            ]
     if advice.decision == "more topics" and advice.more_topics:
         text = [text, " ", _more_topics(advice.more_topics)]
     evidence = _evidence(words, advice.finding) if advice.finding else ""
@@ -66,9 +80,13 @@ def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]
     seconds = words.comparison.figure_gap(gate.a, gate.b, "seconds")
     if seconds.is_significant and max(seconds.mean_a, seconds.mean_b) >= NOTICEABLE_SECONDS:
         if seconds.mean_a >= _SLOWER * seconds.mean_b:
-            parts.append(f"takes {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}")
+            parts.append(
+                f"takes {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}"
+            )
         elif seconds.mean_b >= _SLOWER * seconds.mean_a:
-            parts.append(f"takes only {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}")
+            parts.append(
+                f"takes only {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}"
+            )
     if parts:
         yield Sentence([words.name(gate.a), " ", ", and ".join(parts), "."], is_minor=True)
 
@@ -110,7 +128,11 @@ def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Tex
     if isinstance(finding, Preference):
         who = "the vote" if finding.by == PEOPLE else "the judge's vote"
         result = "wins" if gap.wins > gap.losses else "loses"
-        return [f"{result} {who} against ", other, f" {where}, by {gap.wins:,} topics to {gap.losses:,}"]
+        return [
+            f"{result} {who} against ",
+            other,
+            f" {where}, by {gap.wins:,} topics to {gap.losses:,}",
+        ]
     if counts := _counts(words, a, b, finding):
         return counts
     metric, statistic = finding.metric.name, finding.statistic
@@ -118,7 +140,13 @@ def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Tex
     is_better = gap.gains.sum() > 0
     topics = Span(f"{gap.wins if is_better else gap.losses:,} of {gap.topics:,} topics", link=link)
     relation = "is better than " if is_better else "is worse than "
-    return [relation, other, f" in {finding.title} on ", topics, "" if _is_only_condition(words) else f" {where}"]
+    return [
+        relation,
+        other,
+        f" in {finding.title} on ",
+        topics,
+        "" if _is_only_condition(words) else f" {where}",
+    ]
 
 
 def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:

@@ -69,7 +69,9 @@ def left_out(comparison: Comparison, a: Side, b: Side) -> list[str]:
     pair, names = comparison.pair(a, b), run_names([a.study, b.study])
     reasons = [reason for name, reason in pair.unlike.items() if name in comparison.metrics]
     for side in (a, b):
-        own = [at for at in comparison.conditions if at in side.study.levels and at not in pair.levels]
+        own = [
+            at for at in comparison.conditions if at in side.study.levels and at not in pair.levels
+        ]
         if own:
             labels = ", ".join(map(comparison.condition_label, own))
             reasons.append(f"Only {names[side.study.run.id]} has {labels}.")

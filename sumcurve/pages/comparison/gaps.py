@@ -34,7 +34,10 @@ def gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
 def gap_table(words: Wording, a: Side, b: Side, rows: Sequence[Row]) -> Table:
     comparison = words.comparison
     cells = [
-        [f"{row.title}, {comparison.condition_label(row.level)}", *gap_cells(row.gap, comparison.places(row.metric.name))]
+        [
+            f"{row.title}, {comparison.condition_label(row.level)}",
+            *gap_cells(row.gap, comparison.places(row.metric.name)),
+        ]
         for row in rows
     ]
     header = ["", comparison.names[a], comparison.names[b], *GAP_HEADER]
@@ -44,14 +47,19 @@ def gap_table(words: Wording, a: Side, b: Side, rows: Sequence[Row]) -> Table:
 def loss_table(words: Wording, a: Side, b: Side, metric: str) -> Iterator[Table]:
     comparison, names = words.comparison, words.comparison.names
     rows = [
-        [comparison.condition_label(level), *gap_cells(gap, comparison.places(metric), _LOSSES.get(gap.verdict, ""))]
+        [
+            comparison.condition_label(level),
+            *gap_cells(gap, comparison.places(metric), _LOSSES.get(gap.verdict, "")),
+        ]
         for level, gap in comparison.loss_gaps(a, b, metric).items()
         if gap.topics and level in comparison.conditions
     ]
     if rows:
         header = ["", f"{names[a]} loses", f"{names[b]} loses", *GAP_HEADER]
         title = f"Does {names[a]} lose more {comparison.title(metric)} to noise?"
-        yield Table(header, rows, title, "A loss is how much worse a score is than on the original.")
+        yield Table(
+            header, rows, title, "A loss is how much worse a score is than on the original."
+        )
 
 
 def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:
@@ -66,14 +74,19 @@ def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -
         text: Text = [opening, "they score the same on ", Span("every topic", link=link), "."]
         yield Sentence(text, is_minor=True)
     else:
-        counts = Span(f"better on {gap.wins:,} of {gap.topics:,} topics and worse on {gap.losses:,}", link=link)
+        counts = Span(
+            f"better on {gap.wins:,} of {gap.topics:,} topics and worse on {gap.losses:,}",
+            link=link,
+        )
         chance = "" if gap.is_significant else ", which may be chance"
         text = [opening, words.name(a), " is ", counts, chance, "."]
         yield Sentence(text, figures.evidence(gap, places), is_minor=True)
     spreads = []
     for side in (a, b):
         if (spread := comparison.sample_spread(side, metric, level)) is not None:
-            spreads.append([" From sample to sample, " if not spreads else ", and ", words.name(side)])
+            spreads.append(
+                [" From sample to sample, " if not spreads else ", and ", words.name(side)]
+            )
             spreads.append([f" differs from itself by ±{figures.score(spread, places)}"])
     if spreads:
         size = figures.score(abs(gap.difference), places)

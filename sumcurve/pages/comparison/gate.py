@@ -36,7 +36,9 @@ def gate_verdict(gate: Gate) -> list[Notice]:
     faults = []
     if worse := gate.regressions:
         titles = ", ".join(dict.fromkeys(row.title for row in worse))
-        faults.append(f"Regression: {a} is worse than {b}{beyond} in {len(worse)} of {among} ({titles}).")
+        faults.append(
+            f"Regression: {a} is worse than {b}{beyond} in {len(worse)} of {among} ({titles})."
+        )
     for by in dict.fromkeys(each.by for each in gate.lost_votes):
         faults.append(f"Regression: {a} loses to {b} in the vote by {by}.")
     faults += _lacks(gate, a, b)
@@ -88,7 +90,11 @@ def report(gate: Gate, level: Level) -> Iterator[Block]:
 
 def gate_json(gate: Gate) -> str:
     comparison, a, b, advice = gate.comparison, gate.a, gate.b, advise(gate)
-    remarks = [*filter_notice(a.study), Caption(shared_topics(comparison, a, b)), *caveats(comparison, a, b)]
+    remarks = [
+        *filter_notice(a.study),
+        Caption(shared_topics(comparison, a, b)),
+        *caveats(comparison, a, b),
+    ]
     answer = {
         "regression": gate.fails,
         "passed": gate.passes,
@@ -144,7 +150,9 @@ def _missable(gate: Gate) -> str:
             f"a loss of that size is caught about {POWER:.0%} of the time."
         )
     if thin := [comparison.title(name) for name, loss in gate.missable.items() if loss == math.inf]:
-        text += f" In {', '.join(thin)}, some condition has too few topics to show a loss of any size."
+        text += (
+            f" In {', '.join(thin)}, some condition has too few topics to show a loss of any size."
+        )
     return text
 
 

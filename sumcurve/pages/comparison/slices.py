@@ -21,7 +21,11 @@ _ROWS_SHOWN = 8
 
 def filter_notice(study: Study) -> list[Block]:
     total = figures.counted(study.run.settings["topics"], "topic")
-    return [Notice(f"Only where {study.where}: {len(study.topics):,} of {total}.")] if study.where else []
+    return (
+        [Notice(f"Only where {study.where}: {len(study.topics):,} of {total}.")]
+        if study.where
+        else []
+    )
 
 
 def gap_slices(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:

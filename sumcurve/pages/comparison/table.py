@@ -66,7 +66,9 @@ class Scorecard:
 
     @cached_property
     def _columns(self) -> list[_Column]:
-        levels = [at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions]
+        levels = [
+            at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions
+        ]
         columns = [column for level in levels for column in self._metric_columns(level)]
         usage = (self._failures(), self._length(), self._time(), self._cost())
         return [*columns, *self._preference_columns(), *filter(None, usage)]
@@ -78,8 +80,14 @@ class Scorecard:
     def _caption(self, is_clickable: bool = True) -> Text:
         if len(self.sides) < 2:
             return ""
-        key: list[Text] = ["▲ better, ▼ worse, ≈ cannot tell, against ", self.words.name(self.against), "."]
-        if lower := [m.name for m in self._metrics if not m.higher_is_better and m.name in self._shown]:
+        key: list[Text] = [
+            "▲ better, ▼ worse, ≈ cannot tell, against ",
+            self.words.name(self.against),
+            ".",
+        ]
+        if lower := [
+            m.name for m in self._metrics if not m.higher_is_better and m.name in self._shown
+        ]:
             key.append(f" Less is better in {', '.join(lower)}.")
         if is_clickable:
             key.append(" Point at a figure for its interval; click it for its curve and topics.")
@@ -130,7 +138,9 @@ class Scorecard:
         """As many as the side on trial could share with the reference."""
         plan = self.against.study.plan
         most = plan.topics_at(level[0]) if level in self.against.study.levels else 0
-        return min(most, self.comparison.pair(self.trial, self.against).topics) if self.trial else most
+        return (
+            min(most, self.comparison.pair(self.trial, self.against).topics) if self.trial else most
+        )
 
     def _preference_columns(self) -> Iterator[_Column]:
         cells: dict[tuple[str, Level], dict[Side, Cell]] = {}
@@ -163,15 +173,22 @@ class Scorecard:
         comparison = self.comparison
         if ANSWERED not in comparison.metrics or side == self.against:
             return Cell("")
-        gaps = {at: comparison.gap(side, self.against, ANSWERED, at) for at in comparison.conditions}
-        level = min(gaps, key=lambda at: (gaps[at].verdict is not Verdict.WORSE, gaps[at].p, -gaps[at].losses))
+        gaps = {
+            at: comparison.gap(side, self.against, ANSWERED, at) for at in comparison.conditions
+        }
+        level = min(
+            gaps,
+            key=lambda at: (gaps[at].verdict is not Verdict.WORSE, gaps[at].p, -gaps[at].losses),
+        )
         link = self.words.curve_link(side, self.against, ANSWERED, "value", level)
         return _marked(Cell("", link=link), gaps[level], figures.PLACES)
 
     def _length(self) -> _Column:
         cells = []
         for side in self.sides:
-            lengths = np.concatenate([self.comparison.figure(side, "words", at) for at in self._levels(side)])
+            lengths = np.concatenate(
+                [self.comparison.figure(side, "words", at) for at in self._levels(side)]
+            )
             mean = float(np.nanmean(lengths)) if (~np.isnan(lengths)).any() else math.nan
             cell = self._figure_cell(side, "words", Cell(figures.score(mean, 0), mean), 1)
             # Shorter is not better: it may say less.
@@ -188,7 +205,10 @@ class Scorecard:
         is_noticeable = any(len(each) and each[0] >= NOTICEABLE_SECONDS for each in quantiles)
         cells = []
         for side, own in zip(self.sides, quantiles, strict=True):
-            cell = Cell(" / ".join(map(figures.seconds, own)) or figures.MISSING, own[0] if len(own) else None)
+            cell = Cell(
+                " / ".join(map(figures.seconds, own)) or figures.MISSING,
+                own[0] if len(own) else None,
+            )
             cells.append(self._figure_cell(side, "seconds", cell, 3) if is_noticeable else cell)
         about = "The median time for a summary, and the time within which 19 in 20 came."
         return _Column(_ALL_SUMMARIES, Span("Time, median / 95%", hover=about), cells)
@@ -200,7 +220,11 @@ class Scorecard:
             return None
         cells = []
         for side, own in zip(self.sides, known, strict=True):
-            cell = Cell(f"${1000 * own.mean():,.2f}", 1000 * own.mean()) if len(own) else Cell("unknown")
+            cell = (
+                Cell(f"${1000 * own.mean():,.2f}", 1000 * own.mean())
+                if len(own)
+                else Cell("unknown")
+            )
             if "cost" in self.comparison.metrics and side != self.against and len(own):
                 levels = self.comparison.pair(side, self.against).levels
                 cell = _marked(cell, self.comparison.gap(side, self.against, "cost", *levels), 6)
@@ -215,7 +239,9 @@ class Scorecard:
     def _linked(self, cell: Cell, side: Side, metric: str) -> Cell:
         if metric not in self.comparison.metrics:
             return cell
-        return replace(cell, link=self.words.curve_link(side, self.against, metric, "value", self.level))
+        return replace(
+            cell, link=self.words.curve_link(side, self.against, metric, "value", self.level)
+        )
 
     def _levels(self, side: Side) -> list[Level]:
         return [at for at in self.comparison.conditions if at in side.study.levels] or [CLEAN]
@@ -245,7 +271,9 @@ def shown_values(
 def _marked(cell: Cell, gap: Gap, places: int) -> Cell:
     if not gap.topics:
         return cell
-    hover = "The same on every topic." if gap.verdict is Verdict.SAME else figures.evidence(gap, places)
+    hover = (
+        "The same on every topic." if gap.verdict is Verdict.SAME else figures.evidence(gap, places)
+    )
     return replace(cell, mark=MARKS.get(gap.verdict), hover=hover)
 
 

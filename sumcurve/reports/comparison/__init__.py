@@ -1,1 +1,0 @@
-"""Comparisons of systems and runs, for pages, minutes, terminals and pull requests."""
