@@ -163,7 +163,7 @@ def _first_sides(library: Library, study: Study) -> list[Side]:
 
 
 def _alike_runs(library: Library, study: Study) -> list[Study]:
-    """The finished runs before it that can be tested against it on most topics, the latest first."""
+    """The finished, earlier runs that can be tested against it on most topics, latest first."""
     runs = [run for run in library.runs.values() if run.is_finished and is_earlier(run, study.run)]
     runs.sort(key=lambda run: (run.created, run.id), reverse=True)
     first, alike = sides_of(study)[0], []

@@ -62,7 +62,7 @@ def decision_blocks(library: Library, a: Side, b: Side) -> list[Block]:
 
 
 def main_level(comparison: Comparison) -> Level:
-    """The last level of the first side's main noise or, if some side lacks that, one that all have."""
+    """The last level of the first side's main noise, or else one that all the sides have."""
     study, metric = comparison.sides[0].study, next(iter(comparison.metrics.values()))
     scores = study.scores(comparison.db, metric.name, metric.main_statistic)
     level = last_level(study, main_noise(study, scores, metric))

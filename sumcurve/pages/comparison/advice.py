@@ -10,6 +10,7 @@ from sumcurve.analysis.compare import Preference, Row
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.preferences import preference_evidence
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
@@ -66,7 +67,7 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
             ]
     if advice.decision == "more topics" and advice.more_topics:
         text = [text, " ", _more_topics(advice.more_topics)]
-    evidence = _evidence(words, advice.finding) if advice.finding else ""
+    evidence = _evidence(words, gate.a, advice.finding) if advice.finding else ""
     return Sentence(text, evidence, is_minor)
 
 
@@ -77,16 +78,12 @@ def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]
     parts = []
     if better and advice.decision != "ship":
         parts.append(f"is better in {', '.join(better)}")
-    seconds = words.comparison.figure_gap(gate.a, gate.b, "seconds")
-    if seconds.is_significant and max(seconds.mean_a, seconds.mean_b) >= NOTICEABLE_SECONDS:
-        if seconds.mean_a >= _SLOWER * seconds.mean_b:
-            parts.append(
-                f"takes {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}"
-            )
-        elif seconds.mean_b >= _SLOWER * seconds.mean_a:
-            parts.append(
-                f"takes only {figures.seconds(seconds.mean_a)} a summary, against {figures.seconds(seconds.mean_b)}"
-            )
+    gap = words.comparison.figure_gap(gate.a, gate.b, "seconds")
+    quick, slow = sorted((gap.mean_a, gap.mean_b))
+    if gap.is_significant and slow >= max(_SLOWER * quick, NOTICEABLE_SECONDS):
+        ours, theirs = map(figures.seconds, (gap.mean_a, gap.mean_b))
+        speed = "slower" if gap.verdict is Verdict.WORSE else "quicker"
+        parts.append(f"is {speed}, at {ours} a summary against {theirs}")
     if parts:
         yield Sentence([words.name(gate.a), " ", ", and ".join(parts), "."], is_minor=True)
 
@@ -180,10 +177,10 @@ def _is_only_condition(words: Wording) -> bool:
     return all(len(side.study.levels) == 1 for side in words.comparison.sides)
 
 
-def _evidence(words: Wording, finding: Row | Preference) -> str:
+def _evidence(words: Wording, a: Side, finding: Row | Preference) -> str:
     gap, condition = finding.gap, words.comparison.condition_label(finding.level)
     if isinstance(finding, Preference):
-        return f"{finding.by}, {condition}: {figures.evidence(gap, 2)}"
+        return f"{finding.by}, {condition}: {preference_evidence(gap, words.comparison.names[a])}"
     places = figures.places_for(finding.metric, gap.b)
     means = " against ".join(figures.score(mean, places) for mean in (gap.mean_a, gap.mean_b))
     return f"{finding.title}, {condition}: {means}, {figures.evidence(gap, places)}"

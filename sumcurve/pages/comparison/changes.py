@@ -1,4 +1,4 @@
-"""What differs between two sides and their runs, and what a reader must know before trusting a gap."""
+"""What differs between two sides and their runs, and what to know before trusting a gap."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -60,7 +60,8 @@ def shared_topics(comparison: Comparison, a: Side, b: Side) -> str:
         for side in (a, b)
         if len(side.study.topics) > count
     ]
-    text = f"On the {figures.counted(count, 'topic')} with the same documents and references in both runs"
+    topics = figures.counted(count, "topic")
+    text = f"On the {topics} with the same documents and references in both runs"
     return f"{text} ({', '.join(larger)})." if larger else f"{text}."
 
 
@@ -141,4 +142,5 @@ def _unlike_inputs(comparison: Comparison, a: Side, b: Side) -> Iterator[str]:
     if borrowing := [noise.label for noise in noises if noise.borrows and noise not in remade]:
         yield f"{', '.join(borrowing)}: this noise draws on other topics, and those differ. {cause}"
     if learners := {s.label for s in (a, b) if s.planned and s.planned.learns_from_corpus}:
-        yield f"{', '.join(sorted(learners))} learnt from the corpus's other topics, and those differ."
+        labels = ", ".join(sorted(learners))
+        yield f"{labels} learnt from the corpus's other topics, and those differ."

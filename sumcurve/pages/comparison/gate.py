@@ -137,23 +137,27 @@ def _lacks(gate: Gate, a: str, b: str) -> Iterator[str]:
 
 
 def _missable(gate: Gate) -> str:
-    comparison, fewest = gate.comparison, gate.pair.fewest_topics
-    text = f"A fault on fewer than {fewest} of the {gate.topics:,} topics could not have failed the gate."
-    sizes = [
-        f"{figures.score(loss, comparison.places(name))} in {comparison.title(name)}"
-        for name, loss in gate.missable.items()
-        if math.isfinite(loss) and round(loss, comparison.places(name))
+    comparison, sizes, thin = gate.comparison, [], []
+    for name, loss in gate.missable.items():
+        title, places = comparison.title(name), comparison.places(name)
+        if loss == math.inf:
+            thin.append(title)
+        elif round(loss, places) > 0:
+            sizes.append(f"{figures.score(loss, places)} in {title}")
+    sentences = [
+        f"A fault on fewer than {gate.pair.fewest_topics} of the {gate.topics:,} topics "
+        "could not have failed the gate."
     ]
     if sizes:
-        text += (
-            f" It could also have missed a loss below about {', '.join(sizes)}; "
-            f"a loss of that size is caught about {POWER:.0%} of the time."
+        sentences.append(
+            f"It could also have missed a loss below about {', '.join(sizes)}. "
+            f"A loss of that size is caught about {POWER:.0%} of the time."
         )
-    if thin := [comparison.title(name) for name, loss in gate.missable.items() if loss == math.inf]:
-        text += (
-            f" In {', '.join(thin)}, some condition has too few topics to show a loss of any size."
+    if thin:
+        sentences.append(
+            f"Some condition has too few topics to show any loss in {', '.join(thin)}."
         )
-    return text
+    return " ".join(sentences)
 
 
 def _as_json(value: object) -> object:

@@ -14,6 +14,7 @@ from sumcurve.analysis.advice import ANSWERED
 from sumcurve.analysis.compare import CLEAN, Comparison, Preference
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.preferences import preference_evidence
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
@@ -148,7 +149,11 @@ class Scorecard:
             for by, level, gap in preferences:
                 link = self.words.vote_link(side, self.against)
                 cell = Cell(f"{gap.wins:,} to {gap.losses:,}", gap.difference, link=link)
-                cells.setdefault((by, level), {})[side] = _marked(cell, gap, 2)
+                cells.setdefault((by, level), {})[side] = replace(
+                    cell,
+                    mark=MARKS.get(gap.verdict),
+                    hover=preference_evidence(gap, self.comparison.names[side]),
+                )
         for (by, level), own in cells.items():
             who = "People" if by == PEOPLE else "Judge"
             title = Span(f"{who}, {self.comparison.condition_label(level)}", hover=by)
