@@ -19,6 +19,9 @@ References = Annotated[Path | None, typer.Option(help="The references, if they l
 SentencePerLine = Annotated[bool, typer.Option("--sentence-per-line", help="A line is a sentence.")]
 DocumentColumn = Annotated[str | None, typer.Option(help="The column of the documents.")]
 ReferenceColumns = Annotated[list[str] | None, typer.Option(help="A column of references.")]
+Rows = Annotated[
+    str | None, typer.Option(metavar="PATH", help="The list of rows within a JSON file.")
+]
 ReferenceLists = Annotated[
     ListAs | None,
     typer.Option(case_sensitive=False, help="What a list in the references' column holds."),
@@ -44,6 +47,7 @@ def add(
     facts_column: Annotated[
         str | None, typer.Option(help="The column of what a summary must mention; '' for none.")
     ] = None,
+    rows: Rows = None,
     list_as: ReferenceLists = None,
     documents_as: DocumentLists = None,
     no_references: Annotated[
@@ -86,6 +90,7 @@ def add(
         list_as=list_as,
         documents_as=documents_as,
         facts_column=facts_column,
+        rows=rows,
     )
     with Home.current().open() as db:
         name = check_new_name(db, name)
@@ -99,11 +104,11 @@ def add(
             say(f"  Budget: {words:,} words{reason}. --words sets another.")
         warn(filter(None, [*reading.warnings, budget_warning(words, usual)]))
         if preview:
-            rows = (
+            lines = (
                 [t.id, len(t.documents), len(t.sentences), len(t.references), t.sentences[0][:60]]
                 for t in reading.topics
             )
-            print_table(["topic", "documents", "sentences", "references", "begins"], rows)
+            print_table(["topic", "documents", "sentences", "references", "begins"], lines)
             return
         corpus = save_corpus(db, name, reading.topics, words)
     print(

@@ -41,25 +41,25 @@ def rouge(
     from sumcurve.metrics.rouge.scorer import RougeScorer
     from sumcurve.metrics.rouge.settings import parse_flags
     from sumcurve.metrics.rouge.tokens import token_warnings
-    from sumcurve.reports.spreadsheets import five_places, write_csv
+    from sumcurve.render.spreadsheets import write_csv
     from summarizers.text.language import language_code
 
     code = language_code(language)
     settings = parse_flags(flags, tokens or ("words" if code in UNSPACED_LANGUAGES else "perl"))
     columns = summary_column, tuple(reference_column or ())
-    reading = read_rouge_items(
+    items, account = read_rouge_items(
         file, RougeOptions(tuple(references or ()), *columns, list_as, encoding)
     )
-    items = reading.items
     scorer = lru_cache(1024)(lambda references: RougeScorer(references, settings, code))
     rows = []
     with progress_bar() as progress:
         for done, item in enumerate(items):
             scores = scorer(tuple(item.references)).score(item.candidate)
-            rows += [[item.id, name, *map(five_places, score)] for name, score in scores.items()]
+            for name, score in scores.items():
+                rows.append([item.id, name, *(f"{value:.5f}" for value in score)])
             progress("Scoring", done, len(items))
-    say("\n".join(reading.account.lines()))
-    warn(reading.warnings)
+    say("\n".join(account.lines()))
+    warn(account.warnings)
     warn(token_warnings(settings.tokens, [code], [item.candidate for item in items]))
     write_csv(sys.stdout, ["id", "metric", *RECALL_PRECISION_F1], rows)
 
@@ -77,8 +77,8 @@ def summarize(
     encoding: Encoding = None,
 ) -> None:
     """Summarize documents, a sentence a line."""
-    from sumcurve.corpora.documents import read_documents
     from sumcurve.corpora.options import ReadOptions
+    from sumcurve.corpora.reading import read_documents
     from sumcurve.library.single import summarize_documents
     from summarizers.budget import Budget
     from summarizers.text.language import language_code

@@ -1,8 +1,7 @@
 """What an import took from where, so that the user can check and correct each guess."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-from sumcurve.corpora.notices import some
 
 _SHOWN_CHARACTERS = 90
 _SHOWN_COLUMNS = 12
@@ -23,18 +22,27 @@ class Account:
     """The first sentences of each role."""
     skipped: list[str] = field(default_factory=list)
     """Each incomplete topic that was left out: where it is and what it lacks."""
+    _warned: dict[str, dict[str, None]] = field(default_factory=dict)
+
+    def warn(self, where: str, message: str) -> None:
+        self._warned.setdefault(message, {})[where] = None
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each is given once, however many rows it concerns."""
+        return [f"{some(list(rows))}: {message}" for message, rows in self._warned.items()]
 
     def take(self, role: str, *names: str | None) -> None:
         taken = self.taken.setdefault(role, [])
         taken += [name for name in names if name and name not in taken]
 
-    def offer(self, names: list[str]) -> None:
-        self.columns += [name for name in names if name not in self.columns]
+    def offer(self, names: Sequence[str]) -> None:
+        self.columns += [name for name in dict.fromkeys(names) if name not in self.columns]
 
     @property
     def unused(self) -> list[str]:
         used = {name for names in self.taken.values() for name in names}
-        used |= {name.partition(".")[0] for name in self.taken.get("other fields", [])}
+        used |= {name.partition(".")[0] for name in used}
         return [name for name in self.columns if name not in used]
 
     def lines(self) -> list[str]:
@@ -51,6 +59,12 @@ class Account:
 
     def _described(self, name: str) -> str:
         return f"'{name}' (a list of {self.lists[name]})" if name in self.lists else f"'{name}'"
+
+
+def some(names: Sequence[str], shown: int = 3) -> str:
+    """The first few names, and how many follow."""
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return "; ".join(names[:shown]) + more
 
 
 def _short(sentence: str) -> str:

@@ -1,12 +1,19 @@
-"""A topic as the files hold it, before sentences are split and anything is checked."""
+"""A topic as the files hold it, and the tidying of its text before sentences are split."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 Document = str | list[str]
 """Running text, in which a blank line ends a paragraph, or the user's own sentences."""
 
+HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+# A terminal's colour codes, NUL, Ctrl-Z, soft hyphen, zero-width space, word joiner, byte-order
+# mark, and halves of characters.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_LINE_END = re.compile("\r\n?|[\x85\u2028\u2029]")
+_UNUSUAL_SPACE = re.compile(r"[^\S\x00-\x7f]")
 _DOCUMENT_SEPARATOR = "|||||"
 _SENTENCE_END = re.compile(r"""[.!?…。！？](?:["'”’»)\]\s]|\[\d+\])*$""")
 _WIDEST_WRAP = 100
@@ -20,8 +27,6 @@ class Entry:
     documents: list[Document]
     references: list[Document]
     language: str = ""
-    has_fields: bool = True
-    """False if there is no place for documents or for references, as opposed to an empty one."""
     fields: dict[str, str] = field(default_factory=dict)
     facts: list[str] = field(default_factory=list)
 
@@ -32,6 +37,16 @@ def as_text(document: Document) -> str:
 
 def size_of(documents: list[Document]) -> int:
     return sum(len(text) if isinstance(text, str) else sum(map(len, text)) for text in documents)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def as_it_looks(text: str) -> str:
+    """The same lines and words, in ordinary spaces, LF and composed accents."""
+    spaced = _UNUSUAL_SPACE.sub(" ", _LINE_END.sub("\n", visible(text)))
+    return unicodedata.normalize("NFC", spaced)
 
 
 def separate_documents(text: str) -> list[str]:

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.characters import visible
-from sumcurve.corpora.disk.nodes import Import
-from sumcurve.corpora.entry import Document, Entry, as_text, size_of
-from sumcurve.corpora.notices import some
+from sumcurve.corpora.account import Account, some
+from sumcurve.corpora.entry import Document, Entry, as_text, size_of, visible
 from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.tables.columns import is_like_an_id
 from sumcurve.corpora.tables.row import column_key
@@ -17,10 +15,11 @@ from summarizers.text.written import marked_lines
 _LONGEST_FIELD = 300
 _SKIPPED_NAMED = 50
 _FEW_REFERENCES = 2 / 3
-_SKIP = "Leave out incomplete topics with --skip-incomplete"
 
 
-def gather(found: Iterable[Entry], options: ReadOptions, source: Import, label: str) -> list[Entry]:
+def gather(
+    found: Iterable[Entry], options: ReadOptions, account: Account, label: str
+) -> list[Entry]:
     entries, size = [], 0
     for entry in found:
         size += size_of([*entry.documents, *entry.references, *entry.fields.values()])
@@ -29,32 +28,31 @@ def gather(found: Iterable[Entry], options: ReadOptions, source: Import, label: 
     if not entries:
         raise InputError(f"{label} holds no topics.")
     if options.id_column is None:
-        entries = _with_true_ids(entries, source)
-    entries = _complete(_merged(entries, options, source), options, source)
-    if source.account.columns:
-        _note_repeated_documents(entries, source)
-        _note_repeated_references(entries, source)
-    return _with_short_fields(entries, source)
+        entries = _with_true_ids(entries, account)
+    entries = _complete(_merged(entries, options, account), options, account)
+    if account.columns:
+        _warn_of_repeats(entries, account)
+    fields = [item for entry in entries for item in entry.fields.items()]
+    long = {name for name, value in fields if len(value) > _LONGEST_FIELD}
+    account.take("other fields", *dict.fromkeys(name for name, _ in fields if name not in long))
+    return [
+        replace(entry, fields={n: text for n, text in entry.fields.items() if n not in long})
+        for entry in entries
+    ]
 
 
-def _with_true_ids(entries: list[Entry], source: Import) -> list[Entry]:
+def _with_true_ids(entries: list[Entry], account: Account) -> list[Entry]:
     """A column such as `topic` may hold a label, which different documents share."""
-    guessed = source.account.taken.get("ids", [])
-    if len(guessed) != 1 or column_key(column := guessed[0]) == "id":
+    guessed = account.taken.get("ids", [])
+    if len(guessed) != 1 or column_key(column := guessed[0]) == "id" or _tells_apart(entries):
         return entries
-    if _tell_apart(entries, [entry.id for entry in entries]):
-        return entries
-    usable = (
-        name
-        for name in filter(is_like_an_id, entries[0].fields)
-        if _tell_apart(entries, [entry.fields.get(name, "") for entry in entries])
-    )
-    other = next(usable, None)
+    others = filter(is_like_an_id, entries[0].fields)
+    other = next((name for name in others if _tells_apart(entries, name)), None)
     if not other and column_key(column) != "topic":
         return entries
-    source.account.taken["ids"] = [other] if other else []
+    account.taken["ids"] = [other] if other else []
     instead = f"The ids were read from '{other}'" if other else "The rows were numbered"
-    source.notices.add(
+    account.warn(
         entries[0].where,
         f"'{column}' does not tell the rows apart, so it was kept as a label. {instead}; "
         "choose another column with --id-column.",
@@ -67,87 +65,86 @@ def _with_true_ids(entries: list[Entry], source: Import) -> list[Entry]:
     return relabelled
 
 
-def _tell_apart(entries: list[Entry], ids: list[str]) -> bool:
-    documents: dict[str, list[Document]] = {}
-    return all(
-        name and documents.setdefault(name, entry.documents) == entry.documents
-        for name, entry in zip(ids, entries, strict=True)
-        if _has_text(entry.documents) or not name
-    )
+def _tells_apart(entries: list[Entry], field: str | None = None) -> bool:
+    """True if that field, or else the id, gives different documents different names."""
+    seen: dict[str, list[Document]] = {}
+    for entry in entries:
+        name = entry.fields.get(field) if field else entry.id
+        if not name or (
+            _words(entry) and seen.setdefault(name, entry.documents) != entry.documents
+        ):
+            return False
+    return True
 
 
-def _merged(entries: list[Entry], options: ReadOptions, source: Import) -> list[Entry]:
-    """Rows with the same id hold the references of one topic, or its documents."""
+def _merged(entries: list[Entry], options: ReadOptions, account: Account) -> list[Entry]:
+    """Rows with the same id hold the references of one topic, its facts or its documents."""
     by_id: dict[str | int, list[Entry]] = {}
     for number, entry in enumerate(entries):
         by_id.setdefault(entry.id or number, []).append(entry)
-    groups = list(by_id.values())
-    if any(entry.references != group[0].references for group in groups for entry in group):
-        return [_with_all_references(group, source) for group in groups]
+    repeats = [(first, entry) for first, *rest in by_id.values() for entry in rest]
+    varying = (
+        part
+        for part in ("references", "facts")
+        if any(getattr(first, part) != getattr(entry, part) for first, entry in repeats)
+    )
+    part = next(varying, "documents")
     # Two files that were joined repeat their ids too, so the column must be known to name topics.
-    columns = list(map(column_key, source.account.taken.get("ids", [])))
-    names_topics = bool(options.id_column) or columns == ["topicid"]
-    return [_with_all_documents(group, names_topics, source) for group in groups]
-
-
-def _with_all_references(group: list[Entry], source: Import) -> Entry:
-    first, *rest = group
-    for entry in rest:
-        if _has_text(entry.documents) and _words(entry) != _words(first):
-            raise _duplicate(entry, first, source)
-        source.notices.add(
-            entry.where, "Repeats a topic's id, so its reference was added to that topic."
-        )
-    references = [text for entry in group for text in entry.references]
-    return replace(first, references=references, fields=_shared_fields(group))
-
-
-def _with_all_documents(group: list[Entry], names_topics: bool, source: Import) -> Entry:
-    first, *rest = group
-    for entry in rest:
-        if not source.account.columns or _words(entry) == _words(first):
-            raise _duplicate(entry, first, source)
-        if not names_topics:
+    id_keys = list(map(column_key, account.taken.get("ids", [])))
+    names_topics = options.id_column or id_keys == ["topicid"]
+    for first, entry in repeats:
+        is_same = _words(entry) == _words(first)
+        if part == "documents" and not (is_same or names_topics):
             advice = " If such rows hold one topic's documents, choose this column there."
-            raise _duplicate(entry, first, source, advice)
-        source.notices.add(
-            entry.where, "Repeats a topic's id, so its document was added to that topic."
-        )
-    documents = [text for entry in group for text in entry.documents]
-    return replace(first, documents=documents, fields=_shared_fields(group))
+            raise _duplicate(entry, first, account, advice)
+        if is_same if part == "documents" else (_words(entry) and not is_same):
+            raise _duplicate(entry, first, account)
+        noun = part.removesuffix("s")
+        account.warn(entry.where, f"Repeats a topic's id, so its {noun} was added to that topic.")
+    return [_one_topic(group, part) if group[1:] else group[0] for group in by_id.values()]
 
 
-def _duplicate(entry: Entry, first: Entry, source: Import, advice: str = "") -> InputError:
+def _one_topic(group: list[Entry], part: str) -> Entry:
+    fields = group[0].fields.items()
+    shared = {n: v for n, v in fields if all(entry.fields.get(n, v) == v for entry in group)}
+    facts = list(dict.fromkeys(fact for entry in group for fact in entry.facts))
+    topic = replace(group[0], fields=shared, facts=facts)
+    if part == "references":
+        return replace(topic, references=[text for entry in group for text in entry.references])
+    if part == "documents":
+        return replace(topic, documents=[text for entry in group for text in entry.documents])
+    return topic
+
+
+def _duplicate(entry: Entry, first: Entry, account: Account, advice: str = "") -> InputError:
     problem = f"{entry.where}: duplicate id '{entry.id}', first at {first.where}."
-    if columns := source.account.columns:
+    if columns := account.columns:
         return UnclearColumns(f"{problem} Choose another column with --id-column.{advice}", columns)
     return InputError(problem)
 
 
-def _shared_fields(group: list[Entry]) -> dict[str, str]:
-    fields = group[0].fields.items()
-    return {n: v for n, v in fields if all(entry.fields.get(n, v) == v for entry in group)}
-
-
-def _complete(entries: list[Entry], options: ReadOptions, source: Import) -> list[Entry]:
+def _complete(entries: list[Entry], options: ReadOptions, account: Account) -> list[Entry]:
     gaps = [_gap(entry, options) for entry in entries]
     complete = [entry for entry, gap in zip(entries, gaps, strict=True) if not gap]
     lacking = [f"{entry.where}: {gap}" for entry, gap in zip(entries, gaps, strict=True) if gap]
     if lacking and not (complete and options.skip_incomplete):
-        offers = [f"{_SKIP} ({len(lacking):,} of {len(entries):,})."] if complete else []
+        message = f"{lacking[0]}."
+        if complete:
+            share = f"{len(lacking):,} of {len(entries):,}"
+            message += f" Leave out incomplete topics with --skip-incomplete ({share})."
         if any(gap.endswith("references") for gap in gaps):
-            offers.append("To read the corpus without references, use --no-references.")
-        raise InputError(" ".join([f"{lacking[0]}.", *offers]))
-    source.account.skipped += lacking
+            message += " To read the corpus without references, use --no-references."
+        raise InputError(message)
+    account.skipped += lacking
     if lacking:
-        source.notices.add(some(lacking, _SKIPPED_NAMED), "Left out as incomplete.")
+        account.warn(some(lacking, _SKIPPED_NAMED), "Left out as incomplete.")
     return complete
 
 
 def _gap(entry: Entry, options: ReadOptions) -> str:
     if not entry.id:
         return "the id is empty"
-    if not _has_text(entry.documents):
+    if not _words(entry):
         return f"topic '{entry.id}' is empty: it has no document with text"
     references = (visible(as_text(reference)) for reference in entry.references)
     if not options.no_references and not any(map(marked_lines, references)):
@@ -155,44 +152,20 @@ def _gap(entry: Entry, options: ReadOptions) -> str:
     return ""
 
 
-def _note_repeated_documents(entries: list[Entry], source: Import) -> None:
-    seen: set[int] = set()
+def _warn_of_repeats(entries: list[Entry], account: Account) -> None:
+    advice = "If such rows hold one topic's {}, name a column that they share with --id-column."
+    seen: dict[int, Entry] = {}
     for entry in entries:
-        key = hash(tuple(as_text(document) for document in entry.documents))
-        if key in seen and entry.references:
-            source.notices.add(
-                entry.where,
-                "Has the documents of an earlier row, but is a topic of its own. If such rows hold "
-                "one topic's references, name a column that they share with --id-column.",
-            )
-        seen.add(key)
-
-
-def _note_repeated_references(entries: list[Entry], source: Import) -> None:
-    """Large corpora repeat a few by chance."""
+        first = seen.setdefault(hash(tuple(map(as_text, entry.documents))), entry)
+        if first is not entry and entry.references:
+            problem = "Has the documents of an earlier row, but is a topic of its own."
+            account.warn(entry.where, f"{problem} {advice.format('references')}")
+    # Large corpora repeat a few references by chance.
     distinct = {tuple(map(as_text, entry.references)) for entry in entries}
     if 1 < len(distinct) <= _FEW_REFERENCES * len(entries):
-        source.notices.add(
-            entries[0].where,
-            "Many rows share their references, but each is a topic of its own. If such rows hold "
-            "one topic's documents, name a column that they share with --id-column.",
-        )
+        problem = "Many rows share their references, but each is a topic of its own."
+        account.warn(entries[0].where, f"{problem} {advice.format('documents')}")
 
 
-def _with_short_fields(entries: list[Entry], source: Import) -> list[Entry]:
-    fields = [item for entry in entries for item in entry.fields.items()]
-    long = {name for name, value in fields if len(value) > _LONGEST_FIELD}
-    kept = dict.fromkeys(name for name, _ in fields if name not in long)
-    source.account.take("other fields", *kept)
-    return [
-        replace(entry, fields={name: text for name, text in entry.fields.items() if name in kept})
-        for entry in entries
-    ]
-
-
-def _has_text(documents: list[Document]) -> bool:
-    return any(visible(as_text(document)).strip() for document in documents)
-
-
-def _words(entry: Entry) -> list[list[str]]:
-    return [as_text(text).split() for text in entry.documents]
+def _words(entry: Entry) -> list[str]:
+    return [word for text in entry.documents for word in visible(as_text(text)).split()]

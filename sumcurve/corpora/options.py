@@ -12,6 +12,8 @@ from pathlib import Path
 
 from summarizers.errors import InputError
 
+# The folder that uploads are saved in. Messages name them from there on.
+UPLOAD = "The upload"
 FLAG = re.compile(r"(?<![\w-])--[a-z]+(?:-[a-z]+)*")
 
 
@@ -48,6 +50,8 @@ class ReadOptions:
     documents_as: DocumentsAs | None = None
     facts_column: str | None = None
     """Empty reads no facts."""
+    rows: str | None = None
+    """The path to the list of rows in a JSON file. Empty makes the whole file one row."""
 
     def __post_init__(self) -> None:
         if self.no_references and (self.references or self.reference_columns):
@@ -63,6 +67,10 @@ class SummaryOptions:
     score_columns: tuple[str, ...] = ()
     id_column: str | None = None
     encoding: str | None = None
+    rater_column: str | None = None
+    rows: str | None = None
+    leave_out: str | None = None
+    """A regular expression for what another tool wrote into each cell, beside the answer."""
 
 
 DEFAULTS = ReadOptions()
@@ -83,8 +91,7 @@ def for_page(message: str, controls: Mapping[str, str], uploads: Path | None = N
     'Choose with “Ids are in”.'
     """
     if uploads:
-        message = re.sub(rf"{re.escape(str(uploads))}[/\\]", "", message)
-        message = message.replace(str(uploads), "The upload")
+        message = re.sub(rf"{re.escape(str(uploads))}[/\\]({UPLOAD}[/\\])?", "", message)
     return FLAG.sub(
         lambda flag: f"“{controls[flag[0]]}”" if flag[0] in controls else flag[0], message
     )

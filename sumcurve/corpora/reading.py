@@ -1,17 +1,17 @@
-"""Reading a corpus from the user's files, whatever their layout."""
+"""Reading a corpus, pairs to train on or bare documents, whatever the layout of the files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from sumcurve.corpora.account import Account
-from sumcurve.corpora.disk.nodes import Import, Node
+from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import Entry, as_text, size_of
 from sumcurve.corpora.gathering import gather
 from sumcurve.corpora.languages import language_of, not_english_warning
-from sumcurve.corpora.layouts.finding import find_layout
-from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.layouts.finding import find_entries
+from sumcurve.corpora.layouts.text_files import file_documents
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
 from sumcurve.corpora.splitting import split_documents, split_reference, warn_of_markup
 from sumcurve.topic import Topic
@@ -45,22 +45,45 @@ def read_corpus(
     path: Path, options: ReadOptions = DEFAULTS, progress: Callable[[int], object] = lambda _: None
 ) -> Reading:
     """Every topic, or an InputError. `progress` hears how many topics are ready so far."""
-    with Import(
-        options.encoding, skips_incomplete=options.skip_incomplete or options.no_references
-    ) as source:
-        root = source.open(path)
+    with Import(options.encoding) as source:
+        root, account = source.open(path), source.account
         # Splitting is the slow part, so mistakes are found before it starts.
-        entries = gather(_entries(root, options), options, source, root.label)
-        topics = []
-        for entry in entries:
-            topics.append(_topic(entry, options, source.notices))
-            progress(len(topics))
-        unstated = (t for t, entry in zip(topics, entries, strict=True) if not entry.language)
-        sentences = (sentence for topic in unstated for sentence in topic.sentences)
-        if not options.language and (doubt := not_english_warning(sentences)):
-            source.notices.add(root.label, doubt)
-        _describe(topics, source.account)
-        return Reading(topics, source.account, source.notices.messages())
+        entries = gather(find_entries(root, options), options, account, root.label)
+    topics = []
+    for entry in entries:
+        topics.append(_topic(entry, options, account))
+        progress(len(topics))
+    unstated = (topic for topic, entry in zip(topics, entries, strict=True) if not entry.language)
+    sentences = (sentence for topic in unstated for sentence in topic.sentences)
+    if not options.language and (doubt := not_english_warning(sentences)):
+        account.warn(root.label, doubt)
+    account.counts = {
+        "topics": len(topics),
+        "documents": sum(len(topic.documents) for topic in topics),
+        "sentences": sum(len(document) for topic in topics for document in topic.documents),
+        "references": sum(len(topic.references) for topic in topics),
+    }
+    account.first = {
+        "documents": topics[0].documents[0][:_FIRST_SENTENCES],
+        "references": "".join(topics[0].references[:1]).splitlines()[:_FIRST_SENTENCES],
+        "facts": topics[0].facts[:_FIRST_SENTENCES],
+    }
+    return Reading(topics, account, account.warnings)
+
+
+def read_documents(
+    paths: Sequence[Path], options: ReadOptions = DEFAULTS
+) -> tuple[list[list[str]], list[str]]:
+    """One topic's documents as sentences, and warnings. A folder stands for the files in it."""
+    with Import(options.encoding) as source:
+        roots = list(map(source.open, paths))
+        files = (file for root in roots for file in root.files())
+        texts = [text for file in files for text in file_documents(file, options)]
+    where = ", ".join(root.label for root in roots)
+    documents = _topic(Entry(where, "", texts, []), options, source.account).documents
+    if not documents:
+        raise InputError(f"{where}: there is no text to summarize.")
+    return documents, source.account.warnings
 
 
 def open_pairs(
@@ -71,43 +94,34 @@ def open_pairs(
 
     def entries() -> Iterator[Entry]:
         with source:
-            yield from _entries(source.open(path), options)
-            source.notices.tell(warn)
+            root = source.open(path)
+            yield from find_entries(root, options)
+        if not source.account.first:
+            raise InputError(f"{root.label} holds no pairs.")
+        for message in source.account.warnings:
+            warn(message)
 
     stream = entries()
-    first = next(stream, None)
-    if first is None:
-        raise InputError(f"{path} holds no pairs.")
+    first = next(stream)
     language = language_of(first.language, options.language, first.where)
-    return Pairs(
-        language, _texts(chain([first], stream), language, options, source), source.account
-    )
+    texts = _pairs(chain([first], stream), language, options, source.account)
+    return Pairs(language, texts, source.account)
 
 
-def _entries(root: Node, options: ReadOptions) -> Iterator[Entry]:
-    layout = find_layout(root, options)
-    root.owner.account.format = layout.name
-    return layout.entries
-
-
-def _texts(
-    entries: Iterator[Entry], language: str, options: ReadOptions, source: Import
+def _pairs(
+    entries: Iterator[Entry], language: str, options: ReadOptions, account: Account
 ) -> Iterator[tuple[str, str]]:
-    account = source.account
     account.counts["pairs"] = 0
     for entry in entries:
-        if not entry.has_fields:
+        if not (entry.documents and entry.references):
             raise InputError(f"{entry.where}: a pair needs a document and a reference.")
-        if (
-            entry.language
-            and language_of(entry.language, options.language, entry.where) != language
-        ):
+        if language_of(entry.language or language, options.language, entry.where) != language:
             raise InputError(
                 f"{entry.where}: the language is '{entry.language}', but training needs one "
                 f"language, and began with '{language}'."
             )
         joined = "\n\n".join(map(as_text, entry.documents))
-        for reference in entry.references or [""]:
+        for reference in entry.references:
             text = MARK.sub("\n", as_text(reference))
             account.counts["pairs"] += 1
             account.first = account.first or {
@@ -117,32 +131,15 @@ def _texts(
             yield joined, text
 
 
-def _topic(entry: Entry, options: ReadOptions, notices: Notices) -> Topic:
-    where = entry.where
+def _topic(entry: Entry, options: ReadOptions, account: Account) -> Topic:
+    where, by_line = entry.where, options.sentence_per_line
     language = language_of(entry.language, options.language, where)
-    documents = split_documents(
-        entry.documents, language, options.sentence_per_line, where, notices
-    )
-    references = [
-        split_reference(text, language, options.sentence_per_line) for text in entry.references
-    ]
-    warn_of_markup(" ".join(references), where, notices)
-    if not all(references):
-        notices.add(where, "An empty reference was left out.")
-    if min((len(text) for text in references if text), default=0) > size_of([*documents]):
-        notices.add(where, "The references are longer than the documents. Are the two swapped?")
-    references = list(filter(None, references))
+    documents = split_documents(entry.documents, language, by_line, where, account)
+    split = [split_reference(text, language, by_line) for text in entry.references]
+    references = list(filter(None, split))
+    warn_of_markup(" ".join(references), where, account)
+    if references != split:
+        account.warn(where, "An empty reference was left out.")
+    if min(map(len, references), default=0) > size_of([*documents]):
+        account.warn(where, "The references are longer than the documents. Are the two swapped?")
     return Topic(entry.id, documents, references, language, entry.fields, facts=entry.facts)
-
-
-def _describe(topics: list[Topic], account: Account) -> None:
-    account.counts = {
-        "topics": len(topics),
-        "documents": sum(len(topic.documents) for topic in topics),
-        "sentences": sum(len(document) for topic in topics for document in topic.documents),
-        "references": sum(len(topic.references) for topic in topics),
-    }
-    account.first = {
-        "documents": topics[0].documents[0][:_FIRST_SENTENCES],
-        "references": "".join(topics[0].references[:1]).splitlines()[:_FIRST_SENTENCES],
-    }

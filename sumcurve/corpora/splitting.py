@@ -1,44 +1,56 @@
 """From documents as they were read to clean sentences."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.characters import visible
-from sumcurve.corpora.entry import Document, as_text, size_of
+from sumcurve.corpora.account import Account
+from sumcurve.corpora.entry import Document, as_text, size_of, visible
 from sumcurve.corpora.languages import wrong_language_warning
-from sumcurve.corpora.notices import Notices
-from summarizers.text.sentences import LONGEST_SENTENCE, clean, split_sentences
+from summarizers.text.sentences import LONGEST_LINE, LONGEST_SENTENCE, clean, split_sentences
 from summarizers.text.written import marked_lines
 
 _MARKUP = re.compile(r"</[A-Za-z][\w-]*>|<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
 
 
 def split_documents(
-    documents: list[Document], language: str, sentence_per_line: bool, where: str, notices: Notices
+    documents: list[Document], language: str, sentence_per_line: bool, where: str, account: Account
 ) -> list[list[str]]:
     """The sentences of one topic. An empty document is left out, with a warning."""
+    warn = partial(account.warn, where)
     limits.TOPIC_CHARACTERS.check(size_of(documents), where)
-    split = []
+    kept = []
     count = 0
     for document in documents:
         if isinstance(document, str) and not sentence_per_line:
-            text = visible(document)
-            sentences = split_sentences(text, language, lambda text: notices.add(where, text))
+            sentences = split_sentences(visible(document), language, warn)
         else:
             given = document.splitlines() if isinstance(document, str) else document
-            sentences = [text for line in given if (text := clean(visible(line)))]
-            if any(sentence.count(" ") >= LONGEST_SENTENCE for sentence in sentences):
-                notices.add(where, f"A sentence given has over {LONGEST_SENTENCE} words.")
+            lines = filter(None, (clean(visible(line)) for line in given))
+            sentences = [s for line in lines for s in _given_sentence(line, language, warn)]
         count += len(sentences)
         limits.TOPIC_SENTENCES.check(count, where)
-        warn_of_markup(" ".join(sentences), where, notices)
-        if sentences:
-            split.append(sentences)
-            if doubt := wrong_language_warning(sentences[0], language):
-                notices.add(where, doubt)
-        else:
-            notices.add(where, "An empty document was left out.")
-    return split
+        warn_of_markup(" ".join(sentences), where, account)
+        if not sentences:
+            warn("An empty document was left out.")
+            continue
+        kept.append(sentences)
+        if doubt := wrong_language_warning(sentences[0], language):
+            warn(doubt)
+    return kept
+
+
+def _given_sentence(given: str, language: str, warn: Callable[[str], object]) -> list[str]:
+    """It stays whole, unless it is a turn or a segment that would overrun any budget."""
+    if (length := given.count(" ") + 1) <= LONGEST_LINE:
+        return [given]
+    cuts: list[str] = []
+    parts = split_sentences(given, language, cuts.append)
+    if not cuts and length <= LONGEST_SENTENCE:
+        return [given]
+    warn(cuts[0] if cuts else f"A sentence given has over {LONGEST_SENTENCE} words, and was split.")
+    return parts
 
 
 def split_reference(reference: Document, language: str, sentence_per_line: bool) -> str:
@@ -50,7 +62,7 @@ def split_reference(reference: Document, language: str, sentence_per_line: bool)
     return "\n".join(lines)
 
 
-def warn_of_markup(text: str, where: str, notices: Notices) -> None:
+def warn_of_markup(text: str, where: str, account: Account) -> None:
     """What earlier tools left in the text is kept, since only the user can tell what was meant."""
     if _MARKUP.search(text):
-        notices.add(where, "Tags or entities such as </p> and &amp; were kept as text.")
+        account.warn(where, "Tags or entities such as </p> and &amp; were kept as text.")

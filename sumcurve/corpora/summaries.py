@@ -1,27 +1,31 @@
-"""Summaries made elsewhere, to join a run."""
+"""Summaries made elsewhere, and ratings of summaries, to join a run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from sumcurve.corpora.account import Account
-from sumcurve.corpora.characters import as_it_looks
 from sumcurve.corpora.disk.nodes import Import
-from sumcurve.corpora.notices import Notices
 from sumcurve.corpora.options import SummaryOptions
-from sumcurve.corpora.splitting import warn_of_markup
-from sumcurve.corpora.tables.cells import read_cell
 from sumcurve.corpora.tables.columns import ID_KEYS, is_index, is_like_an_id
-from sumcurve.corpora.tables.contents import SAMPLE_ROWS, Content, content_of, holds_words
-from sumcurve.corpora.tables.formats import read_rows
-from sumcurve.corpora.tables.numbers import check_points, read_number, read_rating
+from sumcurve.corpora.tables.numbers import read_number, read_ratings
 from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, other_texts, output_column
-from sumcurve.corpora.tables.row import Row, column_key
-from summarizers.text.written import MARK, without_reasoning
+from sumcurve.corpora.tables.responses import Response, read_response
+from sumcurve.corpora.tables.row import Expected, Row, column_key
+from sumcurve.corpora.tables.sample import Content, Sample, read_rows, with_columns
+from summarizers.errors import InputError
 
 _TOPIC = ("topic", "topicid", "customid", *ID_KEYS)
-_SYSTEM = ("system", "model")
-_SETTINGS = ("noise", "level", "seed", "hash")
+_SETTINGS = ("noise", "level", "seed", "sample", "hash")
+_RATER = ("rater", "raterid", "annotator", "annotatorid", "reviewer", "worker", "workerid", "judge")
+_USUAL = (*_TOPIC, *OUTPUT_KEYS, "response", "result", "system", "model", *_SETTINGS, *_RATER)
+_OTHER_ID = re.compile(r"annotat|rat(?:ing|er)|review|worker|assignment|response|request")
+_FINISH_REASONS = {"cut off": "length", "refused": "refusal"}
+_VERDICT = re.compile(
+    r"\s*(?:(?i:[\[(](?:pass|fail|error|ok|(?:in)?correct)\w*[\])]|(?:score|grade|verdict) *[:=])"
+    r"|(?:PASS|FAIL)(?:ED)?\b|[✅❌✓✗]).*"
+)
 _LARGEST_SEED = 2**63 - 1
 
 
@@ -33,12 +37,16 @@ class OutsideSummary:
     level: float
     seed: int
     topic: str
-    summary: str
-    """As it was written. `written_sentences` gives its sentences."""
+    response: Response | None
+    """None where the file holds ratings alone."""
+    whole_answer: Response | None = None
+    """What our own export has beside a summary. It holds only while the summary is unchanged."""
+    sample: int = 0
     hash: str | None = None
     """Of the input that it was made from, as the `inputs` export gave it."""
-    ratings: dict[str, float] = field(default_factory=dict)
-    """By the name of the column. An empty cell gives none."""
+    rater: str = ""
+    ratings: dict[str, list[float]] = field(default_factory=dict)
+    """By the name of the column. A blank cell gives an empty list."""
     possible_columns: tuple[str, ...] = ()
     """The column that was guessed, and others that could hold the summaries instead."""
 
@@ -51,120 +59,166 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class _Columns:
-    topic: str
-    summary: str
-    system: str | None
+class _Roles:
+    columns: dict[str, str | None]
+    """The column of the summaries, the topics, the system, the raters and each setting."""
     has_words: bool
     possible: tuple[str, ...]
 
 
 def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported:
     options = options or SummaryOptions()
-    chosen = (options.summary_column, options.id_column, *options.score_columns)
-    keys = {*_TOPIC, *OUTPUT_KEYS, *_SYSTEM, *_SETTINGS, *(column_key(n) for n in chosen if n)}
+    named = (options.summary_column, options.id_column, options.rater_column)
+    expected = Expected(_USUAL, (*named, *options.score_columns), options.rows)
     with Import(options.encoding) as source:
-        rows = [row.with_parts(chosen) for row in read_rows(source.open(path).only_file(), keys)]
         account = source.account
-        shapes: dict[tuple[str, ...], list[Row]] = {}
-        for row in rows:
-            shapes.setdefault(tuple(row.fields), []).append(row)
-        columns = {names: _columns(alike, options, source) for names, alike in shapes.items()}
-        whole = Row(rows[0].where, dict.fromkeys(account.columns))
-        rated = list(dict.fromkeys(map(whole.named, options.score_columns)))
-        account.take("ratings", *rated)
-        summaries = [_summary(row, columns[tuple(row.fields)], rated, source) for row in rows]
-        check_points(rows, rated)
-        for name in rated:
-            if not any(name in summary.ratings for summary in summaries):
-                raise whole.unclear(f"'{name}' holds no rating. Choose another --score-column.")
-        _note_numbers(rows, account, source.notices)
-        account.counts = {"summaries": len(summaries), "topics": len({s.topic for s in summaries})}
-        account.first = {"summaries": summaries[0].summary.strip().splitlines()[:2]}
-        return Imported(summaries, account, source.notices.messages())
+        rows = list(read_rows(source.open(path).only_file(), expected))
+    choose = partial(_roles, options=options, account=account, rows=rows)
+    chosen = list(with_columns(rows, expected, choose))
+    summaries = _without_verdicts([_summary(*each) for each in chosen], options.leave_out)
+    summaries = _with_samples(
+        summaries, [row.label(roles.columns["sample"]) for row, roles in chosen]
+    )
+    for name in account.taken["ratings"]:
+        for summary, ratings in zip(summaries, read_ratings(rows, name), strict=True):
+            summary.ratings[name] = ratings
+        if not any(summary.ratings[name] for summary in summaries):
+            account.warn(rows[0].where, f"'{name}' holds no rating.")
+    account.counts = {"rows": len(summaries), "topics": len({s.topic for s in summaries})}
+    if first := summaries[0].response:
+        account.first = {"summaries": first.text.strip().splitlines()[:2]}
+    return Imported(summaries, account, account.warnings)
 
 
-def _columns(rows: Sequence[Row], options: SummaryOptions, source: Import) -> _Columns:
-    row, sample = rows[0], rows[:SAMPLE_ROWS]
-    if options.summary_column:
-        summary = row.named(options.summary_column)
-    else:
-        summary = output_column(sample, source.notices)
+def _roles(sample: Sample, options: SummaryOptions, account: Account, rows: list[Row]) -> _Roles:
+    rated = list(dict.fromkeys(map(sample.named, options.score_columns)))
+    is_export = {"summary", "answer", "outcome"} <= sample.fields.keys()
+    summary = sample.named(options.summary_column) if options.summary_column else None
+    if options.summary_column is None:
+        summary = output_column(sample, account, [*rated, "answer"] if is_export else rated)
+    if not (summary or rated):
+        raise sample.unclear("no 'summary' field. Name the column with --summary-column.")
     # A column named `model` may as well hold that model's summaries, or its settings.
-    system = row.find(["system"])
-    if not system and (model := row.find(["model"])) and model != summary:
-        is_name = content_of(model, sample) != Content.TEXT and isinstance(row.fields[model], str)
-        system = model if is_name else None
-    topic = row.named(options.id_column) if options.id_column else _topic_column(rows, system)
-    source.account.offer(list(row.fields))
-    source.account.take("summaries", summary)
-    source.account.take("topics", topic)
-    source.account.take("system", system)
-    for key in _SETTINGS:
-        source.account.take(key, row.find([key]))
-    possible = () if options.summary_column else (summary, *other_texts(sample, summary))
-    return _Columns(topic, summary, system, holds_words(summary, sample), possible)
+    system, model = sample.find(["system"]), sample.find(["model"])
+    if not system and model and model != summary and isinstance(sample.cell(model), str):
+        system = None if sample.content(model) == Content.TEXT else model
+    rater = sample.named(options.rater_column) if options.rater_column else None
+    columns = {key: sample.find([key]) for key in _SETTINGS}
+    columns |= {"system": system, "raters": (rater or sample.find(_RATER)) if rated else None}
+    columns = {role: None if name in rated else name for role, name in columns.items()}
+    if options.id_column:
+        topic = sample.named(options.id_column)
+    else:
+        topic = _topic_column(sample, rows, list(columns.values()))
+    if columns["sample"] == topic or sample.content(columns["sample"] or "") != Content.NUMBERS:
+        columns["sample"] = None
+    columns = {"summaries": summary, "topics": topic} | columns
+    if is_export and summary == "summary":
+        columns |= {"answers": "answer", "outcomes": "outcome"}
+    account.offer([*sample.fields, *filter(None, [summary, topic, *rated])])
+    account.take("ratings", *rated)
+    for role, name in columns.items():
+        account.take(role, name)
+    numeric = [
+        f"'{name}'"
+        for name in account.unused
+        if not (is_index(name) or is_like_an_id(name)) and sample.content(name) == Content.NUMBERS
+    ]
+    if numeric:
+        account.warn(
+            sample.where,
+            f"The numbers in {', '.join(numeric)} were passed over. "
+            "To keep a column of ratings as a metric, name it with --score-column.",
+        )
+    possible = (
+        (summary, *other_texts(sample, summary)) if summary and not options.summary_column else ()
+    )
+    return _Roles(columns, bool(summary and sample.holds_words(summary)), possible)
 
 
-def _topic_column(rows: Sequence[Row], system: str | None) -> str:
-    """The first that tells the summaries apart, since `topic` may hold a label."""
-    first = rows[0]
-    usual = filter(None, (first.find([key]) for key in _TOPIC))
-    candidates = list(dict.fromkeys([*usual, *filter(is_like_an_id, first.fields)]))
+def _topic_column(sample: Sample, rows: list[Row], others: list[str | None]) -> str:
+    """The first that tells the rows apart together with `others`, since `topic` may be a label."""
+    usual = filter(None, (sample.find([key]) for key in _TOPIC))
+    candidates = list(dict.fromkeys([*usual, *filter(is_like_an_id, sample.fields)]))
+    candidates = [n for n in candidates if n not in others and not _OTHER_ID.match(column_key(n))]
     if not candidates:
-        raise first.unclear("no 'topic' field. Name the column of the ids with --id-column.")
-    place = [system, *(first.find([key]) for key in ("noise", "level", "seed"))]
-    for name in candidates if len(candidates) > 1 else []:
-        if len({tuple(map(row.label, [name, *place])) for row in rows}) == len(rows):
+        raise sample.unclear("no 'topic' field. Name the column of the ids with --id-column.")
+    for name in candidates:
+        keys = {tuple(str(row.cell(column)) for column in (name, *others)) for row in rows}
+        if len(keys) == len(rows):
             return name
     return candidates[0]
 
 
-def _summary(row: Row, columns: _Columns, rated: list[str], source: Import) -> OutsideSummary:
-    topic = row.label(columns.topic)
-    if not topic:
+def _summary(row: Row, roles: _Roles) -> OutsideSummary:
+    columns = roles.columns
+    if not (topic := row.label(columns["topics"])):
         raise row.error("the topic is empty.")
-    cell = read_cell(row, columns.summary, "summary", False, columns.has_words)
-    if cell.read_as:
-        source.account.lists.setdefault(columns.summary, cell.read_as)
-    if len(cell.texts) != 1:
-        raise row.error(f"'{columns.summary}' holds several summaries. Give each its own row.")
-    text = as_it_looks(row.lines(columns.summary, cell.texts[0]))
-    if not text.strip():
-        source.notices.add(row.where, "The summary is empty, and scores 0.")
-    warn_of_markup(MARK.sub("", without_reasoning(text)), row.where, source.notices)
-    noise = row.label(row.find(["noise"])).lower() or "none"
-    level, seed = (read_number(row, row.find([key]), key, lowest=0) for key in ("level", "seed"))
+    noise, written_level = (
+        row.label(columns["noise"]).lower() or "none",
+        row.label(columns["level"]),
+    )
+    level = read_number(row, written_level or "0", "level", lowest=0)
+    seed = read_number(row, row.label(columns["seed"]) or "0", "seed", lowest=0)
     if noise == "none" and level:
         raise row.error(f"level {level:g} needs the name of a noise.")
-    if noise != "none" and level is None:
+    if noise != "none" and not written_level:
         raise row.error(f"the noise '{noise}' needs a level.")
-    if seed and not (seed.is_integer() and seed <= _LARGEST_SEED):
+    if not (seed.is_integer() and seed <= _LARGEST_SEED):
         raise row.error(f"the seed {seed:g} is not a whole number in range.")
-    ratings = {name: read_rating(row, name) for name in rated if name in row.fields}
+    summary, whole = columns["summaries"], None
+    if "answers" in columns:
+        reason = _FINISH_REASONS.get(row.label("outcome"), "")
+        whole = Response(row.text("answer", row.cell("answer")), reason)
     return OutsideSummary(
         where=row.where,
-        system=row.label(columns.system) or None,
+        system=row.label(columns["system"]) or None,
         noise=noise,
-        level=level or 0.0,
-        seed=int(seed or 0),
+        level=level,
+        seed=int(seed),
         topic=topic,
-        summary=text,
-        hash=row.label(row.find(["hash"])).lower() or None,
-        ratings={name: value for name, value in ratings.items() if value is not None},
-        possible_columns=columns.possible,
+        response=read_response(row, summary, roles.has_words) if summary else None,
+        whole_answer=whole,
+        hash=row.label(columns["hash"]).lower() or None,
+        rater=row.label(columns["raters"]),
+        possible_columns=roles.possible,
     )
 
 
-def _note_numbers(rows: Sequence[Row], account: Account, notices: Notices) -> None:
-    numeric = [
-        f"'{name}'"
-        for name in account.unused
-        if not (is_index(name) or is_like_an_id(name)) and content_of(name, rows) == Content.NUMBERS
+def _with_samples(summaries: list[OutsideSummary], written: list[str]) -> list[OutsideSummary]:
+    """A column `sample` numbers the repeats of an input, unless it only numbers the topics."""
+    numbers = [int(text) if text.isdecimal() else 0 for text in written]
+    topics = {summary.topic for summary in summaries}
+    pairs = {(summary.topic, number) for summary, number in zip(summaries, numbers, strict=True)}
+    if summaries[0].response and not summaries[0].whole_answer:
+        if 1 < len(topics) == len(pairs) == len(set(numbers)):
+            return summaries
+        if min(numbers) == 1 < max(numbers):
+            numbers = [number - 1 for number in numbers]
+    return [replace(each, sample=n) for each, n in zip(summaries, numbers, strict=True)]
+
+
+def _without_verdicts(summaries: list[OutsideSummary], pattern: str | None) -> list[OutsideSummary]:
+    """Evaluation tools write their verdict into the cell, where it would be scored as summary."""
+    if pattern is None:
+        texts = [each.response.text for each in summaries if each.response and each.response.text]
+        verdicts = [found[0].strip() for text in texts if (found := _VERDICT.match(text))]
+        if 2 * len(verdicts) > len(texts):
+            raise InputError(
+                f"{summaries[0].where}: the summaries begin with a verdict, such as "
+                f"'{verdicts[0][:60]}'. Take out what the system did not write, as in "
+                r"--leave-out '^\[(PASS|FAIL)\]( \(.*?\))?|^\w+ Reason:.*', or keep all with "
+                "--leave-out ''."
+            )
+    if not pattern:
+        return summaries
+    try:
+        added = re.compile(pattern, re.MULTILINE)
+    except re.error as error:
+        raise InputError(f"--leave-out is not a regular expression: {error}.") from error
+    return [
+        replace(each, response=replace(own, text=added.sub("", own.text).strip()))
+        if (own := each.response)
+        else each
+        for each in summaries
     ]
-    if numeric:
-        notices.add(
-            rows[0].where,
-            f"The numbers in {', '.join(numeric)} were passed over. "
-            "To keep a column of ratings as a metric, name it with --score-column.",
-        )

@@ -1,36 +1,44 @@
-"""Summaries made elsewhere join a run: all of a file, or none of it."""
+"""Summaries made elsewhere, and ratings, join a run: all of a file, or none of it."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from store.connection import Database, writing
 from store.corpora import get_topic, topic_names
-from store.filling import save_results
-from store.records import Condition, Place, Results, Run, StoredSummary, StoredValues
+from store.filling import forget_summaries, forget_values, save_results
+from store.records import Condition, Place, Results, Run, StoredSummary
 from store.results import count_by_condition, get_input, get_summary, get_values
 from store.runs import get_run, set_imported, set_settings
+from sumcurve.backends.answer import read_answer
+from sumcurve.backends.component import Workspace
+from sumcurve.corpora.account import some
+from sumcurve.corpora.entry import as_it_looks
 from sumcurve.corpora.summaries import OutsideSummary
-from sumcurve.corpora.tables.row import column_key
+from sumcurve.corpora.tables.responses import Response
 from sumcurve.engine.coordinator import Coordinator
 from sumcurve.engine.execution import keep_tallies, outdated
-from sumcurve.engine.plan import Plan, PlannedScorer, plan_of
+from sumcurve.engine.plan import Plan, plan_of
 from sumcurve.home import Home
-from sumcurve.library.planning.scorers import with_scorer
+from sumcurve.library.planning.scorers import with_new_defaults
+from sumcurve.library.ratings import by_rater, stored_ratings, with_ratings
 from sumcurve.library.results.rows import input_hash
-from sumcurve.metrics.metric import Metric
 from sumcurve.noise.packing import unpack_input
-from sumcurve.summary import Summary
+from sumcurve.summary import Outcome, Summary
 from sumcurve.topic import Topic, as_topic
 from summarizers.errors import InputError
 from summarizers.text.words import words
-from summarizers.text.written import written_sentences
 
-_GAPS_NAMED = 3
+Placed = dict[Place, list[OutsideSummary]]
+"""A file's rows by their cell. A cell has several where each rater has a row."""
+
+_NAMED = 3
 _SHARE_OF_REFERENCES = 0.5
-_RATING = "rating"
 
 
 class ImportResult(NamedTuple):
@@ -48,6 +56,7 @@ def import_summaries(
     summaries: Sequence[OutsideSummary],
     system: str | None = None,
     lower_is_better: Sequence[str] = (),
+    replace_ratings: bool = False,
 ) -> ImportResult:
     """Store them, with their ratings, and score them with the run's quick metrics."""
     with writing(db):
@@ -56,88 +65,76 @@ def import_summaries(
             raise InputError(
                 f"Run {run.id} was loaded from a bundle, so nothing can be added to it."
             )
-        plan = _with_ratings(plan_of(run), summaries, lower_is_better)
+        plan = plan_of(run)
         placed = _place(plan, topic_names(db, run.corpus_id), summaries, (system or "").strip())
         beyond = Counter(place.system for place in placed if place.topic >= plan.topics)
-        placed = {place: item for place, item in placed.items() if place.topic < plan.topics}
+        placed = {place: rows for place, rows in placed.items() if place.topic < plan.topics}
         if not placed:
             raise InputError("The file has no summary of any topic in this run.")
-        results, warnings = _new_results(db, run, plan, placed)
-        save_results(db, run.id, results, planned=False)
-        counts = Counter(place.system for place in placed)
-        outside = [name for name in counts if name not in {each.spec for each in plan.systems}]
-        set_imported(db, run.id, list(dict.fromkeys([*run.imported, *outside])))
+        new = _new_summaries(db, run, placed)
+        rated = dict.fromkeys(name for row in summaries for name, r in row.ratings.items() if r)
+        plan, warnings = with_ratings(plan, rated, lower_is_better)
+        warnings += _remarks(db, run, placed, new)
+        # What a failed request left behind gives way to its answer.
+        forget_summaries(db, run.id, new)
+        save_results(db, run.id, Results(summaries=new), planned=False)
+        for name in rated:
+            _save_ratings(db, run, placed, name, replace_ratings)
+        if new:
+            set_imported(db, run.id, list(dict.fromkeys([*run.imported, *(p.system for p in new)])))
+            with closing(Workspace(home)) as workspace:
+                plan = with_new_defaults(
+                    plan, _with_samples(plan, new), workspace, has_imports=True
+                )
         if plan != plan_of(run):
             set_settings(db, run.id, plan.to_settings(), plan.cells)
     coordinator = Coordinator(home, db, run := get_run(db, run_id), None, {})
-    coordinator.score_quickly(sorted({place.topic for place in placed}))
+    # The run's own summaries lack any metric that came with the import.
+    coordinator.score_quickly(range(plan.topics))
     keep_tallies(db, run)
-    for name in outside:
-        warnings += _gaps(db, run, plan, name)
+    scored = []
+    for name in dict.fromkeys(place.system for place in placed):
+        cells = [rows[0].response for place, rows in placed.items() if place.system == name]
+        is_scored = name in run.imported and any(cells)
+        count = sum(not (response and response.error) for response in cells)
+        noun = "summary" if count == 1 else "summaries"
+        scored.append(f"{name}: {count:,} {noun} {'scored' if is_scored else 'rated'}.")
+        warnings += _gaps(db, run, plan, name) if is_scored else []
     for name, count in beyond.items():
         warnings.append(f"{name}: left out {count:,} for topics that this run does not use.")
-    scored = [
-        f"{name}: {count:,} {'summary' if count == 1 else 'summaries'} "
-        + ("scored." if name in outside else "rated.")
-        for name, count in counts.items()
-    ]
-    awaits_scoring = bool(plan.slow_scorers and results.summaries)
+    awaits_scoring = bool(plan.slow_scorers and new)
     return ImportResult(scored, [*warnings, *outdated(coordinator)], awaits_scoring)
-
-
-def _with_ratings(plan: Plan, summaries: Sequence[OutsideSummary], lower: Sequence[str]) -> Plan:
-    columns = list(dict.fromkeys(name for item in summaries for name in item.ratings))
-    falling = set(map(column_key, lower))
-    for name in columns:
-        about = "Ratings that were imported with the summaries."
-        metric = Metric(
-            name,
-            about,
-            _RATING,
-            higher_is_better=column_key(name) not in falling,
-            lowest=None,
-            highest=None,
-        )
-        plan = with_scorer(
-            plan, PlannedScorer(spec=name, typed="", name=_RATING, identity="", metrics=[metric])
-        )
-    return plan
 
 
 def _place(
     plan: Plan, names: list[str], summaries: Sequence[OutsideSummary], system: str
-) -> dict[Place, OutsideSummary]:
+) -> Placed:
     positions = {_loosely(name): position for position, name in enumerate(names)}
     if len(positions) < len(names):
         positions = {}
     positions |= {name: position for position, name in enumerate(names)}
-    conditions, planned = set(plan.conditions), {item.spec for item in plan.systems}
-    if system and len(named := {item.system for item in summaries} - {None}) > 1:
+    if system and len(named := {row.system for row in summaries} - {None}) > 1:
         raise InputError(f"The file holds {len(named)} systems, so one name cannot stand for all.")
-    # The reader gives a noise in lower case, and a variant's label may have capitals.
-    noises = {each.name.lower(): each.name for each in plan.noises}
-    noises |= {each.name: each.name for each in plan.noises}
-    placed: dict[Place, OutsideSummary] = {}
-    for item in summaries:
-        name, noise = system or item.system, noises.get(item.noise, item.noise)
-        condition = Condition(noise, item.level, item.seed)
-        position = positions.get(item.topic, positions.get(_loosely(item.topic)))
-        if not name:
-            raise InputError(f"{item.where}: no system is named. Add the field, or use --system.")
-        if name in planned and not item.ratings:
-            raise InputError(f"{item.where}: this run has its own '{name}'. Give another name.")
+    placed: Placed = {}
+    for row in summaries:
+        position = positions.get(row.topic, positions.get(_loosely(row.topic)))
+        if not (name := system or row.system):
+            raise InputError(f"{row.where}: no system is named. Add the field, or use --system.")
         if position is None:
             raise InputError(
-                f"{item.where}: the corpus has no topic '{item.topic}'. "
+                f"{row.where}: the corpus has no topic '{row.topic}'. "
                 "If another column holds the ids, choose it with --id-column."
             )
-        if condition not in conditions or (condition.level and plan.noise(noise).lacks(position)):
+        place = Place(position, name, *_condition(plan, row, position), row.sample)
+        rows = placed.setdefault(place, [])
+        # One rater's row may give the summary for all.
+        rows.insert(len(rows) if rows and _text(rows[0]) else 0, row)
+        if len(rows) > 1 and not (row.ratings and _text(row) in ("", _text(rows[0]))):
+            first = rows[1] if rows[0] is row else rows[0]
             raise InputError(
-                f"{item.where}: this run has no {item.noise}={item.level:g} with seed {item.seed}."
+                f"{row.where}: a second summary for the cell at {first.where}. Number repeats in a "
+                "column 'sample'. For a row for each rater, name the ratings with --score-column."
             )
-        first = placed.setdefault(Place(position, name, *condition), item)
-        if first is not item:
-            raise InputError(f"{item.where}: a second summary for the cell at {first.where}.")
     return placed
 
 
@@ -146,91 +143,159 @@ def _loosely(topic: str) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", topic.casefold())
 
 
-def _new_results(
-    db: Database, run: Run, plan: Plan, placed: dict[Place, OutsideSummary]
-) -> tuple[Results, list[str]]:
-    """The same file may be imported again, but nothing that is stored is replaced."""
-    results, notices = Results(), list[str]()
-    planned = {system.spec for system in plan.systems}
-    echoes: Counter[str] = Counter()
+def _text(row: OutsideSummary) -> str:
+    return " ".join(row.response.text.split()) if row.response else ""
+
+
+def _condition(plan: Plan, row: OutsideSummary, position: int) -> Condition:
+    """A level that was computed, or kept in 32 bits, is not exactly the run's."""
+    near = [
+        each
+        for each in plan.conditions_of(position)
+        if (each.noise.lower(), each.seed) == (row.noise, row.seed)
+        and math.isclose(each.level, row.level, rel_tol=1e-6)
+    ]
+    if not near:
+        raise InputError(
+            f"{row.where}: this run has no {row.noise}={row.level:g} with seed {row.seed}."
+        )
+    return min(near, key=lambda each: abs(each.level - row.level))
+
+
+def _new_summaries(db: Database, run: Run, placed: Placed) -> dict[Place, StoredSummary]:
+    """The same file may be imported again, but no answer that is stored is replaced."""
+    new, own = {}, [system.spec for system in plan_of(run).systems]
     for position, places in groupby(sorted(placed), key=lambda place: place.topic):
+        topic = as_topic(get_topic(db, run.corpus_id, position))
+        for place in places:
+            row, stored = placed[place][0], get_summary(db, run.id, place)
+            _check_hash(db, run, topic, place, row)
+            if place.system in own and not row.ratings:
+                raise InputError(
+                    f"{row.where}: this run has its own '{place.system}'. Give another name."
+                )
+            if stored and stored.error is None:
+                if (_text(row) or not row.ratings) and not _is_same(stored, row, topic.language):
+                    raise InputError(
+                        f"{row.where}: '{place.system}' has another summary for this cell already. "
+                        "Import these under a new name."
+                    )
+            elif row.response and place.system not in own:
+                new[place] = _stored(row.response, row.whole_answer, topic.language)
+            elif any(any(each.ratings.values()) for each in placed[place]):
+                raise InputError(
+                    f"{row.where}: the run has no summary by '{place.system}' here to rate. "
+                    f"Its systems are: {', '.join([*own, *run.imported])}."
+                )
+    return new
+
+
+def _stored(response: Response, whole: Response | None, language: str) -> StoredSummary:
+    if response.error:
+        return StoredSummary(None, error=response.error, outcome=Outcome.FAILED.value)
+    if whole and (summary := _read(whole, language)).text.split() == response.text.split():
+        return summary.stored(None)
+    return _read(response, language).stored(None)
+
+
+def _read(response: Response, language: str) -> Summary:
+    """ROUGE cuts at ASCII spaces, so a summary with no-break spaces would escape its budget."""
+    summary = read_answer(as_it_looks(response.text), language, response.finish_reason)
+    return replace(summary, answer=response.text)
+
+
+def _is_same(stored: StoredSummary, row: OutsideSummary, language: str) -> bool:
+    """In their words, since a spreadsheet may change the spaces and line breaks."""
+    if row.response is None or row.response.error:
+        return True
+    given = (row.response.text, _read(row.response, language).text)
+    held = (stored.text, stored.answer or stored.text, read_answer(stored.text, language).text)
+    return any(text.split() == other.split() for text in given for other in held)
+
+
+def _check_hash(db: Database, run: Run, topic: Topic, place: Place, row: OutsideSummary) -> None:
+    if not row.hash:
+        return
+    stored = get_input(db, run.id, place.topic, place.condition)
+    if not stored or input_hash(unpack_input(stored.body, topic.sentences).texts) != row.hash:
+        raise InputError(
+            f"{row.where}: its hash is not that of this run's input for '{topic.id}', so it "
+            "summarizes another text. Export this run's inputs, and summarize those."
+        )
+
+
+def _remarks(db: Database, run: Run, placed: Placed, new: dict[Place, StoredSummary]) -> list[str]:
+    """What is amiss with the new answers, each with the first topics that it concerns."""
+    concerned: dict[tuple[str, str], list[str]] = {}
+    echoes, counts = Counter[str](), Counter(place.system for place in new)
+    for position, places in groupby(new, key=lambda place: place.topic):
         topic = as_topic(get_topic(db, run.corpus_id, position))
         references = [words(text, topic.language) for text in topic.references]
         for place in places:
-            item, own = placed[place], list[str]()
-            _check_hash(db, run, topic, place, item)
-            summary = Summary(
-                written_sentences(item.summary, topic.language, own.append), warnings=own
-            )
-            notices += own
+            summary = new[place]
             echoes[place.system] += words(summary.text, topic.language) in references
-            stored = get_summary(db, run.id, place)
-            if stored is None and place.system not in planned:
-                results.summaries[place] = summary.stored(None)
-            elif not _is_same(stored, summary, topic.language):
-                raise InputError(
-                    f"{item.where}: '{place.system}' has another summary for this cell already. "
-                    "Import these under a new name."
-                )
-            for name, rating in item.ratings.items():
-                held = get_values(db, run.id, place, name)
-                if held is None:
-                    results.values[place, name] = StoredValues(None, [rating])
-                elif held.numbers != [rating]:
-                    raise InputError(
-                        f"{item.where}: this summary has another '{name}' already. "
-                        "Give the new ratings' column another name."
-                    )
-    return results, list(dict.fromkeys([*notices, *_echo_warnings(echoes, placed)]))
-
-
-def _echo_warnings(echoes: Counter[str], placed: dict[Place, OutsideSummary]) -> list[str]:
-    """`echoes` counts each system's summaries that equal a reference."""
-    counts = Counter(place.system for place in placed)
+            for remark in (
+                [f"The request failed: {summary.error}"] if summary.error else summary.warnings
+            ):
+                concerned.setdefault((place.system, remark), []).append(topic.id)
     echoing = [name for name in counts if echoes[name] > _SHARE_OF_REFERENCES * counts[name]]
-    first = next(iter(placed.values()))
-    if len(echoing) == len(counts) and len(first.possible_columns) > 1:
+    first = next(iter(placed.values()))[0]
+    if echoing and len(echoing) == len(counts) and len(first.possible_columns) > 1:
         guessed, *others = (f"'{column}'" for column in first.possible_columns)
         raise InputError(
             f"{first.where}: {guessed} holds the corpus's references, so the summaries may be "
             f"in {' or '.join(others)}. Choose with --summary-column."
         )
     return [
+        f"{name}, {len(topics):,} of {counts[name]:,} ({some(topics)}): {remark}"
+        for (name, remark), topics in concerned.items()
+    ] + [
         f"{name}: {echoes[name]:,} of its {counts[name]:,} summaries equal a reference. If the "
         "file's references were read as its summaries, remove the system and give --summary-column."
         for name in echoing
     ]
 
 
-def _is_same(stored: StoredSummary | None, summary: Summary, language: str) -> bool:
-    """In their words, since an earlier release split the same file's summaries otherwise."""
-    if stored is None or stored.error is not None:
-        return False
-    return " ".join(written_sentences(stored.text, language)).split() == summary.text.split()
+def _save_ratings(db: Database, run: Run, placed: Placed, name: str, replaces: bool) -> None:
+    """Another rater's ratings join those that are stored. Changing one needs `replaces`."""
+    results = Results()
+    for place, rows in placed.items():
+        raters: dict[str, float] = {}
+        for row in rows:
+            for rating in row.ratings[name]:
+                rater = row.rater if len(row.ratings[name]) == 1 else ""
+                if raters.setdefault(rater or str(len(raters) + 1), rating) != rating:
+                    raise InputError(f"{row.where}: '{rater}' has rated this summary otherwise.")
+        stored = get_values(db, run.id, place, name)
+        held = by_rater(stored) if stored else {}
+        if not replaces and any(held.get(rater, value) != value for rater, value in raters.items()):
+            raise InputError(
+                f"{rows[0].where}: this summary has another '{name}' already. To correct it, use "
+                "--replace. To add another rater's, name the raters in a column 'rater'."
+            )
+        if raters:
+            kept = {} if replaces and not rows[0].rater else held
+            results.values[place, name] = stored_ratings(kept | raters)
+    forget_values(db, run.id, name, [place for place, _ in results.values])
+    save_results(db, run.id, results, planned=False)
 
 
-def _check_hash(db: Database, run: Run, topic: Topic, place: Place, item: OutsideSummary) -> None:
-    if not item.hash:
-        return
-    stored = get_input(db, run.id, place.topic, place.condition)
-    if (
-        not stored
-        or input_hash(unpack_input(stored.body, topic.sentences).texts) != item.hash.lower()
-    ):
-        raise InputError(
-            f"{item.where}: its hash is not that of this run's input for '{topic.id}', so it "
-            "summarizes another text. Export this run's inputs, and summarize those."
-        )
+def _with_samples(plan: Plan, new: dict[Place, StoredSummary]) -> Plan:
+    samples = dict(plan.imported_samples)
+    for place in new:
+        if place.sample >= samples.get(place.system, 1):
+            samples[place.system] = place.sample + 1
+    return replace(plan, imported_samples=samples)
 
 
 def _gaps(db: Database, run: Run, plan: Plan, system: str) -> list[str]:
     present = count_by_condition(db, run.id, system)
     missing: Counter[str] = Counter()
     for condition in plan.conditions:
-        lacking = plan.topics_at(condition.noise) - present.get(condition, 0)
-        missing[plan.condition_label(*condition[:2])] += lacking
+        planned = plan.topics_at(condition.noise) * plan.samples_of(system)
+        missing[plan.condition_label(*condition[:2])] += planned - present.get(condition, 0)
     gaps = [f"{count:,} at {label}" for label, count in missing.items() if count]
     if not gaps:
         return []
-    more = f" and at {len(gaps) - _GAPS_NAMED} more levels" if len(gaps) > _GAPS_NAMED else ""
-    return [f"{system} is missing {missing.total():,}: {', '.join(gaps[:_GAPS_NAMED])}{more}."]
+    more = f" and at {len(gaps) - _NAMED} more levels" if len(gaps) > _NAMED else ""
+    return [f"{system} is missing {missing.total():,}: {', '.join(gaps[:_NAMED])}{more}."]

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.corpora.disk.archives import path_inside
+from sumcurve.corpora.options import UPLOAD
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.corpora.uploads import save_uploads
 from summarizers.errors import InputError
@@ -87,4 +88,4 @@ def test_what_was_unpacked_is_removed(tmp_path, scratch):
 def test_uploads_are_read_as_a_folder_or_as_the_one_file(tmp_path):
     files = [(name, text.encode()) for name, text in samples.STORY_TREE.items()]
     assert len(read_corpus(save_uploads(files, tmp_path / "all")).topics) == 3
-    assert save_uploads(files[1:2], tmp_path / "one") == tmp_path / "one" / "fair.story"
+    assert save_uploads(files[1:2], tmp_path / "one") == tmp_path / "one" / UPLOAD / "fair.story"

@@ -45,7 +45,7 @@ def test_a_column_without_running_text_is_not_the_documents(read, source, column
 
 
 def test_a_column_of_links_or_classes_is_not_the_references(read):
-    record = {"text": TEXT, "references": ["https://a.org/b"], "target": 1, "abstract": "Rain."}
+    record = {"text": TEXT, "refs": ["https://a.org/b"], "target": 1, "abstract": "Rain."}
     assert read(record).topics[0].references == ["Rain."]
 
 

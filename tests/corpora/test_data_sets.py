@@ -71,7 +71,7 @@ def test_paragraphs_that_were_kept_as_sentences_are_named(read):
 
 def test_a_column_may_lie_within_an_object(read):
     record = {"info": {"key": "t3", "post": TEXT, "site": "a"}, "summary": "Rain."}
-    with pytest.raises(UnclearColumns, match=r"as in 'info\.KEY'") as caught:
+    with pytest.raises(UnclearColumns, match=r"as in 'info\.post'") as caught:
         read(record)
     assert "info.post" in caught.value.columns
     reading = read(record, document_column="info.post", id_column="info.key")

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus
+from sumcurve.corpora.reading import read_corpus, read_documents
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from tests.corpora.writing import write, write_tree, write_zip

@@ -42,7 +42,7 @@ def test_any_unicode_text_is_decoded_exactly(tmp_path, encoding):
     @given(st.text(st.characters(codec="utf-8")))
     def check(text):
         content = json_lines_text([{"candidate": text, "reference": "R."}]).encode(encoding)
-        assert read_rouge_items(write(tmp_path / "a.jsonl", content)).items[0].candidate == text
+        assert read_rouge_items(write(tmp_path / "a.jsonl", content))[0][0].candidate == text
 
     check()
 

@@ -24,9 +24,11 @@ def test_aclsum():
 def test_opinosis(shared):
     reading = read_corpus(shared / "opinosis", ReadOptions(sentence_per_line=True))
     assert sizes(reading.topics) == (51, 51, 238)
-    assert sum(len(topic.sentences) for topic in reading.topics) == 7086
-    (warning,) = reading.warnings
-    assert "Windows-1252" in warning
+    # It has 7,086 lines, of which a few are long and without punctuation.
+    assert 7086 <= sum(len(topic.sentences) for topic in reading.topics) < 7120
+    encoding, cuts = reading.warnings
+    assert "Windows-1252" in encoding
+    assert "without sentence punctuation" in cuts
 
 
 def test_duc_2004(shared):

@@ -8,10 +8,10 @@ import pytest
 
 from sumcurve.backends.component import Workspace
 from sumcurve.backends.prompts import read_prompt
-from sumcurve.corpora.documents import read_documents
+from sumcurve.corpora.entry import as_it_looks
 from sumcurve.corpora.keyphrases import read_keyphrase_documents
 from sumcurve.corpora.options import SummaryOptions
-from sumcurve.corpora.reading import read_corpus
+from sumcurve.corpora.reading import read_corpus, read_documents
 from sumcurve.corpora.rouge_items import RougeItem, RougeOptions, read_rouge_items
 from sumcurve.corpora.summaries import read_imported
 from sumcurve.home import Home
@@ -71,15 +71,17 @@ def test_corpus_in_a_table(tmp_path, kind, form):
 @every_table
 def test_imported_summaries(tmp_path, kind, form):
     summaries = read_imported(saved(tmp_path, kind, form, samples.SUMMARY_ROWS)).summaries
-    assert [astuple(summary)[1:7] for summary in summaries] == samples.SUMMARIES
+    assert [
+        (*astuple(each)[1:6], as_it_looks(each.response.text)) for each in summaries
+    ] == samples.SUMMARIES
 
 
 @every_table
 def test_rated_predictions(tmp_path, kind, form):
     path = saved(tmp_path, kind, form, samples.RATED_ROWS)
     summaries = read_imported(path, SummaryOptions(score_columns=("rating",))).summaries
-    assert [(item.summary, *item.ratings.values()) for item in summaries] == [
-        (row["prediction"], row["rating"]) for row in samples.RATED_ROWS
+    assert [(as_it_looks(item.response.text), *item.ratings.values()) for item in summaries] == [
+        (row["prediction"], [row["rating"]]) for row in samples.RATED_ROWS
     ]
 
 
@@ -88,7 +90,7 @@ def test_rouge_items_line_by_line(tmp_path, form):
     save = SAVINGS.get(form, str)
     candidates = write(tmp_path / "a.txt", save("A café.\n\nIt’s full.\n"))
     references = write(tmp_path / "b.txt", save("Café.\nRain.\nFull.\n"))
-    assert read_rouge_items(candidates, RougeOptions((references,))).items == [
+    assert read_rouge_items(candidates, RougeOptions((references,)))[0] == [
         RougeItem("1", "A café.", ["Café."]),
         RougeItem("2", "", ["Rain."]),
         RougeItem("3", "It’s full.", ["Full."]),
@@ -103,8 +105,8 @@ def test_key_phrases(tmp_path, kind, form):
 
 @every_table
 def test_rouge_items(tmp_path, kind, form):
-    reading = read_rouge_items(saved(tmp_path, kind, form, samples.ROUGE_ROWS))
-    items, warnings = reading.items, reading.warnings
+    items, account = read_rouge_items(saved(tmp_path, kind, form, samples.ROUGE_ROWS))
+    warnings = account.warnings
     assert (items != samples.ROUGE_ITEMS) == (form in KEPT_FOR_ROUGE)
     assert any("scored as they are" in text for text in warnings) == (form in KEPT_FOR_ROUGE)
 

@@ -1,8 +1,7 @@
 import pytest
 
-from sumcurve.corpora.documents import read_documents
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.reading import read_corpus
+from sumcurve.corpora.reading import read_corpus, read_documents
 from summarizers.errors import InputError
 from tests.corpora.writing import write
 

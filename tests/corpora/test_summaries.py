@@ -14,7 +14,8 @@ from tests.corpora.writing import write, write_table
 def test_without_noise_fields_a_row_means_the_original(tmp_path):
     path = write_table(tmp_path / "a.jsonl", [{"id": 7, "prediction": ["One.", "Two."]}])
     (summary,) = read_imported(path).summaries
-    assert astuple(summary)[:7] == (f"{path}, line 1", None, "none", 0, 0, "7", "One.\nTwo.")
+    assert astuple(summary)[:6] == (f"{path}, line 1", None, "none", 0, 0, "7")
+    assert summary.response.text == "One.\nTwo."
 
 
 @pytest.mark.parametrize(
@@ -36,18 +37,17 @@ def test_a_faulty_row_is_refused_with_its_line(tmp_path, cells, message):
         read_imported(path)
 
 
-@pytest.mark.parametrize("read", [read_imported, read_rouge_items])
-def test_an_empty_summary_is_kept_and_named(tmp_path, read):
-    reading = read(write(tmp_path / "a.csv", "id,reference,summary\na,R.,Rain.\nb,R.\n"))
-    assert len(astuple(reading)[0]) == 2
-    (warning,) = reading.warnings
-    assert "a.csv, line 3" in warning
-    assert "is empty, and scores 0" in warning
+def test_an_empty_summary_is_kept(tmp_path):
+    path = write(tmp_path / "a.csv", "id,reference,summary\na,R.,Rain.\nb,R.\n")
+    assert [item.response.text for item in read_imported(path).summaries] == ["Rain.", ""]
+    items, account = read_rouge_items(path)
+    assert len(items) == 2
+    assert account.warnings == [f"{path}, line 3: The candidate is empty, and scores 0."]
 
 
 def test_rouge_items_are_kept_to_the_character(tmp_path):
     record = {"candidate": " Two  spaces\xa0\n", "references": ["e\u0301", ["One.", "Two."]]}
-    assert read_rouge_items(write_table(tmp_path / "a.jsonl", [record])).items == [
+    assert read_rouge_items(write_table(tmp_path / "a.jsonl", [record]))[0] == [
         RougeItem("1", " Two  spaces\xa0\n", ["e\u0301", "One.\nTwo."])
     ]
 
@@ -77,7 +77,7 @@ def imported(tmp_path, *records, **options):
     ],
 )
 def test_the_reference_is_not_taken_for_the_systems_summary(tmp_path, columns):
-    assert imported(tmp_path, {"id": "a"} | columns).summaries[0].summary == MINE
+    assert imported(tmp_path, {"id": "a"} | columns).summaries[0].response.text == MINE
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_two_columns_that_could_be_meant_are_named(tmp_path, other):
     record, (name,) = {"id": "a", "summary": GOLD} | other, other
     with pytest.raises(UnclearColumns, match=f"'summary' or '{name}'. Choose with --summary-col"):
         imported(tmp_path, record)
-    assert imported(tmp_path, record, summary_column=name).summaries[0].summary == other[name]
+    assert imported(tmp_path, record, summary_column=name).summaries[0].response.text == other[name]
 
 
 def test_a_label_named_topic_is_not_the_id(tmp_path):
@@ -101,7 +101,11 @@ def test_ratings_and_hashes(tmp_path):
         for name, fluency in zip("abc", ("4,5", "", "TRUE"), strict=True)
     ]
     reading = imported(tmp_path, *records, score_columns=("fluency",))
-    assert [item.ratings for item in reading.summaries] == [{"Fluency": 4.5}, {}, {"Fluency": 1}]
+    assert [item.ratings for item in reading.summaries] == [
+        {"Fluency": [4.5]},
+        {"Fluency": []},
+        {"Fluency": [1]},
+    ]
     assert reading.summaries[0].hash == "ab12"
     assert "The numbers in 'cost' were passed over" in reading.warnings[0]
     with pytest.raises(InputError, match="line 2: the 'topic' rating 'a' is not a plain number"):
@@ -110,7 +114,7 @@ def test_ratings_and_hashes(tmp_path):
 
 @pytest.mark.parametrize(
     ("references", "message"),
-    [("One.\n", "b.txt has 1 lines"), ("\nTwo.\n", "b.txt, line 1: the reference is empty")],
+    [("One.\n", "b.txt ends before line 2"), ("\nTwo.\n", "b.txt, line 1: the reference is empty")],
 )
 def test_plain_files_that_do_not_line_up(tmp_path, references, message):
     options = RougeOptions((write(tmp_path / "b.txt", references),))
@@ -140,7 +144,7 @@ ASKED, ANSWERED = {"role": "user", "content": GOLD}, {"role": "assistant", "cont
 )
 def test_answers_as_libraries_and_services_return_them(tmp_path, record):
     (item,) = read_imported(write_table(tmp_path / "a.jsonl", [record])).summaries
-    assert (item.topic, item.summary) == ("a", MINE)
+    assert (item.topic, item.response.text) == ("a", MINE)
 
 
 def test_summaries_and_ratings_within_objects(tmp_path):
@@ -148,8 +152,8 @@ def test_summaries_and_ratings_within_objects(tmp_path):
     path = write_table(tmp_path / "a.jsonl", [record])
     options = SummaryOptions("result.short", ("result.marks.fluency",))
     (item,) = read_imported(path, options).summaries
-    assert (item.summary, item.ratings) == (MINE, {"result.marks.fluency": 4})
-    items = read_rouge_items(path, RougeOptions(summary_column="result.short")).items
+    assert (item.response.text, item.ratings) == (MINE, {"result.marks.fluency": [4]})
+    items = read_rouge_items(path, RougeOptions(summary_column="result.short"))[0]
     assert items == [RougeItem("a", MINE, [GOLD])]
 
 
@@ -160,7 +164,7 @@ def test_the_tags_of_reasoning_are_not_called_markup(tmp_path):
 def rated(tmp_path, *cells):
     records = [{"id": n, "summary": MINE, "cost": cell} for n, cell in enumerate(cells)]
     reading = imported(tmp_path, *records, score_columns=("cost",))
-    return [item.ratings.get("cost") for item in reading.summaries]
+    return [next(iter(item.ratings["cost"]), None) for item in reading.summaries]
 
 
 @pytest.mark.parametrize("cell", ["1,250.5", "1.250,5", "1\u202f250,5", "1'250.5", "１２５０．５"])

@@ -4,7 +4,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from sumcurve.corpora.disk import decoding
+from sumcurve.corpora.disk import nodes
 from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.reading import open_pairs, read_corpus
 from sumcurve.topic import Topic
@@ -92,7 +92,7 @@ def test_quotes_in_a_tsv_that_a_script_joined_are_text(tmp_path, texts):
 def test_a_file_longer_than_the_sample_that_tells_its_encoding(tmp_path, monkeypatch, form):
     path = write(tmp_path / "a.csv", SAVINGS[form](table_text(".csv", samples.CORPUS_ROWS)))
     for size in range(4, 120, 3):
-        monkeypatch.setattr(decoding, "_SAMPLE_BYTES", size)
+        monkeypatch.setattr(nodes, "_SAMPLE_BYTES", size)
         assert read_corpus(path).topics == samples.TOPICS
 
 
@@ -128,7 +128,7 @@ def test_whatever_is_not_read_is_named(tmp_path, suffix, form, warning):
         ({"summary": ["A.", "B."]}, "the sentences of one reference"),
         ({"text": "河水在夜里淹没了小镇。"}, "Choose zh, ja or th with --language"),
         ({"text": "<p>Rain fell.</p>"}, "Tags or entities"),
-        ({"text": "rain " * 50}, "passages of about 20 words"),
+        ({"text": "rain " * 50}, "without sentence punctuation"),
     ],
 )
 def test_doubtful_content_gives_a_warning(tmp_path, change, warning):

@@ -12,18 +12,16 @@ from sumcurve.corpora import limits
 from summarizers.errors import InputError
 
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz|gz)$", re.IGNORECASE)
-_UTF8_NAME_FLAG = 0x800
 _BLOCK_BYTES = 1 << 20
 
 
 def path_inside(folder: Path, name: str, where: str) -> Path:
     """Where a name chosen by someone else belongs in `folder`."""
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-    if not parts or ".." in parts or "\0" in name or re.match(r"[/\\]|[A-Za-z]:", name):
-        raise InputError(f"{where}: the name {name!r} does not lie inside the import folder.")
     limits.FOLDER_DEPTH.check(len(parts), where)
     path = folder.joinpath(*parts)
-    if not path.resolve().is_relative_to(folder.resolve()):
+    is_plain = parts and ".." not in parts and not re.search(r"\0|^[/\\]|^[A-Za-z]:", name)
+    if not (is_plain and path.resolve().is_relative_to(folder.resolve())):
         raise InputError(f"{where}: the name {name!r} does not lie inside the import folder.")
     return path
 
@@ -59,7 +57,7 @@ class Unpacker:
             yield from self._tar_members(archive, where)
 
     def _zip_members(self, archive: Path, where: str) -> Iterator[tuple[str, IO[bytes]]]:
-        with zipfile.ZipFile(archive, metadata_encoding=_name_encoding(archive)) as packed:
+        with zipfile.ZipFile(archive) as packed:
             members = packed.infolist()
             self._announce(len(members), sum(member.file_size for member in members), where)
             for member in members:
@@ -88,13 +86,3 @@ class Unpacker:
                 self._bytes += len(block)
                 limits.UNPACKED_BYTES.check(self._bytes, where)
                 file.write(block)
-
-
-def _name_encoding(archive: Path) -> str | None:
-    """For names that do not state theirs: macOS writes UTF-8, and Windows a DOS code page."""
-    from chardet import detect
-
-    with zipfile.ZipFile(archive) as packed:
-        unstated = (m.filename for m in packed.infolist() if not m.flag_bits & _UTF8_NAME_FLAG)
-        names = "\n".join(unstated).encode("cp437")
-    return detect(names, include_encodings=["utf-8", "cp437"], no_match_encoding=None)["encoding"]

@@ -1,7 +1,6 @@
 """Files, folders and archives as one tree, without the litter of operating systems."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,35 +11,36 @@ from tempfile import TemporaryDirectory
 from sumcurve.corpora import limits
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.archives import ARCHIVE_SUFFIX, Unpacker
-from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.entry import as_it_looks
+from sumcurve.corpora.options import UPLOAD
 from summarizers.errors import InputError
 
 _LITTER = re.compile(r"\..*|~\$.*|.*~|__macosx|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE)
+_UPLOAD_FOLDER = re.compile(rf".*[/\\](?:{UPLOAD}[/\\]|(?={UPLOAD}$))")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_SAMPLE_BYTES = 16_000_000
+# Their markup or headers would pass for text.
+_NOT_READ = frozenset({
+    ".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".html", ".htm", ".xhtml", ".mht", ".mhtml",
+    ".eml", ".emlx", ".mbox", ".msg", ".ipynb", ".ass", ".ssa", ".ttml", ".dfxp", ".smi", ".ctm",
+    ".stm", ".textgrid", ".xls", ".xlsb", ".ods", ".numbers",
+})  # fmt: skip
 
 
 class Import(ExitStack):
     """One reading of the user's files. Leaving it removes whatever was unpacked."""
 
-    def __init__(
-        self,
-        encoding: str | None = None,
-        streaming: bool = False,
-        skips_incomplete: bool = False,
-        has_encoding_option: bool = True,
-    ) -> None:
+    def __init__(self, encoding: str | None = None, streaming: bool = False) -> None:
         super().__init__()
         self.encoding = encoding
-        self.has_encoding_option = has_encoding_option
         self.streaming = streaming
-        self.skips_incomplete = skips_incomplete
-        self.notices = Notices()
         self.account = Account()
         self.entries = 0
         self._unpacker = Unpacker()
 
     def open(self, path: Path) -> "Node":
         """The file or folder at `path`. An archive of one file stands for that file."""
-        label = _printable(str(path))
+        label = _UPLOAD_FOLDER.sub("", as_it_looks(str(path)))
         with readable(label):
             path = Path(path).expanduser()
             if not path.exists():
@@ -68,8 +68,8 @@ class Node:
     @cached_property
     def name(self) -> str:
         # The folders . and .. have names too.
-        name = _printable(
-            self.path.resolve().name if self.path.name in ("", "..") else self.path.name
+        name = as_it_looks(
+            (self.path.resolve() if self.path.name in ("", "..") else self.path).name
         )
         return ARCHIVE_SUFFIX.sub("", name) if self.is_archive else name
 
@@ -100,7 +100,7 @@ class Node:
                 self.owner.entries += 1
                 limits.ENTRIES.check(self.owner.entries, self.label)
                 if not _LITTER.fullmatch(path.name):
-                    label = f"{self.label}/{_printable(path.name)}"
+                    label = f"{self.label}/{as_it_looks(path.name)}".removeprefix(f"{UPLOAD}/")
                     children.append(Node(self.owner, path, label, self.depth + 1))
         return sorted(children, key=lambda child: (_natural_order(child.name), child.label))
 
@@ -121,14 +121,63 @@ class Node:
         """Refuses what cannot be read as a file, or is too large to hold in memory."""
         if self.is_folder:
             raise InputError(f"{self.label} holds several files or none. Give one file.")
+        if self.suffix in _NOT_READ:
+            raise InputError(
+                f"{self.label}: {self.suffix} is not read. Save it as plain text, CSV or .xlsx."
+            )
         with readable(self.label):
             if not self.path.is_file():
                 raise InputError(f"{self.label} is not a regular file.")
             if not (streamed and self.owner.streaming):
                 limits.FILE_BYTES.check(self.path.stat().st_size, self.label)
 
+    def text(self) -> str:
+        self.check_file()
+        return "".join(self.lines())
+
+    def lines(self) -> Iterator[str]:
+        """Streams lines, which end at LF, CRLF or CR and at nothing else. Each end becomes LF."""
+        self.check_file(streamed=True)
+        try:
+            with readable(self.label), self.path.open(encoding=self.encoding) as stream:
+                lines = iter(lambda: stream.readline(limits.LINE_CHARACTERS.most + 1), "")
+                for number, line in enumerate(lines, 1):
+                    limits.LINE_CHARACTERS.check(len(line), f"{self.label}, line {number}")
+                    # Files that were joined have a byte-order mark at each seam.
+                    yield line.lstrip("\ufeff")
+        except LookupError as error:
+            raise InputError(f"Unknown encoding '{self.encoding}'. Try utf-8.") from error
+        except UnicodeError as error:
+            raise self._not_text(f"is not {self.encoding} throughout") from error
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.owner.encoding:
+            return self.owner.encoding
+        from chardet import detect
+
+        with self.path.open("rb") as stream:
+            found = detect(
+                stream.read(_SAMPLE_BYTES + 1),
+                max_bytes=_SAMPLE_BYTES,
+                include_encodings=_ENCODINGS,
+            )
+        if not found["encoding"]:
+            raise self._not_text(f"is not text, but {found['mime_type']}")
+        if found["encoding"] == "Windows-1252":
+            self.warn(
+                "Read as Windows-1252. If accents look wrong, save it as UTF-8 or use --encoding."
+            )
+        return found["encoding"].replace("ascii", "utf-8")
+
+    def _not_text(self, problem: str) -> InputError:
+        return InputError(
+            f"{self.label} {problem}. Save it as UTF-8 text. "
+            "For a corpus or a table, you can also name its encoding with --encoding."
+        )
+
     def warn(self, message: str) -> None:
-        self.owner.notices.add(self.label, message)
+        self.owner.account.warn(self.label, message)
 
 
 @contextmanager
@@ -139,11 +188,6 @@ def readable(label: str) -> Iterator[None]:
     except (OSError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{label} cannot be read: {reason}.") from error
-
-
-def _printable(name: str) -> str:
-    # macOS decomposes accents in names, and Python keeps undecodable bytes as surrogates.
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
 def _natural_order(name: str) -> list[str | int]:

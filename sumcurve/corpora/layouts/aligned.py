@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from sumcurve.corpora.disk.decoding import read_lines
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.entry import Document, Entry, mark_paragraphs, separate_documents
+from sumcurve.corpora.entry import Entry, mark_paragraphs, separate_documents
 from sumcurve.corpora.layouts.names import Words, is_counter, stem, words
 from summarizers.errors import InputError
 
@@ -34,22 +33,29 @@ def is_source(file: Node) -> bool:
 def aligned_entries(sets: dict[Node, list[Node]]) -> Iterator[Entry]:
     for source, targets in sets.items():
         prefix = f"{source.name}-" if len(sets) > 1 else ""
-        files = [source, *targets]
-        source.owner.account.take("documents", source.name)
-        source.owner.account.take("references", *(target.name for target in targets))
-        for number, lines in enumerate(zip_longest(*map(read_lines, files)), 1):
-            if not any(line and line.strip() for line in lines):
-                continue
-            if None in lines:
-                raise InputError(
-                    f"{files[lines.index(None)].label} ends before line {number}, and the file "
-                    "aligned with it goes on. Both need one line for each topic."
-                )
-            documents: list[Document] = [*map(mark_paragraphs, separate_documents(lines[0]))]
-            references: list[Document] = [line.strip() for line in lines[1:]]
-            yield Entry(
-                f"{source.label}, line {number}", f"{prefix}{number}", documents, references
+        if len(sets) > 1:
+            source.warn("These files were read as one corpus.")
+        for number, (text, *references) in aligned_lines([source, *targets], "documents"):
+            documents = map(mark_paragraphs, separate_documents(text))
+            where = f"{source.label}, line {number}"
+            yield Entry(where, f"{prefix}{number}", [*documents], [*map(str.strip, references)])
+
+
+def aligned_lines(files: list[Node], role: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and its text in each file. The first has `role`, the rest references."""
+    account = files[0].owner.account
+    account.format = "Line-aligned files"
+    account.take(role, files[0].name)
+    account.take("references", *(file.name for file in files[1:]))
+    for number, lines in enumerate(zip_longest(*map(Node.lines, files)), 1):
+        if not any(line and line.strip() for line in lines):
+            continue
+        if None in lines:
+            raise InputError(
+                f"{files[lines.index(None)].label} ends before line {number}, and the file "
+                "aligned with it goes on. Both need the same number of lines."
             )
+        yield number, [line.removesuffix("\n") for line in lines]
 
 
 def _before(file: Node, role: set[str]) -> Words | None:

@@ -1,20 +1,18 @@
 """Telling from a file or folder how the corpus in it is laid out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
-from sumcurve.corpora.disk.decoding import read_lines
+from sumcurve.corpora.account import some
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry
 from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets, is_source
 from sumcurve.corpora.layouts.folders import (
     TopicFiles,
-    folder_entries,
+    is_marked,
     match,
     match_apart,
     match_together,
-    story_entries,
 )
 from sumcurve.corpora.layouts.names import (
     DOCUMENT_WORDS,
@@ -22,86 +20,75 @@ from sumcurve.corpora.layouts.names import (
     contents,
     not_read,
     only_names,
+    stem,
     words,
 )
 from sumcurve.corpora.layouts.sgml import is_sgml
-from sumcurve.corpora.notices import some
+from sumcurve.corpora.layouts.text_files import file_documents, file_reference, read_story
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.subtitles import SUBTITLE_SUFFIXES, is_subtitles
-from sumcurve.corpora.tables.columns import expected_keys
+from sumcurve.corpora.tables.columns import corpus_columns
 from sumcurve.corpora.tables.entries import table_entries
-from sumcurve.corpora.tables.formats import TABLE_FORMATS, table_format
 from sumcurve.corpora.tables.row import column_key
+from sumcurve.corpora.tables.sample import TABLE_FORMATS, table_format
+from sumcurve.corpora.timed import SUBTITLE_SUFFIXES, is_timed
 from summarizers.errors import InputError
 
 _PLAIN = "Text files"
 
 
-@dataclass(frozen=True)
-class Layout:
-    name: str
-    entries: Iterator[Entry]
-
-
-def find_layout(root: Node, options: ReadOptions) -> Layout:
-    if options.references:
-        return _with_references(root, root.owner.open(options.references), options)
-    return _folder(root, options) if root.is_folder else _file(root, options)
-
-
-def _with_references(root: Node, references: Node, options: ReadOptions) -> Layout:
+def find_entries(root: Node, options: ReadOptions) -> Iterator[Entry]:
+    if not options.references:
+        return _folder(root, options) if root.is_folder else _file(root, options)
+    references = root.owner.open(options.references)
     if not root.is_folder and root.suffix in (*TABLE_FORMATS, ".story"):
         raise InputError(f"{root.label} holds its own references. Leave out --references.")
     if root.is_folder or references.is_folder:
-        return _text_files(match_apart(root, references), options)
+        return _text_files(match_apart(root, references, options), options)
     if _kind_of_text(root) != _PLAIN:
         return _text_files([TopicFiles(root, [root], [references])], options)
-    return Layout("Line-aligned files", aligned_entries({root: [references]}))
+    return aligned_entries({root: [references]})
 
 
-def _file(file: Node, options: ReadOptions) -> Layout:
+def _file(file: Node, options: ReadOptions) -> Iterator[Entry]:
     if file.suffix == ".story":
-        return Layout("Story files", story_entries([file]))
-    name = table_format(file).name
-    if file.suffix not in TABLE_FORMATS and name == "CSV" and not _has_header(file, options):
-        if not options.no_references:
-            raise InputError(
-                f"{file.label} is not a table, and text alone has no references. "
-                "Say where they are with --references, or go without them with --no-references."
-            )
-        if is_source(file):
-            return Layout("Line-aligned files", aligned_entries({file: []}))
-        return _text_files([TopicFiles(file, [file], [])], options)
-    return Layout(name, table_entries([file], options))
+        return _stories([file])
+    if file.suffix in TABLE_FORMATS or table_format(file) != "CSV" or _has_header(file, options):
+        return table_entries([file], options)
+    if not options.no_references:
+        raise InputError(
+            f"{file.label} is not a table, and text alone has no references. "
+            "Say where they are with --references, or go without them with --no-references."
+        )
+    if is_source(file):
+        return aligned_entries({file: []})
+    return _text_files([TopicFiles(file, [file], [])], options)
 
 
-def _folder(folder: Node, options: ReadOptions) -> Layout:
+def _folder(folder: Node, options: ReadOptions) -> Iterator[Entry]:
     children = contents(folder)
     if not children:
         raise InputError(f"{folder.label} holds no files to read.")
     if len(children) == 1:
-        only = children[0]
-        return _folder(only, options) if only.is_folder else _file(only, options)
-    if topics := _documents_beside_references(children):
+        return find_entries(children[0], options)
+    if topics := _documents_beside_references(children, options):
         return _text_files(topics, options)
     if sets := aligned_sets([child for child in children if not child.is_folder]):
         used = {*sets, *(target for targets in sets.values() for target in targets)}
         not_read(child for child in children if child not in used)
-        _warn_if_joined(list(sets))
-        return Layout("Line-aligned files", aligned_entries(sets))
+        return aligned_entries(sets)
 
     files = [file for child in children for file in child.files()]
     if stories := [file for file in files if file.suffix == ".story"]:
         not_read(file for file in files if file.suffix != ".story")
-        return Layout("Story files", story_entries(stories))
+        return _stories(stories)
     tables = [file for file in files if file.suffix in TABLE_FORMATS]
-    if tables and 2 * len(tables) >= len(files):
-        not_read(file for file in files if file.suffix not in TABLE_FORMATS)
-        _warn_if_joined(tables)
-        names = dict.fromkeys(table_format(file).name for file in tables)
-        return Layout(", ".join(names), table_entries(tables, options))
+    others = [file for file in files if file.suffix not in TABLE_FORMATS]
+    # A table with a reference beside it is one recording.
+    if tables and len(tables) >= len(others) and not (others and all(map(is_marked, others))):
+        not_read(others)
+        return table_entries(tables, options)
 
-    topics = match_together(folder)
+    topics = match_together(folder, options)
     if not options.no_references and not any(topic.references for topic in topics):
         raise InputError(
             f"{folder.label}: found no references. Say where they are with --references, or put "
@@ -111,7 +98,7 @@ def _folder(folder: Node, options: ReadOptions) -> Layout:
     return _text_files(topics, options)
 
 
-def _documents_beside_references(children: list[Node]) -> list[TopicFiles]:
+def _documents_beside_references(children: list[Node], options: ReadOptions) -> list[TopicFiles]:
     folders = [child for child in children if child.is_folder]
     references = [node for node in folders if only_names(words(node.name), REFERENCE_WORDS)]
     if not references:
@@ -126,40 +113,47 @@ def _documents_beside_references(children: list[Node]) -> list[TopicFiles]:
     if not documents:
         rest = [child for child in children if child not in references]
         if len(others) != 1 or len(rest) > 1:
-            return match(rest, contents(references[0]))
+            return match(rest, contents(references[0]), options)
         # The one folder may hold the topics, or be the only topic.
         documents = others
     not_read(child for child in children if child not in references + documents)
-    return match_apart(documents[0], references[0])
+    return match_apart(documents[0], references[0], options)
 
 
-def _text_files(topics: list[TopicFiles], options: ReadOptions) -> Layout:
-    first = next((file for topic in topics for file in topic.documents), None)
-    kind = _kind_of_text(first) if first else _PLAIN
-    unit = "folder" if any(topic.node.is_folder for topic in topics) else "file"
-    return Layout(f"{kind}, a {unit} a topic", folder_entries(topics, options))
+def _stories(files: list[Node]) -> Iterator[Entry]:
+    files[0].owner.account.format = "Story files"
+    for file in files:
+        article, highlights = read_story(file)
+        yield Entry(file.label, stem(file), [article], [highlights])
+
+
+def _text_files(topics: list[TopicFiles], options: ReadOptions) -> Iterator[Entry]:
+    if first := next((topic for topic in topics if topic.documents), None):
+        account = first.node.owner.account
+        unit = "folder" if any(topic.node.is_folder for topic in topics) else "file"
+        account.format = f"{_kind_of_text(first.documents[0])}, a {unit} a topic"
+        account.take("first topic's documents", *(file.name for file in first.documents))
+        if not options.no_references:
+            account.take("first topic's references", *(file.name for file in first.references))
+    for topic in topics:
+        documents = [text for file in topic.documents for text in file_documents(file, options)]
+        references = map(file_reference, topic.references)
+        yield Entry(topic.node.label, stem(topic.node), documents, [*references])
 
 
 def _kind_of_text(file: Node) -> str:
-    start = "".join(_first_lines(file))
-    if file.suffix in SUBTITLE_SUFFIXES or is_subtitles(start):
-        return "Subtitles"
+    if file.suffix in TABLE_FORMATS:
+        return table_format(file)
+    start = "".join(islice(file.lines(), 30))
+    if file.suffix in SUBTITLE_SUFFIXES or is_timed(start):
+        return "Subtitles or timed text"
     return "DUC SGML" if is_sgml(start) else _PLAIN
 
 
 def _has_header(file: Node, options: ReadOptions) -> bool:
-    keys = expected_keys(options)
+    keys = corpus_columns(options).keys
     return any(
         sum(column_key(cell[:200]) in keys for cell in line.split(separator, 100)) > 1
-        for line in _first_lines(file)
+        for line in islice(file.lines(), 30)
         for separator in ",;\t"
     )
-
-
-def _first_lines(file: Node) -> list[str]:
-    return list(islice(read_lines(file), 30))
-
-
-def _warn_if_joined(files: list[Node]) -> None:
-    for file in files if len(files) > 1 else []:
-        file.warn("These files were read as one corpus.")

@@ -1,10 +1,9 @@
 """A corpus in text files: a file or a folder is a topic, and references are matched by name."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sumcurve.corpora.account import some
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.entry import Document, Entry
 from sumcurve.corpora.layouts.names import (
     REFERENCE_WORDS,
     TopicNames,
@@ -14,8 +13,6 @@ from sumcurve.corpora.layouts.names import (
     stem,
     words,
 )
-from sumcurve.corpora.layouts.text_files import file_documents, file_reference, read_story
-from sumcurve.corpora.notices import some
 from sumcurve.corpora.options import ReadOptions
 from summarizers.errors import InputError
 
@@ -27,42 +24,23 @@ class TopicFiles:
     references: list[Node]
 
 
-def folder_entries(topics: list[TopicFiles], options: ReadOptions) -> Iterator[Entry]:
-    for topic in topics[:1]:
-        account = topic.node.owner.account
-        account.take("first topic's documents", *(file.name for file in topic.documents))
-        if not options.no_references:
-            account.take("first topic's references", *(file.name for file in topic.references))
-    for topic in topics:
-        documents = [text for file in topic.documents for text in file_documents(file, options)]
-        references: list[Document] = [file_reference(file) for file in topic.references]
-        complete = bool(documents and references)
-        yield Entry(topic.node.label, stem(topic.node), documents, references, has_fields=complete)
-
-
-def story_entries(files: list[Node]) -> Iterator[Entry]:
-    for file in files:
-        article, highlights = read_story(file)
-        yield Entry(file.label, stem(file), [article], [highlights] if highlights else [])
-
-
-def match_apart(documents: Node, references: Node) -> list[TopicFiles]:
+def match_apart(documents: Node, references: Node, options: ReadOptions) -> list[TopicFiles]:
     """Topics whose references lie in a folder of their own."""
-    return match(_topic_nodes(documents, references), _reference_nodes(references))
+    return match(_topic_nodes(documents, references), _reference_nodes(references), options)
 
 
-def match_together(folder: Node) -> list[TopicFiles]:
+def match_together(folder: Node, options: ReadOptions) -> list[TopicFiles]:
     """Topics whose references lie among the documents: a.txt and a.summary.txt, or a/ref1.txt."""
     children = contents(folder)
     if any(_is_own_reference(child, folder) for child in children) and not _named_pairs(children):
         return [_topic_folder(folder)]
     if all(child.is_folder for child in children):
         return [_topic_folder(child) for child in children]
-    references = [child for child in children if _is_marked(child)]
-    return match([child for child in children if not _is_marked(child)], references)
+    references = [child for child in children if is_marked(child)]
+    return match([child for child in children if not is_marked(child)], references, options)
 
 
-def match(topics: list[Node], references: list[Node]) -> list[TopicFiles]:
+def match(topics: list[Node], references: list[Node], options: ReadOptions) -> list[TopicFiles]:
     names = TopicNames(topics)
     matched = {topic: TopicFiles(topic, _files(topic), []) for topic in topics}
     unmatched = []
@@ -75,7 +53,7 @@ def match(topics: list[Node], references: list[Node]) -> list[TopicFiles]:
             matched[found[0]].references.extend(_files(reference))
         else:
             unmatched.append(reference)
-    if unmatched and not (matched and unmatched[0].owner.skips_incomplete):
+    if unmatched and not (matched and (options.skip_incomplete or options.no_references)):
         raise InputError(
             f"{some([node.label for node in unmatched])}: no topic has this name. A reference is "
             "named after its topic, as storm.txt or storm.1.txt for storm.txt or a folder storm. "
@@ -129,8 +107,8 @@ def _topic_folder(folder: Node) -> TopicFiles:
 
 def _named_pairs(children: list[Node]) -> bool:
     """True for article_1.txt with summary_1.txt, and so on for other numbers."""
-    marked = [child for child in children if _is_marked(child)]
-    names = TopicNames(child for child in children if not _is_marked(child))
+    marked = [child for child in children if is_marked(child)]
+    names = TopicNames(child for child in children if not is_marked(child))
     return all(map(names.matching, marked))
 
 
@@ -141,7 +119,8 @@ def _is_own_reference(node: Node, topic: Node) -> bool:
     )
 
 
-def _is_marked(node: Node) -> bool:
+def is_marked(node: Node) -> bool:
+    """True for a name that ends in a word such as "summary"."""
     name = [word for word in words(stem(node)) if not is_counter(word)]
     return bool(name) and name[-1] in REFERENCE_WORDS
 

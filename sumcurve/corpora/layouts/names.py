@@ -18,7 +18,7 @@ DOCUMENT_WORDS = frozenset({
 })  # fmt: skip
 _QUALIFIERS = frozenset({"human", "manual", "standard", "news", "annotator"})
 _TEXT_SUFFIXES = re.compile(
-    r"(?<=.)(\.(txt|text|data|md|sgml?|xml|story|vtt|srt|sbv))+$", re.IGNORECASE
+    r"(?<=.)(\.(txt|text|data|md|sgml?|xml|story|vtt|srt|sbv|json|csv|tsv))+$", re.IGNORECASE
 )
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|leia-?me)(\.\w+)?", re.IGNORECASE)
 _DUC_TOPIC = re.compile(r"(d\d{3,5})[a-z]{1,2}", re.IGNORECASE)

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sumcurve.corpora.entry import Document
-from sumcurve.corpora.options import UnclearColumns
+from sumcurve.corpora.entry import Document, as_text
+from sumcurve.corpora.tables.paths import text_paths
 from sumcurve.corpora.tables.row import Row, column_key
 from sumcurve.corpora.tables.written_lists import written_bytes
+from sumcurve.corpora.timed import joined
 from summarizers.text.segmenter import UNSPACED_LETTER
 
 CONVERSATIONS = ("dialogue", "dialog", "chat", "conversation")
@@ -21,15 +22,13 @@ _SPEAKER_KEYS = (
     "participant", "who", "user", "username", "name", "author", "agent", "person",
     "character", "actor", "interlocutor",
 )  # fmt: skip
-_TEXT_KEYS = (
+TEXT_KEYS = (
     "text", "content", "utterance", "utt", "value", "message", "msg", "sentence", "sentences",
     "body", "line", "transcript", "tokens", "words", "summary", "article", "document",
-    "said", "speech", "dialogue", "summarytext", "generatedtext", "choices",
+    "said", "speech", "dialogue", "word",
 )  # fmt: skip
-_THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
-_MODELS = ("assistant", "model", "gpt")
 # What scripts write where a value is missing.
-_MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None", "\\N"}
+MISSING = {"nan", "NaN", "NA", "N/A", "<NA>", "null", "NULL", "None", "\\N"}
 _UNSPACED = rf"(?:{UNSPACED_LETTER.pattern}|[，。、！？])"
 # NLTK leaves these: a full stop within the text, and spaces in a script that has none.
 _SPACE_LEFT = re.compile(rf" (?=\. )|(?<={_UNSPACED}) (?={_UNSPACED})")
@@ -41,6 +40,10 @@ class Cell:
     read_as: str = ""
     """What its list held, if it had one."""
 
+    @property
+    def text(self) -> str:
+        return "\n".join(map(as_text, self.texts))
+
 
 def read_cell(row: Row, column: str, noun: str, several: bool | None, has_words: bool) -> Cell:
     """`several` says whether a list of texts is several, or the sentences of one.
@@ -50,14 +53,15 @@ def read_cell(row: Row, column: str, noun: str, several: bool | None, has_words:
     value = row.value(column)
     if noun == "document" and not has_words:
         value = _with_speakers(row, value)
+    is_timed = isinstance(value, list) and value and all(map(_is_segment, value))
     value = _without_objects(row, column, value)
+    if is_timed and not _has_turns(value):
+        return Cell([joined(("", row.lines(column, said)) for said in value)], "segments")
     value = [value] if isinstance(value, _Turn) else value
     if not isinstance(value, list):
         text = written_bytes(row.text(column, value))
-        return Cell(["" if text.strip() in _MISSING else text])
-    if noun != "document" and (answers := _answers(value)):
-        return Cell([answers[-1]], "messages, of which the model's last was read")
-    if _are_turns(value):
+        return Cell(["" if text.strip() in MISSING else text])
+    if value and all(isinstance(item, _Turn) for item in value):
         return Cell([[turn.text for turn in value]], "turns, each with its speaker")
     if has_words and not _has_turns(value):
         value = _joined(row, column, value)
@@ -96,16 +100,8 @@ def _with_speakers(row: Row, value: object) -> object:
     return [{"speaker": who, "text": said} for who, said in zip(speakers, value, strict=True)]
 
 
-def _answers(value: list[Any]) -> list[str]:
-    """What a model said in a chat, which a library may wrap in a list of one."""
-    if len(value) == 1 and isinstance(value[0], list):
-        return _answers(value[0])
-    turns = value if _are_turns(value) else []
-    return [turn.said for turn in turns if turn.speaker.lower() in _MODELS]
-
-
-def _are_turns(value: list[Any]) -> bool:
-    return bool(value) and all(isinstance(item, _Turn) for item in value)
+def _is_segment(item: object) -> bool:
+    return isinstance(item, dict) and ("timestamp" in item or {"start", "end"} <= item.keys())
 
 
 def _are_pairs(value: list[Any] | tuple[Any, ...]) -> bool:
@@ -131,19 +127,18 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
     if isinstance(value, list | tuple):
         if _are_pairs(value) and column_key(column) in (*CONVERSATIONS, "transcript", "turns"):
             value = [{"speaker": speaker, "text": said} for speaker, said in value]
-        items = [_without_objects(row, column, item) for item in value if not _is_thought(item)]
+        items = [_without_objects(row, column, item) for item in value]
         if any(isinstance(item, _Turn) for item in items):
             return [_Turn(item) if isinstance(item, str) else item for item in items]
         return items
     if not isinstance(value, dict):
         return value
     inner = Row(row.where, value)
-    if not (text_key := inner.find(_TEXT_KEYS)):
-        parts = [f"{column}.{key}" for key in value]
-        raise UnclearColumns(
-            f"{row.where}: '{column}' holds an object with no 'text' among its keys: "
-            f"{', '.join(value)}. Give the part with the text as the column, as in '{column}.KEY'.",
-            [*row.fields, *parts],
+    if not (text_key := inner.find(TEXT_KEYS)):
+        path = next(iter(text_paths(value, column)), f"{column}.KEY")
+        raise row.unclear(
+            f"'{column}' holds an object with no 'text' among its keys. "
+            f"Give the path to the text as the column, as in '{path}'."
         )
     text = value[text_key]
     speaker_key = inner.find(_SPEAKER_KEYS)
@@ -163,11 +158,6 @@ def _without_objects(row: Row, column: str, value: object) -> Any:
     said = _without_objects(row, column, text)
     name = Row(row.where, {"speaker": speaker}).label("speaker")
     return _Turn(row.lines(column, said), name) if name else said
-
-
-def _is_thought(item: object) -> bool:
-    """Chat services return a model's reasoning as a block beside its answer."""
-    return isinstance(item, dict) and item.get("type") in _THOUGHTS
 
 
 def _joined(row: Row, column: str, value: list[Any]) -> str | list[Any]:

@@ -1,13 +1,13 @@
-"""Which columns of a table hold the id, the documents and the references."""
+"""Which columns of a table hold the id, the documents, the references and the facts."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.tables.contents import Content, content_of, length_of
-from sumcurve.corpora.tables.row import Row, column_key, is_known
+from sumcurve.corpora.tables.paths import messages_by_role
+from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
+from sumcurve.corpora.tables.sample import Content, Sample
 
 ID_KEYS = ("id", "topicid", "topic", "docid", "documentid", "articleid")
 LANGUAGE_KEYS = ("language", "lang", "idioma")
@@ -21,26 +21,25 @@ REFERENCE_KEYS = (
     "target", "tgt", "abstract", "gold", "goldsummary", "referencesummary", "output",
     "referencias", "referencia", "resumos", "resumo", "sumario",
 )  # fmt: skip
+_NO_TEXT = (Content.ADDRESSES, Content.NUMBERS)
 _LIKE_AN_ID = re.compile(r"(?i:(?:.*[\W_])?(?:g?u{0,2}id|key|f(?:ile)?[ _]?name))|.*[a-z]I[dD]")
 _INDEX = re.compile(r"column\d+|unnamed\d+|indexlevel\d+|index|")
 _FAR_LONGER = 2
 
 
 @dataclass(frozen=True)
-class Columns:
+class CorpusColumns:
     id: str | None
     documents: list[str]
     references: list[str]
     language: str | None
     facts: str | None
-    others: list[str]
 
 
-def expected_keys(options: ReadOptions) -> set[str]:
-    chosen = (options.id_column, options.document_column, *options.reference_columns)
-    chosen += (options.facts_column,)
-    usual = {"facts", *ID_KEYS, *LANGUAGE_KEYS, *DOCUMENT_KEYS, *REFERENCE_KEYS}
-    return usual | {column_key(name) for name in chosen if name}
+def corpus_columns(options: ReadOptions) -> Expected:
+    named = (options.id_column, options.document_column, options.facts_column)
+    usual = (*ID_KEYS, *LANGUAGE_KEYS, *DOCUMENT_KEYS, *REFERENCE_KEYS, "facts")
+    return Expected(usual, (*named, *options.reference_columns), options.rows)
 
 
 def is_like_an_id(column: str) -> bool:
@@ -52,52 +51,79 @@ def is_index(column: str) -> bool:
     return bool(_INDEX.fullmatch(column_key(column)))
 
 
-def choose_columns(sample: Sequence[Row], options: ReadOptions, notices: Notices) -> Columns:
-    """For the rows that have the columns of the sample's first."""
-    row = sample[0]
-    # A list of tags under `topic` is no id.
-    single = {name: v for name, v in row.fields.items() if not isinstance(v, list | dict)}
-    id_column = Row(row.where, single).find(ID_KEYS) if options.id_column is None else None
-    id_column = row.named(options.id_column) if options.id_column else id_column
-    language = row.find(LANGUAGE_KEYS)
-    documents = [row.named(options.document_column)] if options.document_column else []
-    references = list(dict.fromkeys(map(row.named, options.reference_columns)))
+def choose_columns(sample: Sample, options: ReadOptions, account: Account) -> CorpusColumns:
+    documents = [sample.named(options.document_column)] if options.document_column else []
+    references = list(dict.fromkeys(map(sample.named, options.reference_columns)))
     if both := set(documents) & set(references):
-        raise row.unclear(f"'{both.pop()}' cannot hold both the documents and the references.")
-    if options.id_column is None and id_column in documents + references:
-        id_column = None
+        raise sample.unclear(f"'{both.pop()}' cannot hold both the documents and the references.")
+    # A list of tags under `topic` is no id.
+    single = {n: v for n, v in sample.fields.items() if not isinstance(v, list | dict)}
+    unnamed = [name for name in sample.fields if name not in documents + references]
+    id_column = _one(sample, options.id_column, ID_KEYS, [n for n in unnamed if n in single])
+    facts = _one(sample, options.facts_column, ("facts",), unnamed)
+    language = sample.find(LANGUAGE_KEYS)
 
-    facts = row.find(["facts"]) if options.facts_column is None else None
-    facts = row.named(options.facts_column) if options.facts_column else facts
-    facts = None if facts in documents + references else facts
-    taken = (id_column, language, facts, *documents, *references)
-    free = {name: content_of(name, sample) for name in row.fields if name not in taken}
+    free = {n: sample.content(n) for n in unnamed if n not in (id_column, language, facts)}
     if options.no_references:
         free = {name: kind for name, kind in free.items() if not is_known(name, REFERENCE_KEYS)}
     elif not references:
-        references = _usual(row, free, REFERENCE_KEYS, "references", "--reference-column")
+        references = _usual(sample, free, REFERENCE_KEYS, "--reference-column") or [
+            name for name in free if is_known(name, ("reference", "summary", "summaries"))
+        ]
         free = {name: kind for name, kind in free.items() if name not in references}
-    documents = documents or _documents(sample, free, references, options, notices)
-    others = [name for name in free if name not in documents]
+    if not documents and not references and (chat := _chat_column(sample, free, options)):
+        documents = [f"{chat}.user"]
+        references = [] if options.no_references else [f"{chat}.assistant"]
+    documents = documents or _documents(sample, free, references, options, account)
     # With nothing left to choose from, the topic is reported as lacking them.
-    if others and not references and not options.no_references:
-        raise row.unclear(
+    if set(free) - set(documents) and not references and not options.no_references:
+        raise sample.unclear(
             "found no references. Name their column with --reference-column, "
             "or go without them with --no-references."
         )
-    return Columns(id_column, documents, references, language, facts, others)
+    for name in documents + references:
+        if sample.content(name) == Content.ADDRESSES:
+            account.warn(sample.where, f"'{name}' was read as text, but holds {Content.ADDRESSES}.")
+    return CorpusColumns(id_column, documents, references, language, facts)
+
+
+def _one(sample: Sample, named: str | None, keys: tuple[str, ...], among: list[str]) -> str | None:
+    """The column that the user named, none if that name is empty, or else the usual one."""
+    if named is None:
+        return Row(sample.where, dict.fromkeys(among)).find(keys)
+    return sample.named(named) if named else None
+
+
+def _chat_column(sample: Sample, free: dict[str, Content], options: ReadOptions) -> str | None:
+    """Where each row asks a model once, the question alone is the document."""
+    if any(is_known(name, DOCUMENT_KEYS) and isinstance(sample.cell(name), str) for name in free):
+        return None
+    for name in free:
+        chats = [messages_by_role(row.value(name, strict=False)) for row in sample.rows]
+        if not any(chat.get("user") for chat in chats):
+            continue
+        if all(set(chat) <= {"system", "user", "assistant"} for chat in chats) and all(
+            len(chat.get(role, [])) <= 1 for chat in chats for role in ("user", "assistant")
+        ):
+            return name
+        if not options.no_references:
+            raise sample.unclear(
+                f"'{name}' holds chats of several turns. For the last exchange, give "
+                f"--document-column {name}.user --reference-column {name}.assistant. "
+                "To summarize each whole chat, use --no-references."
+            )
+    return None
 
 
 def _documents(
-    sample: Sequence[Row],
+    sample: Sample,
     free: dict[str, Content],
     references: list[str],
     options: ReadOptions,
-    notices: Notices,
+    account: Account,
 ) -> list[str]:
-    row = sample[0]
-    lengths = {name: length_of(name, sample) for name in free if free[name] == Content.TEXT}
-    shortest = max((length_of(name, sample) for name in references), default=0)
+    lengths = {name: sample.length(name) for name in free if free[name] == Content.TEXT}
+    shortest = max(map(sample.length, references), default=0)
     long_enough = [name for name, length in lengths.items() if length > shortest]
     # Very short documents pass under a clear name, if no other column could be meant.
     possible = {
@@ -105,42 +131,40 @@ def _documents(
         for name, kind in free.items()
         if kind != Content.LABELS or not (long_enough or is_known(name, ("source", "sources")))
     }
-    found = _usual(row, possible, DOCUMENT_KEYS, "documents", "--document-column")
+    found = _usual(sample, possible, DOCUMENT_KEYS, "--document-column")
     longest = [n for n in long_enough if _FAR_LONGER * lengths[n] > max(lengths.values())]
     if not found and len(longest) == 1 and (references or options.no_references):
         found = longest
+    found = found or [name for name in free if is_known(name, ("document", "text"))]
     if not found and free:
         named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
         problem = f"found no documents. {''.join(named)}Name their column with --document-column."
         if not references and not options.no_references:
             problem += " If there are no references, use --no-references."
-        raise row.unclear(problem)
-    length = sum(length_of(name, sample) for name in found)
+        raise sample.unclear(problem)
+    length = sum(map(sample.length, found))
     for name in long_enough:
         if lengths[name] > _FAR_LONGER * length or length <= shortest:
-            notices.add(
-                row.where,
+            account.warn(
+                sample.where,
                 f"The documents were read from '{found[0]}', though '{name}' holds more text. "
                 "To read that, choose it with --document-column.",
             )
     return found
 
 
-def _usual(
-    row: Row, free: dict[str, Content], keys: tuple[str, ...], what: str, flag: str
-) -> list[str]:
+def _usual(row: Row, free: dict[str, Content], keys: tuple[str, ...], flag: str) -> list[str]:
     """The one column with a usual name, or a numbered series such as summary_1, summary_2."""
-    no_text = (Content.ADDRESSES, Content.NUMBERS)
-    found = [name for name in free if is_known(name, keys) and free[name] not in no_text]
-    # Our own format is never in doubt, whatever else its rows carry.
-    if own := [name for name in found if column_key(name) == keys[0]]:
+    # Our own format is never in doubt, whatever it holds and whatever else its rows carry.
+    if own := [name for name in free if column_key(name) == keys[0]]:
         return own
-    with_text = {_series(name) for name in found if free[name] == Content.TEXT}
-    found = [name for name in found if _series(name) in with_text] or found
-    if len(set(map(_series, found))) > 1:
-        raise row.unclear(f"the {what} could be in {' or '.join(found)}. Choose with {flag}.")
-    return found
+    found = [name for name in free if is_known(name, keys) and free[name] not in _NO_TEXT]
+    with_text = {series(name) for name in found if free[name] == Content.TEXT}
+    found = [name for name in found if series(name) in with_text] or found
+    if len(set(map(series, found))) > 1:
+        raise row.unclear(f"the {keys[0]} could be in {' or '.join(found)}. Choose with {flag}.")
+    return [name for name in free if found and series(name) == series(found[0])]
 
 
-def _series(column: str) -> str:
+def series(column: str) -> str:
     return column_key(column).rstrip("0123456789")

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from sumcurve.corpora import limits
-from sumcurve.corpora.disk.decoding import read_lines
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grid import HEADER_SEARCH_ROWS, grid_rows, known_names
-from sumcurve.corpora.tables.row import Row, is_known
+from sumcurve.corpora.tables.row import Expected, Row, is_known
 from summarizers.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -19,7 +18,8 @@ _FENCE = re.compile(r"```\w*\s*")
 _LONGEST_HEADER = 10_000
 
 
-def csv_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
+def csv_rows(file: Node, expected: Expected) -> Iterator[Row]:
+    keys = expected.keys
     csv.field_size_limit(limits.LINE_CHARACTERS.most)
     separator = _separator(file, keys)
     quoted = separator != "\t" or _has_valid_quoting(file)
@@ -30,7 +30,7 @@ def csv_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
 
 def _separator(file: Node, keys: Collection[str]) -> str:
     """The separator that yields a header. Counting them in running text would favour commas."""
-    lines = (line[:_LONGEST_HEADER] for line in read_lines(file) if line.strip())
+    lines = (line[:_LONGEST_HEADER] for line in file.lines() if line.strip())
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0])) and hint[1] in _SEPARATORS:
         return hint[1]
@@ -51,7 +51,7 @@ def _separator(file: Node, keys: Collection[str]) -> str:
 
 def _has_valid_quoting(file: Node) -> bool:
     # Spreadsheets quote the cells of a TSV; scripts that join with tabs do not.
-    reader = csv.reader(read_lines(file), delimiter="\t", skipinitialspace=True, strict=True)
+    reader = csv.reader(file.lines(), delimiter="\t", skipinitialspace=True, strict=True)
     try:
         return not any(map(_swallows_rows, reader))
     except csv.Error:
@@ -68,7 +68,7 @@ def _swallows_rows(cells: list[str]) -> bool:
 
 def _grid(file: Node, separator: str, quoted: bool) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(
-        read_lines(file),
+        file.lines(),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -10,7 +10,7 @@ from typing import Any
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grid import HEADER_SEARCH_ROWS, Cells, grid_rows, known_names
-from sumcurve.corpora.tables.row import Row
+from sumcurve.corpora.tables.row import Expected, Row
 from summarizers.errors import InputError
 
 _FULL_CELL = 32_767
@@ -18,9 +18,10 @@ _FULL_CELL = 32_767
 _RETURN = re.compile(r"(?:_x000D_|\r)\n?")
 
 
-def excel_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
+def excel_rows(file: Node, expected: Expected) -> Iterator[Row]:
     import openpyxl
 
+    keys = expected.keys
     file.check_file()
     try:
         with zipfile.ZipFile(file.path) as packed:
@@ -49,9 +50,9 @@ def _sheets(sheets: list[Any], file: Node, keys: Collection[str]) -> list[Any]:
     for sheet in filled:
         where = f"{file.label}, sheet '{sheet.title}'"
         if sheet not in chosen:
-            file.owner.notices.add(where, "Not read: hidden, or without the expected columns.")
+            file.owner.account.warn(where, "Not read: hidden, or without the expected columns.")
         elif len(chosen) > 1:
-            file.owner.notices.add(where, "These sheets were read as one table.")
+            file.owner.account.warn(where, "These sheets were read as one table.")
     return chosen
 
 
@@ -67,5 +68,5 @@ def _grid(sheet: Any, file: Node) -> Iterator[tuple[str, Cells]]:
     for number, cells in _filled(sheet):
         where = f"{file.label}, sheet '{sheet.title}', row {number}"
         if any(isinstance(cell, str) and len(cell) == _FULL_CELL for cell in cells):
-            file.owner.notices.add(where, "A cell is full, so Excel has probably cut its text.")
+            file.owner.account.warn(where, "A cell is full, so Excel has probably cut its text.")
         yield where, [_RETURN.sub("\n", c) if isinstance(c, str) else c for c in cells]

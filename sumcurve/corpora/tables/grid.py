@@ -29,14 +29,14 @@ def grid_rows(
         return
     start = _header_index([cells for _, cells in top], keys)
     for where, _ in top[:start]:
-        file.owner.notices.add(where, "Taken as a title above the header, and not read.")
+        file.owner.account.warn(where, "Taken as a title above the header, and not read.")
     header_place, header = top[start]
     names = _names(header)
     if repeated := [name for name in names if names.count(name) > 1 and is_known(name, keys)]:
         raise InputError(f"{header_place}: two columns are named '{repeated[0]}'. Rename one.")
     for where, cells in chain(top[start + 1 :], filled):
         if cells == header:
-            file.owner.notices.add(where, "Repeats the header, and was not read.")
+            file.owner.account.warn(where, "Repeats the header, and was not read.")
         elif any(map(is_filled, cells[len(names) :])):
             raise InputError(
                 f"{where}: more cells than the header's {len(names)}. "

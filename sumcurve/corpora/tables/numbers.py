@@ -1,12 +1,21 @@
-"""Numbers in cells, as spreadsheets of any country write them."""
+"""Numbers and ratings in cells, as spreadsheets of any country and labelling tools write them."""
 
 import math
 import re
 from collections.abc import Sequence
 
-from sumcurve.corpora.tables.row import Row
+from sumcurve.corpora.tables.paths import leaves
+from sumcurve.corpora.tables.row import Row, column_key
+from sumcurve.corpora.tables.written_lists import written_value
 
-_NO_RATING = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a", "<na>"}
+_NO_RATING = ("", "na", "n/a", "nan", "null", "none", "-", "–", "?", "#n/a", "<na>")
+_WORDS = dict.fromkeys(("true", "yes", "y", "pass", "👍"), 1.0)
+_WORDS |= dict.fromkeys(("false", "no", "n", "fail", "👎"), 0.0)
+_RATING_KEYS = ("rating", "score", "value", "number", "choices")
+# 4/5, 80%, 4 stars, 4 - Good and 4 (good).
+_LABELLED = re.compile(
+    r"(?P<number>\d[\d.,]*) *(?:(?P<scale>%|(?:/|out of) *\d+)|stars?|[-–:=(] *[^\W\d]\D*)"
+)
 # Either a decimal fraction or a thousand.
 _DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -14,17 +23,7 @@ _DECIMAL_COMMA = re.compile(r"[^,]*\d,\d+")
 _PLAIN_SIGNS = str.maketrans("−．", "-.")
 
 
-def read_rating(row: Row, column: str) -> float | None:
-    written = str(row.fields[column]).strip().lower()
-    if written in ("true", "false"):
-        return float(written == "true")
-    return None if written in _NO_RATING else read_number(row, column, f"'{column}' rating")
-
-
-def read_number(row: Row, column: str | None, what: str, lowest: float = -math.inf) -> float | None:
-    written = row.label(column)
-    if not written:
-        return None
+def read_number(row: Row, written: str, what: str, lowest: float = -math.inf) -> float:
     plain = written.translate(_PLAIN_SIGNS)
     if doubtful := _DOUBTFUL.fullmatch(plain):
         plain = plain if doubtful["mark"] == "." else "nan"
@@ -39,18 +38,38 @@ def read_number(row: Row, column: str | None, what: str, lowest: float = -math.i
     return number
 
 
-def check_points(rows: Sequence[Row], columns: Sequence[str]) -> None:
-    """Beside decimal commas, 1.250 is likely a thousand."""
-    cells = [
-        (row, name, text.strip())
-        for row in rows
-        for name in columns
-        if isinstance(text := row.fields.get(name), str)
-    ]
-    if comma := next((text for *_, text in cells if _DECIMAL_COMMA.fullmatch(text)), None):
-        for row, name, text in cells:
-            if _DOUBTFUL.fullmatch(text):
-                raise row.error(
-                    f"the '{name}' rating '{text}' is ambiguous beside '{comma}'. "
-                    "Save the numbers with one decimal mark, and no separator of thousands."
-                )
+def read_ratings(rows: Sequence[Row], column: str) -> list[list[float]]:
+    """Each row's: none for a blank cell, and several where a list holds several raters'."""
+    cells = [(row, _written_ratings(row, column)) for row in rows]
+    typed = [text for row, texts in cells for text in texts if isinstance(row.cell(column), str)]
+    comma = next(filter(_DECIMAL_COMMA.fullmatch, typed), None)
+    scales: dict[str, str] = {}
+
+    def rating(row: Row, text: str) -> float:
+        labelled = _LABELLED.fullmatch(text)
+        if labelled and labelled["scale"]:
+            scales[re.sub(r"[^\d%]", "", labelled["scale"])] = text
+        if len(scales) > 1 or (comma and _DOUBTFUL.fullmatch(text) and text in typed):
+            raise row.error(
+                f"the '{column}' rating '{text}' is ambiguous beside "
+                f"'{next(iter(scales.values()), comma)}'. Save the numbers on one scale, with one "
+                "decimal mark and no separator of thousands."
+            )
+        number = labelled["number"] if labelled else text
+        return _WORDS[text] if text in _WORDS else read_number(row, number, f"'{column}' rating")
+
+    return [[rating(row, text) for text in texts] for row, texts in cells]
+
+
+def _written_ratings(row: Row, column: str) -> list[str]:
+    cell = row.cell(column)
+    found = list(leaves(written_value(cell) if isinstance(cell, str) else cell))
+    if len({path for path, _ in found}) > 1:
+        keyed = [(p, v) for p, v in found if column_key(p.rpartition(".")[2]) in _RATING_KEYS]
+        if len({path for path, _ in keyed}) != 1:
+            raise row.error(
+                f"'{column}' holds several values. Name one, as '{column}.{found[0][0]}'."
+            )
+        found = keyed
+    texts = (" ".join(str(value).lower().split()) for _, value in found)
+    return [text for text in texts if text not in _NO_RATING]

@@ -1,12 +1,12 @@
 """Which column holds a system's summaries, where the reference may stand beside them."""
 
 import re
-from collections.abc import Sequence
 
-from sumcurve.corpora.notices import Notices
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.tables.columns import DOCUMENT_KEYS, REFERENCE_KEYS
-from sumcurve.corpora.tables.contents import Content, content_of
-from sumcurve.corpora.tables.row import Row, column_key, is_known
+from sumcurve.corpora.tables.responses import is_wrapped
+from sumcurve.corpora.tables.row import column_key, is_known
+from sumcurve.corpora.tables.sample import Content, Sample
 
 OUTPUT_KEYS = ("candidate", "prediction", "hypothesis", "summary", "output")
 _PREDICTED = re.compile(
@@ -20,58 +20,57 @@ _GOLD = re.compile(
 _NO_SUMMARY = re.compile(r".*(?:prompt|reason|explanation|ids?|type|time|date|method|model)")
 
 
-def output_column(sample: Sequence[Row], notices: Notices) -> str:
-    row = sample[0]
-    keys = {name: column_key(name) for name in row.fields}
-    gold = [name for name, key in keys.items() if _GOLD.fullmatch(key)]
-    named = {
-        name: content_of(name, sample)
-        for name, key in keys.items()
-        if name not in gold
-        and (_PREDICTED.fullmatch(key) or _PERHAPS.fullmatch(key))
-        and not _NO_SUMMARY.fullmatch(key)
-    }
+def output_column(sample: Sample, account: Account, ignored: list[str]) -> str | None:
+    keys = {name: column_key(name) for name in sample.fields if name not in ignored}
+    possible = [
+        n for n, key in keys.items() if not (_GOLD.fullmatch(key) or _NO_SUMMARY.fullmatch(key))
+    ]
+    predicted = [name for name in possible if _PREDICTED.fullmatch(keys[name])]
+    named = [name for name in possible if name in predicted or _PERHAPS.fullmatch(keys[name])]
+    usual = [name for name in named if keys[name] in OUTPUT_KEYS]
     # A system that failed leaves its column empty, which must not pass the choice to the gold's.
     found = [
         name
-        for name, kind in named.items()
-        if kind not in (Content.NUMBERS, Content.ADDRESSES)
-        and (
-            _has_spaces(name, sample)
-            or kind == Content.TEXT
-            or _PREDICTED.fullmatch(keys[name])
-            or keys[name] in OUTPUT_KEYS
-        )
-    ] or [name for name in named if keys[name] in OUTPUT_KEYS]
-    if not found:
-        raise row.unclear("no 'summary' field. Name the column with --summary-column.")
-    if len(found) == 1:
-        return found[0]
-    predicted = [name for name in found if _PREDICTED.fullmatch(keys[name])]
-    plain = [name for name in found if keys[name] == "summary"]
-    is_pair = len(found) == 2 and len(predicted) == len(plain) == 1 and not gold
-    if is_pair and named[predicted[0]] == Content.TEXT:
-        notices.add(
-            row.where,
-            f"The summaries were read from '{predicted[0]}', since '{plain[0]}' beside it is "
+        for name in named
+        if sample.content(name) not in (Content.NUMBERS, Content.ADDRESSES)
+        and (name in predicted + usual or _has_words(sample, name))
+    ]
+    found = found or usual or [name for name in possible if _holds_answers(sample, name)]
+    if len(found) < 2:
+        return next(iter(found), None)
+    first, second = sorted(found, key=lambda name: name not in predicted)[:2]
+    is_pair = len(found) == 2 and first in predicted and keys[second] == "summary"
+    has_gold = any(map(_GOLD.fullmatch, keys.values()))
+    if is_pair and not has_gold and sample.content(first) == Content.TEXT:
+        account.warn(
+            sample.where,
+            f"The summaries were read from '{first}', since '{second}' beside it is "
             "usually the reference. Choose otherwise with --summary-column.",
         )
-        return predicted[0]
+        return first
     either = " or ".join(f"'{name}'" for name in found)
-    raise row.unclear(f"the system's summaries could be in {either}. Choose with --summary-column.")
+    raise sample.unclear(
+        f"the system's summaries could be in {either}. Choose with --summary-column."
+    )
 
 
-def other_texts(sample: Sequence[Row], taken: str) -> list[str]:
+def other_texts(sample: Sample, taken: str) -> list[str]:
     """Columns whose names say nothing, such as a model's, and that could hold summaries."""
     return [
         name
-        for name in sample[0].fields
+        for name in sample.fields
         if name != taken
         and not any(kind.fullmatch(column_key(name)) for kind in (_GOLD, _NO_SUMMARY))
         and not is_known(name, (*DOCUMENT_KEYS, *REFERENCE_KEYS, "title", "instruction"))
-        and content_of(name, sample) == Content.TEXT
+        and sample.content(name) == Content.TEXT
     ]
 
 
-def _has_spaces(column: str, sample: Sequence[Row]) -> bool:
-    return any(" " in str(row.fields.get(column)).strip() for row in sample)
+def _has_words(sample: Sample, column: str) -> bool:
+    has_spaces = any(" " in text for texts in sample.texts(column) for text in texts)
+    return has_spaces or sample.content(column) == Content.TEXT
+
+
+def _holds_answers(sample: Sample, column: str) -> bool:
+    is_usual = column_key(column) in ("result", "body", "choices", "message", "messages")
+    return is_usual and any(is_wrapped({column: row.cell(column)}) for row in sample.rows)

@@ -1,10 +1,10 @@
 """Parquet, a few rows at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.tables.row import Row
+from sumcurve.corpora.tables.row import Expected, Row
 from summarizers.errors import InputError
 
 _BATCH_ROWS = 128
@@ -15,7 +15,7 @@ class DamagedFile(InputError):
     """No option would make it readable."""
 
 
-def parquet_rows(file: Node, keys: Collection[str]) -> Iterator[Row]:
+def parquet_rows(file: Node, expected: Expected) -> Iterator[Row]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 

@@ -38,6 +38,13 @@ def written_bytes(text: str) -> str:
     return text
 
 
+def written_value(text: str) -> Any:
+    """The list or object that the text spells out, or else the text."""
+    is_spelled = text.lstrip().startswith(("{", "["))
+    items = written_list(f"[{text}]") if is_spelled else None
+    return items[0] if items and len(items) == 1 else text
+
+
 def written_list(text: str) -> list[Any] | None:
     """None if it cannot be read, as when NumPy has left out its middle."""
     text = f"[{text[1:-1]}]" if text.startswith("{") else text

@@ -1,0 +1,104 @@
+"""Timed text, from subtitles, recognisers and meeting recorders: what is said, without times."""
+
+import html
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from summarizers.errors import InputError
+
+Segment = tuple[str, str]
+"""Who speaks, if that is known, and what is said."""
+
+SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
+_CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?(?:\d+:)?\d{1,3}:\d\d?(?:[.,]\d{1,3})?(?: ?[AP]M)?"
+_TIME = rf"(?:{_CLOCK}|\d+\.\d+ ?s?|\d+s)"
+_STAMP = rf"(?:{_TIME}(?: *(?:--?>|→|[-–]) *|, ?){_TIME}|{_CLOCK}|\d+\.\d+s)"
+_BRACKETED = rf"(?:\[ *{_STAMP} *\]|\( *{_STAMP} *\))"
+_NAME = r"[^\W\d][^\n:\[\]]{0,40}?"
+# Where a time may stand at the start of a line, with its speaker if one comes first.
+_HEADS = (
+    rf"(?P<cue>{_CLOCK} *--> *{_CLOCK})(?: +\w+:[\w%,.-]+)*$",
+    rf"\[(?P<a>{_NAME})\] +{_STAMP}",
+    rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
+    rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
+    rf"{_BRACKETED}|{_STAMP}(?=\s)",
+)
+_HEAD = re.compile(rf"^[ \t]*(?:{'|'.join(_HEADS)})[ \t]*(?::|[-|] )?[ \t]*", re.MULTILINE)
+_RECORDING_TIME = re.compile(r"->|→|^\W*0+[:.]|\ds\b")
+_SPEAKER = re.compile(
+    r"<v(?:\.[\w.-]+)?\s+([^<>]+)>|\[((?i:speaker)[ _]?\w+)\]:? *"
+    r"|([A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}):[ \t]+"
+)
+_STYLE = re.compile(rf"<rt>.*?</rt>|</?(?!v[ .])[A-Za-z][^<>]*>|<{_CLOCK}>|\{{\\[^{{}}]*\}}")
+_UNNAMED_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
+_START_CHARACTERS = 1000
+
+
+def is_timed(text: str) -> bool:
+    """An agenda's lines start with times too, but name no speakers and do not count from 0."""
+    first = _HEAD.search(text, 0, _START_CHARACTERS)
+    if text.lstrip().startswith("WEBVTT") or (first and "-->" in first[0]):
+        return True
+    heads = list(_HEAD.finditer(text)) if first else []
+    lines = sum(bool(line.strip()) for line in text.splitlines()) if heads else 0
+    is_regular = len(heads) > 1 and (not text[: heads[0].start()].strip() or 3 * len(heads) > lines)
+    named = sum(bool(_speaker(head) or _SPEAKER.match(text, head.end())) for head in heads)
+    return is_regular and (2 * named > len(heads) or bool(_RECORDING_TIME.search(heads[0][0])))
+
+
+def spoken_text(text: str, where: str) -> str:
+    heads = list(_HEAD.finditer(text))
+    cues = [head for head in heads if head["cue"]]
+    if not heads and not text.lstrip().startswith("WEBVTT"):
+        raise InputError(f"{where} has no subtitle times, such as 00:00:01,000 --> 00:00:03,000.")
+    # Among subtitles, a line that starts with a time is something said.
+    heads = cues or heads
+    ends = [head.start() for head in heads[1:]] + [len(text)]
+    segments = [
+        (_speaker(head), _cue_text(text[head.end() : end]) if cues else text[head.end() : end])
+        for head, end in zip(heads, ends, strict=False)
+    ]
+    title = text[: heads[0].start()] if heads and not cues else ""
+    return f"{title}\n\n{joined(segments)}".strip()
+
+
+def joined(segments: Iterable[Segment]) -> str:
+    """A sentence may run over several segments. Another speaker starts a paragraph."""
+    plain = [(who, _STYLE.sub("", text).strip().split("\n")) for who, text in segments]
+    said: list[str] = []
+    speaker, shown, rolls = "", "", _rolls([lines for _, lines in plain])
+    for who, lines in plain:
+        for number, line in enumerate(map(str.strip, lines)):
+            if number == 0 and line == shown and rolls:
+                continue
+            shown = line
+            if dash := _UNNAMED_SPEAKER.match(line):
+                line, speaker = line[dash.end() :], ""
+            name = who
+            if not who and (named := _SPEAKER.match(line)):
+                name, line = next(filter(None, named.groups())).strip(), line[named.end() :]
+            if name and name != speaker and line:
+                said.append(f"\n\n{name}:")
+                speaker = name
+            elif dash or (number and not line):
+                said.append("\n\n")
+            said.append(f" {html.unescape(line)}")
+    return "".join(said).strip()
+
+
+def _speaker(head: re.Match[str]) -> str:
+    return (head["a"] or head["b"] or head["c"] or "").strip()
+
+
+def _cue_text(below: str) -> str:
+    """A cue ends at a blank line, or else before the number of the next one."""
+    cue, *rest = re.split(r"\n\n|(?<=\S) *\n\s*\n", below, maxsplit=1)
+    return cue if rest else re.sub(r"(?<=.)\n\d+\n\Z", "", cue)
+
+
+def _rolls(segments: list[list[str]]) -> bool:
+    """Captions that roll repeat the line that is still on the screen."""
+    first = [[line.strip() for line in lines] for lines in segments[:20] if lines != [""]]
+    repeats = sum(before[-1] == after[0] for before, after in pairwise(first))
+    return repeats >= max(2, len(first) / 3) or (repeats > 0 and any(len(cue) > 1 for cue in first))
