@@ -7,7 +7,18 @@ import sys
 
 import typer
 
-from sumcurve.cli import agreement, changes, compare, corpora, files, models, runs, server, texts
+from sumcurve.cli import (
+    agreement,
+    changes,
+    compare,
+    corpora,
+    files,
+    importing,
+    models,
+    runs,
+    server,
+    texts,
+)
 from sumcurve.errors import MENDABLE, explain
 
 __all__ = ["main"]
@@ -26,6 +37,7 @@ app.add_typer(models.train_app, name="train")
 app.add_typer(models.model_app, name="model")
 app.add_typer(runs.app)
 app.add_typer(changes.app)
+app.add_typer(importing.app)
 app.add_typer(compare.app)
 app.add_typer(agreement.app)
 app.add_typer(files.app)

@@ -1,7 +1,6 @@
-"""Changing a run that exists: score, extend, import, remove and baseline."""
+"""Changing a run that exists: score, extend, remove and baseline."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,14 +17,10 @@ from sumcurve.cli.runs import (
     Systems,
     Variants,
 )
-from sumcurve.cli.terminal import Encoding, Yes, confirm, say, warn
+from sumcurve.cli.terminal import Yes, confirm, say, warn
 from sumcurve.home import Home
 
 app = typer.Typer()
-
-
-def _columns(help: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="COLUMN", help=help)
 
 
 @app.command()
@@ -91,46 +86,6 @@ def extend(
         warn(warnings)
         outcome = carry_out(home, found.id, pool)
     conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
-
-
-@app.command("import")
-def import_(
-    run: RunName,
-    file: Path,
-    system: Annotated[str | None, typer.Option(metavar="NAME", help="Name the system.")] = None,
-    summary_column: Annotated[str | None, _columns("The column of the summaries.")] = None,
-    id_column: Annotated[str | None, _columns("The column of the topics' ids.")] = None,
-    score_column: Annotated[list[str] | None, _columns("Ratings to keep as a metric.")] = None,
-    lower_is_better: Annotated[
-        list[str] | None, _columns("As --score-column, where lower is better.")
-    ] = None,
-    encoding: Encoding = None,
-) -> None:
-    """Add summaries that were made elsewhere to a run, with any ratings, and score them."""
-    from sumcurve.corpora.options import SummaryOptions
-    from sumcurve.corpora.summaries import read_imported
-    from sumcurve.library.changes import reopen_for_scoring
-    from sumcurve.library.importing import import_summaries
-    from sumcurve.library.runs import find_run, open_pool, plan_of
-
-    rated = (*(score_column or ()), *(lower_is_better or ()))
-    with (home := Home.current()).open() as db:
-        found = find_run(home, db, run)
-        read = read_imported(file, SummaryOptions(summary_column, rated, id_column, encoding))
-        arrival = import_summaries(
-            home, db, found.id, read.summaries, system, lower_is_better or ()
-        )
-        say("\n".join(read.account.lines()))
-        print(*arrival.scored, sep="\n")
-        warn([*read.warnings, *arrival.warnings])
-        found = find_run(home, db, str(found.id))
-        if not arrival.awaits_scoring:
-            return
-        if found.is_active:
-            return warn([f"When the run ends, `sumcurve score {found.id}` adds its slow metrics."])
-        reopen_for_scoring(home, db, found, plan_of(found))
-    with closing(open_pool()) as pool:
-        carry_out(home, found.id, pool, summarize=False)
 
 
 @app.command()

@@ -178,6 +178,8 @@ class Plan:
     scorers: list[PlannedScorer]
     seeds: int
     samples: int = 1
+    imported_samples: dict[str, int] = field(default_factory=dict)
+    """For each imported system that has several for an input."""
     scoring: Scoring
     has_references: bool = True
     has_facts: bool = False
@@ -245,9 +247,9 @@ class Plan:
         return self.inputs * sum(self.samples_of(system.spec) for system in self.systems)
 
     def samples_of(self, system: str) -> int:
-        """An imported system, like one that cannot vary, has one."""
+        """A system that cannot vary has one."""
         can_vary = any(each.spec == system and each.can_vary for each in self.systems)
-        return self.samples if can_vary else 1
+        return self.samples if can_vary else self.imported_samples.get(system, 1)
 
     def places(self, position: int, system: str, condition: Condition) -> list[Place]:
         return [Place(position, system, *condition, n) for n in range(self.samples_of(system))]

@@ -127,7 +127,11 @@ def _new_total(plan: Plan, more: RunOptions, option: str) -> int:
 def remove_system(home: Home, db: Database, run: Run, name: str) -> None:
     plan = plan_of(run)
     check_removable(run, name)
-    smaller = replace(plan, systems=[system for system in plan.systems if system.spec != name])
+    smaller = replace(
+        plan,
+        systems=[system for system in plan.systems if system.spec != name],
+        imported_samples={each: n for each, n in plan.imported_samples.items() if each != name},
+    )
     with _changing(home, db, run):
         filling.remove_system(db, run.id, name, planned=name not in run.imported)
         runs.set_imported(db, run.id, [each for each in run.imported if each != name])

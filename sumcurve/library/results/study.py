@@ -92,7 +92,8 @@ class Study:
 
     def sample_variance(self, db: Database, metric: str, statistic: str) -> pd.DataFrame:
         """The variance between a system's samples of one input. One sample gives no row."""
-        if self.plan.samples == 1 or metric not in self.plan.all_metrics:
+        has_samples = self.plan.samples > 1 or self.plan.imported_samples
+        if not has_samples or metric not in self.plan.all_metrics:
             return self._no_rows
         return self._frames(db, variance_query(self.plan, metric), statistic)[0].clip(lower=0)
 
