@@ -12,6 +12,8 @@ _SPACE = re.compile(r"[^\S ]")
 _CLOSERS = "\"'`“‘«([ )]”’»\n"
 
 LONGEST_SENTENCE = 200
+_LONGEST_CLAUSE = 75
+_CLAUSE_END = re.compile(r"[,;:.!?)—–]\s|--")
 LONGEST_LINE = 40
 """Without punctuation, a line of more words than this is cut into passages."""
 CUT_WARNING = (
@@ -54,7 +56,12 @@ def _is_run_on(sentence: str) -> bool:
     length = len(sentence.split())
     has_end = sentence.rstrip(_CLOSERS)[-1:] in tuple(".!?:;…。")
     unmarked = not has_end and "," not in sentence
-    return length > LONGEST_SENTENCE or (unmarked and length > LONGEST_LINE)
+    if length > LONGEST_SENTENCE or (unmarked and length > LONGEST_LINE):
+        return True
+    # A recogniser may give a whole turn one full stop, or one comma.
+    return length > _LONGEST_CLAUSE and any(
+        len(clause.split()) > _LONGEST_CLAUSE for clause in _CLAUSE_END.split(sentence)
+    )
 
 
 def _passages(run_on: str, language: str) -> list[str]:

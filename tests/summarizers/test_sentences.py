@@ -147,6 +147,11 @@ def test_a_transcript_is_cut_at_its_own_line_breaks():
     assert split_sentences("\n".join(turns)) == turns
 
 
+def test_a_long_turn_with_one_comma_and_one_stop_is_cut_too():
+    turn = "Well, " + "so we should um move the button to the left " * 15 + "now."
+    assert max(len(passage.split()) for passage in split_sentences(turn)) <= LONGEST_PASSAGE
+
+
 def test_a_long_sentence_with_punctuation_stays_whole():
     sentence = "Rain fell, " * 44 + "roads shut."
     assert split_sentences(sentence) == [sentence]
