@@ -37,16 +37,22 @@ def now() -> str:
 
 
 @contextmanager
-def open_store(path: Path) -> Iterator[Database]:
-    """A connection for this thread alone, to an up-to-date schema."""
+def open_store(path: Path, for_any_thread: bool = False) -> Iterator[Database]:
+    """A connection to an up-to-date schema. If it is `for_any_thread`, they must take turns."""
+    with explaining_faults(path), closing(_up_to_date(_connect(path, for_any_thread), path)) as db:
+        db.execute("PRAGMA foreign_keys = ON")
+        # With a write-ahead log this still survives a crash; a power cut may cost a few cells.
+        db.execute("PRAGMA synchronous = NORMAL")
+        # Deleted text must not linger in the file's free pages.
+        db.execute("PRAGMA secure_delete = ON")
+        yield db
+
+
+@contextmanager
+def explaining_faults(path: Path) -> Iterator[None]:
+    """Turns the faults that a user can mend into a `StoreError`."""
     try:
-        with closing(_up_to_date(_connect(path), path)) as db:
-            db.execute("PRAGMA foreign_keys = ON")
-            # With a write-ahead log this still survives a crash; a power cut may cost a few cells.
-            db.execute("PRAGMA synchronous = NORMAL")
-            # Deleted text must not linger in the file's free pages.
-            db.execute("PRAGMA secure_delete = ON")
-            yield db
+        yield
     except sqlite3.Error as error:
         cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
         if cause is None:
@@ -94,7 +100,7 @@ def _transaction(db: Database, begin: str) -> Iterator[None]:
         yield
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, for_any_thread: bool) -> sqlite3.Connection:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -102,7 +108,9 @@ def _connect(path: Path) -> sqlite3.Connection:
     # Reading a WAL database means making files beside it, unless SQLite is told that it is final.
     is_final = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
     address = path.absolute().as_uri() + ("?mode=ro&immutable=1" if is_final else "")
-    return sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)
+    return sqlite3.connect(
+        address, uri=True, timeout=_BUSY_SECONDS, check_same_thread=not for_any_thread
+    )
 
 
 def _version(db: Database, path: Path) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from store.connection import Database, insert, now, writing
 from store.records import Condition, Place, Results, StoredSummary, StoredValues
 from store.results import AT_PLACE, PLACE, SUMMARIES
+from store.votes import detach_system
 
 _LINK_INPUT = "INSERT OR IGNORE INTO run_inputs SELECT ?, ?, ?, ?, ?, id FROM inputs WHERE key = ?"
 
@@ -120,6 +121,7 @@ def remove_system(db: Database, run_id: int, system: str, *, planned: bool) -> N
             ).fetchone()
         for table in ("run_summaries", "run_values"):
             db.execute(f"DELETE FROM {table} WHERE run_id = ? AND system = ?", [run_id, system])
+        detach_system(db, run_id, system)
         _record_change(db, run_id, -done, -failed)
         drop_unlinked(db)
 

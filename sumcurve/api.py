@@ -16,6 +16,7 @@ from sumcurve.backends.functions.process import PickledFunction, pickle_function
 from sumcurve.home import Home
 from sumcurve.library import runs
 from sumcurve.library.options import RunOptions
+from sumcurve.library.planning.bill import bill
 from sumcurve.library.planning.proposal import create_run, propose
 from sumcurve.library.results import rows
 from sumcurve.library.results.study import Study
@@ -108,17 +109,24 @@ def run(
     home = Home.current()
     with closing(runs.open_pool(options.jobs)) as pool, home.open() as db:
         proposal = propose(home, db, options)
-        outcome = runs.execute(home, create_run(db, proposal), pool, pickled_functions=functions)
-        if outcome.was_cancelled:
-            raise KeyboardInterrupt(f"Run {outcome.run.id} was cancelled, and keeps what it has.")
+        if options.max_cost is not None:
+            runs.require_prices(bill(home, db, proposal.corpus.id, proposal.plan))
+        run_id = create_run(db, proposal)
+        result = runs.execute(
+            home, run_id, pool, max_cost=options.max_cost, pickled_functions=functions
+        )
+        if result.was_cancelled:
+            raise KeyboardInterrupt(f"Run {run_id} was cancelled, and keeps what it has.")
+        if result.faults:
+            raise InputError(" ".join([*result.faults, f"Run {run_id} keeps all the rest."]))
         failures = [
             f"{remark.system}, {remark.cells:,} failed cells: {remark.text}"
-            for remark in rows.remarks_of(db, outcome.run)
+            for remark in rows.remarks_of(db, result.run)
             if remark.kind == "error"
         ]
     for message in (*proposal.warnings, *failures):
         warnings.warn(message, stacklevel=2)
-    return Run(outcome.run.id, home)
+    return Run(run_id, home)
 
 
 def get_run(run: int | str) -> Run:

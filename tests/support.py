@@ -17,6 +17,7 @@ import psutil
 from store.records import Condition
 from sumcurve.engine.execution import execute
 from sumcurve.engine.worker import run_task
+from sumcurve.errors import Halt
 from sumcurve.home import Home
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
@@ -73,6 +74,8 @@ def run_now(corpus="towns", systems=("lead", "lexrank"), noises=("oversample=2",
     with home.open() as db:
         run_id = create_run(db, propose(home, db, options))
     outcome = execute(home, run_id, InProcess())
+    if outcome.faults:
+        raise Halt(" ".join(outcome.faults))
     return outcome.run, outcome.computed
 
 

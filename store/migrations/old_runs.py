@@ -15,7 +15,7 @@ Settings = dict[str, Any]
 SCHEMA_1_ORIGINAL = "schema 1"
 """A plan of schema 1 did not record how its text was read, so its missing cells cannot be made."""
 
-_ERROR_METRICS = ("unsupported", "injected", "faithfulness")
+_ERROR_METRICS = ("unsupported", "injected", "faithfulness", "word-overlap")
 _AT_LIMIT = "The model's answer ended at the token limit. A higher max_tokens gives it more room."
 _OUTCOME_OF_WARNING = {
     "The model refused to answer.": "refused",

@@ -4,6 +4,7 @@ import json
 
 from sqlite_utils import Database
 
+from store.migrations.links import upgrade_link
 from store.migrations.old_runs import outcome_of, upgraded_plan
 from store.migrations.vote_tables import create_vote_tables
 
@@ -80,4 +81,19 @@ def m003_answers_samples_and_votes(db: Database) -> None:
     for run_id, settings in db.execute("SELECT id, settings FROM runs").fetchall():
         plan = upgraded_plan(json.loads(settings), scope=f"run {run_id}")
         db.execute("UPDATE runs SET settings = ? WHERE id = ?", [json.dumps(plan), run_id])
+    _upgrade_notes(db)
     db.execute("PRAGMA user_version = 3")
+
+
+def _upgrade_notes(db: Database) -> None:
+    systems = {
+        str(run_id): [
+            *(each["spec"] for each in json.loads(plan)["systems"]),
+            *json.loads(imported),
+        ]
+        for run_id, plan, imported in db.execute("SELECT id, settings, imported FROM runs")
+    }
+    for note_id, page, view in db.execute("SELECT id, page, view FROM notes").fetchall():
+        page, view = upgrade_link(page, json.loads(view), systems)
+        sql = "UPDATE notes SET page = ?, view = ? WHERE id = ?"
+        db.execute(sql, [page, json.dumps(view), note_id])

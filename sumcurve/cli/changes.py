@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from sumcurve.cli.files import RunName
-from sumcurve.cli.following import carry_out, conclude
+from sumcurve.cli.following import carry_out, check_cost_limit, conclude
 from sumcurve.cli.runs import (
     FailOnError,
     Jobs,
+    MaxCost,
     Metrics,
     Noises,
     Rouge,
@@ -28,6 +29,7 @@ def score(
     run: RunName,
     metrics: Metrics = None,
     rouge: Rouge = None,
+    max_cost: MaxCost = None,
     fail_on_error: FailOnError = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -44,10 +46,11 @@ def score(
         with home.open() as db:
             found = find_run(home, db, run)
             plan, warnings = with_metrics(home, found, metrics or (), rouge)
+            check_cost_limit(home, db, found.corpus_id, plan, max_cost, found, summarize=False)
             reopen_for_scoring(home, db, found, plan)
         warn(warnings)
-        outcome = carry_out(home, found.id, pool, summarize=False)
-    conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
+        finished = carry_out(home, found.id, pool, summarize=False, max_cost=max_cost)
+    conclude(home, finished, fail_on_error=bool(fail_on_error))
 
 
 @app.command()
@@ -60,6 +63,7 @@ def extend(
     seeds: Annotated[int | None, typer.Option(help="The new total of draws a level.")] = None,
     samples: Annotated[int | None, typer.Option(help="The new total of answers an input.")] = None,
     topics: Annotated[int | None, typer.Option(help="The new total of topics.")] = None,
+    max_cost: MaxCost = None,
     fail_on_error: FailOnError = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -82,28 +86,39 @@ def extend(
         with home.open() as db:
             found = find_run(home, db, run)
             plan, warnings = extended(home, db, found, more)
+            check_cost_limit(home, db, found.corpus_id, plan, max_cost, found)
             reopen(home, db, found, plan)
         warn(warnings)
-        outcome = carry_out(home, found.id, pool)
-    conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
+        finished = carry_out(home, found.id, pool, max_cost=max_cost)
+    conclude(home, finished, fail_on_error=bool(fail_on_error))
 
 
 @app.command()
 def remove(
     run: RunName,
-    system: Annotated[str, typer.Option(metavar="NAME", help="As the run's results name it.")],
+    system: Annotated[
+        str | None, typer.Option(metavar="NAME", help="As the run's results name it.")
+    ] = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A metric, or a column of ratings.")
+    ] = None,
     yes: Yes = False,
 ) -> None:
-    """Take a system out of a run, an imported one too."""
-    from sumcurve.library.changes import check_removable, remove_system
+    """Take a system or a metric out of a run, an imported one too."""
+    from sumcurve.library import changes
     from sumcurve.library.runs import find_run
 
+    name = system or metric
+    if not name or (system and metric):
+        raise typer.BadParameter("Give either --system or --metric.")
+    check = changes.check_removable if system else changes.removable_scorer
+    take_out = changes.remove_system if system else changes.remove_metric
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
-        check_removable(found, system)
-        confirm(f"Remove {system} from run {found.id}, '{found.name}'?", yes)
-        remove_system(home, db, found, system)
-    say(f"Removed {system} from run {found.id}.")
+        check(found, name)
+        confirm(f"Remove {name} from run {found.id}, '{found.name}'?", yes)
+        take_out(home, db, found, name)
+    say(f"Removed {name} from run {found.id}.")
 
 
 @app.command()
@@ -117,4 +132,4 @@ def baseline(
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
         mark_baseline(db, found.id, not clear)
-    say(f"Run {found.id} is {'not ' * clear}the baseline of {plan_of(found).corpus}.")
+    say(f"Run {found.id} {'is not' if clear else 'is'} the baseline of {plan_of(found).corpus}.")

@@ -14,13 +14,51 @@ from sumcurve.home import Home
 if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
-    from sumcurve.library.runs import Pool, RunResult
+    from sumcurve.library.planning.proposal import Proposal
+    from sumcurve.library.runs import Plan, Pool
 
 FAILED_CHECK, CANCELLED = 3, 130
 _REMARKS_SHOWN = 10
 
 
-def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> "RunResult":
+def check_cost_limit(
+    home: Home,
+    db: "Database",
+    corpus_id: int,
+    plan: "Plan",
+    max_cost: float | None,
+    run: "Run | None" = None,
+    summarize: bool = True,
+) -> None:
+    """Before a run is stored or changed."""
+    from sumcurve.library.options import RunOptions
+    from sumcurve.library.planning.bill import bill
+    from sumcurve.library.runs import require_prices
+
+    if RunOptions(max_cost=max_cost).max_cost is not None:
+        require_prices(bill(home, db, corpus_id, plan, run, summarize))
+
+
+def print_dry_run(home: Home, db: "Database", proposal: "Proposal") -> None:
+    from sumcurve.library.planning.bill import bill
+
+    plan = proposal.plan
+    print(f"{proposal.name}: {plan.cells:,} summaries, of which stored ones would be reused.")
+    print(f"Systems: {', '.join(system.spec for system in plan.systems)}")
+    print(f"Conditions: {', '.join(_level_titles(plan).values())}")
+    print(f"Metrics: {', '.join(plan.metrics)}")
+    print(plan.signature)
+    for charge in bill(home, db, proposal.corpus.id, plan):
+        print(f"\n{charge}")
+        if charge.first_request:
+            print(f"Its first request:\n{charge.first_request}")
+    say("This was a dry run: no system was called, and no run was stored.")
+
+
+def carry_out(
+    home: Home, run_id: int, pool: "Pool", summarize: bool = True, max_cost: float | None = None
+) -> "Run":
+    """It returns only if the run has done all that it could."""
     from sumcurve.library.planning.bill import bill, usage_label
     from sumcurve.library.runs import execute, get_run, plan_of, progress_label
 
@@ -31,25 +69,30 @@ def carry_out(home: Home, run_id: int, pool: "Pool", summarize: bool = True) -> 
         say(str(charge))
     # A batch system's polite stop is treated like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    resume = f"`sumcurve resume {run_id}` goes on from there."
     try:
         with progress_bar() as progress:
-            outcome = execute(
-                home, run_id, pool, lambda r: progress(_stage(r), r.done, r.total),
-                summarize=summarize,
-            )  # fmt: skip
+
+            def watch(run: "Run") -> None:
+                progress(_stage(run), run.done, run.total)
+
+            result = execute(home, run_id, pool, watch, summarize=summarize, max_cost=max_cost)
     except Halt as halt:
-        advice = f"Once that is mended, `sumcurve resume {run_id}` goes on from there."
-        raise Halt(f"{halt}\n{advice}") from None
-    warn(outcome.warnings)
-    say(f"{progress_label(outcome.run)}.")
+        raise Halt(f"{halt}\nOnce that is mended, {resume}") from None
+    warn(result.warnings)
+    say(f"{progress_label(result.run)}.")
     if summarize:
-        say(f"Summaries: {outcome.computed:,} computed, {outcome.reused:,} reused.")
+        say(f"Summaries: {result.computed:,} computed, {result.reused:,} reused.")
     if charges:
-        say(f"Used {usage_label(outcome.usage)}.")
-    if outcome.was_cancelled:
-        say(f"`sumcurve resume {run_id}` goes on from there.")
+        say(f"Used {usage_label(result.usage)}.")
+    if result.was_cancelled:
+        say(resume)
         raise typer.Exit(CANCELLED)
-    return outcome
+    if result.faults:
+        conclude(home, result.run)
+        advice = f"All else is stored. {resume} `sumcurve remove` takes a system or a metric out."
+        raise Halt("\n".join([*result.faults, advice]))
+    return result.run
 
 
 def _stage(run: "Run") -> str:
@@ -65,7 +108,7 @@ def conclude(
     with home.open() as db:
         remarks = sorted(remarks_of(db, run), key=lambda remark: remark.kind)
         warn(
-            f"{system}, {cells:,} {'failed ' * (kind == 'error')}cells: {text}"
+            f"{system}, {cells:,} {'failed cells' if kind == 'error' else 'cells'}: {text}"
             for system, kind, text, cells in remarks[:_REMARKS_SHOWN]
         )
         if (more := len(remarks) - _REMARKS_SHOWN) > 0:
@@ -86,17 +129,27 @@ def _print_means(db: "Database", run: "Run") -> None:
 
     plan = plan_of(run)
     specs = [*(system.spec for system in plan.systems), *run.imported]
-    levels = list(dict.fromkeys(condition[:2] for condition in plan.conditions))
-    titles = [f"{noise}={level:g}" if level else "original" for noise, level in levels]
+    levels = _level_titles(plan)
+
+    def mean(by_topic: np.ndarray) -> str:
+        count = np.isfinite(by_topic).sum()
+        text = f"{np.nanmean(by_topic):.4f}"
+        return text if count == plan.topics else f"{text} ({count} of {plan.topics})"
+
     for metric in plan.metrics.values():
         keys, (numbers,) = main_tally(db, run, plan, metric.name)
-        means = {
-            key: f"{np.nanmean(row):.4f}" + f" ({count} of {plan.topics})" * (count < plan.topics)
-            for key, row in zip(keys, numbers, strict=True)
-            for count in [int(np.isfinite(row).sum())]
-        }
+        means = dict(zip(keys, map(mean, numbers), strict=True))
         rows = ([spec, *(means.get((spec, *level), "-") for level in levels)] for spec in specs)
-        title = metric.title(metric.main_statistic) + " (lower is better)" * (metric.direction < 0)
-        print_table([title, *titles], rows)
+        title = metric.title(metric.main_statistic)
+        if not metric.higher_is_better:
+            title += " (lower is better)"
+        print_table([title, *levels.values()], rows)
         print()
     print(plan.signature)
+
+
+def _level_titles(plan: "Plan") -> dict[tuple[str, float], str]:
+    return {
+        (noise, level): f"{noise}={level:g}" if level else "original"
+        for noise, level, _ in plan.conditions
+    }

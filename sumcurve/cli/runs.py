@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from sumcurve.cli.files import RunName
-from sumcurve.cli.following import carry_out, conclude
+from sumcurve.cli.following import carry_out, check_cost_limit, conclude, print_dry_run
 from sumcurve.cli.terminal import Yes, confirm, print_table, say, warn
 from sumcurve.home import Home
 from summarizers.errors import InputError
@@ -43,6 +43,10 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a
 FailOnError = Annotated[
     bool | None, typer.Option(help="Exit with 3 if a summary or a metric's value failed.")
 ]
+MaxCost = Annotated[
+    float | None,
+    typer.Option(metavar="DOLLARS", help="Stop calling endpoints before this command costs more."),
+]
 Flag = bool | None
 
 
@@ -74,6 +78,14 @@ def run(
         str | None,
         typer.Option(help="ROUGE's tokens: perl, unicode or words. [default: by language]"),
     ] = None,
+    statistic: Annotated[
+        str | None,
+        typer.Option(
+            "--field",
+            metavar="NAME",
+            help="ROUGE's main field, such as recall. [default: f1]",
+        ),
+    ] = None,
     preset: Annotated[
         str | None, typer.Option(help="zopf, ribeiro, ribeiro-clean, hard or everything.")
     ] = None,
@@ -88,6 +100,10 @@ def run(
     timeout: Annotated[
         float | None, typer.Option(help="Seconds for a call of your own function. [default: 60]")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the bill and the first request, and stop.")
+    ] = False,
+    max_cost: MaxCost = None,
     report: Annotated[Path | None, typer.Option(help="Write the HTML report here.")] = None,
     fail_on_error: FailOnError = None,
     jobs: Jobs = None,
@@ -96,7 +112,8 @@ def run(
 ) -> None:
     """Run systems on a corpus and its noisy forms. The last line printed is the run's id.
 
-    By default that is every built-in system, under oversample=1,2,5,10.
+    By default that is every built-in system, under oversample=1,2,5,10. With a system at an
+    endpoint, there is no noise unless you name one.
     """
     from sumcurve.library.options import RunOptions
     from sumcurve.library.planning.config import read_config
@@ -116,24 +133,32 @@ def run(
     with closing(open_pool(options.jobs, options.scheduler)) as pool:
         with home.open() as db:
             proposal = propose(home, db, options)
+            warn(proposal.warnings)
+            check_cost_limit(home, db, proposal.corpus.id, proposal.plan, options.max_cost)
+            if dry_run:
+                return print_dry_run(home, db, proposal)
             run_id = create_run(db, proposal)
-        warn(proposal.warnings)
-        outcome = carry_out(home, run_id, pool)
-    conclude(home, outcome.run, options.report, options.fail_on_error)
+        finished = carry_out(home, run_id, pool, max_cost=options.max_cost)
+    conclude(home, finished, options.report, options.fail_on_error)
 
 
 @app.command()
 def resume(
-    run: RunName, jobs: Jobs = None, scheduler: Scheduler = None, fail_on_error: FailOnError = None
+    run: RunName,
+    max_cost: MaxCost = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    fail_on_error: FailOnError = None,
 ) -> None:
     """Compute what a run lacks, and try its failed cells again."""
     from sumcurve.library.changes import reopen
-    from sumcurve.library.runs import find_run, open_pool, progress_label
+    from sumcurve.library.runs import find_run, open_pool, plan_of, progress_label
 
     home = Home.current()
     with closing(open_pool(jobs, scheduler)) as pool:
         with home.open() as db:
             found = find_run(home, db, run)
+            check_cost_limit(home, db, found.corpus_id, plan_of(found), max_cost, found)
             try:
                 reopen(home, db, found)
             except InputError as error:
@@ -142,8 +167,8 @@ def resume(
                 warn([str(error)] if found.failed else [])
                 say(f"{progress_label(found)}.")
                 return conclude(home, found, fail_on_error=bool(fail_on_error))
-        outcome = carry_out(home, found.id, pool)
-    conclude(home, outcome.run, fail_on_error=bool(fail_on_error))
+        finished = carry_out(home, found.id, pool, max_cost=max_cost)
+    conclude(home, finished, fail_on_error=bool(fail_on_error))
 
 
 @app.command()
@@ -151,11 +176,11 @@ def runs() -> None:
     """List the runs."""
     from sumcurve.library.runs import observed_runs, progress_label
 
+    rows = []
     with (home := Home.current()).open() as db:
-        rows = [
-            [run.id, run.name, progress_label(run) + ", baseline" * run.is_baseline, run.created]
-            for run in observed_runs(home, db)
-        ]
+        for run in observed_runs(home, db):
+            mark = ", baseline" if run.is_baseline else ""
+            rows.append([run.id, run.name, progress_label(run) + mark, run.created])
     print_table(["id", "name", "status", "created"], rows)
 
 

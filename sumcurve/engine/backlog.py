@@ -17,6 +17,9 @@ from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.topic import as_topic, digest
 
+Lacking = list[tuple[Place, PlannedScorer]]
+"""Summaries, each with a scorer that has not scored it."""
+
 
 class Keyring:
     """The keys of a plan's topics. It needs no stored run, so a bill can be made from it."""
@@ -87,17 +90,10 @@ class Backlog:
     def reuse_values(self, position: int, scorers: Sequence[PlannedScorer]) -> None:
         self.score_failures(position)
         lacking, summaries = self._unscored(position, scorers)
-        if not lacking:
-            return
-        inputs, keys = self._keys(position)
-        wanted = {}
-        for place, scorer in lacking:
-            clean = summaries.get(original_of(place))
-            if key := keys.values(
-                self._plan, scorer, summaries[place], inputs[place.condition], clean
-            ):
-                wanted[place, scorer.spec] = key
-        filling.link_values(self._db, self._run_id, wanted)
+        if lacking:
+            keys = self._value_keys(position, lacking, summaries)
+            wanted = {cell: key for cell, key in keys.items() if key}
+            filling.link_values(self._db, self._run_id, wanted)
 
     def score_failures(self, position: int) -> None:
         """A failed cell counts as not answered, so that failing is never a way to look better."""
@@ -106,9 +102,12 @@ class Backlog:
                 failed = results.unscored_places(
                     self._db, self._run_id, position, scorer.spec, failed=True
                 )
-                zeros = {(place, scorer.spec): StoredValues(None, [0.0]) for place in failed}
-                if zeros:
-                    filling.save_results(self._db, self._run_id, Results(values=zeros))
+                self._save_values(failed, scorer, StoredValues(None, [0.0]))
+
+    def fail_values(self, position: int, scorer: PlannedScorer, error: str) -> None:
+        """Mark all that the scorer has not scored as failed, for `resume` to try again."""
+        places = results.unscored_places(self._db, self._run_id, position, scorer.spec)
+        self._save_values(places, scorer, StoredValues(None, error=error))
 
     def tasks(
         self,
@@ -117,19 +116,23 @@ class Backlog:
         scorers: Sequence[PlannedScorer],
         systems: Sequence[PlannedSystem] | None = None,
         with_inputs: bool = False,
+        skips_twins: bool = False,
     ) -> Iterator[Task]:
-        """Of `size` conditions each. Without `systems`, every stored summary is to be scored."""
+        """Of `size` conditions each. Without `systems`, every stored summary is to be scored.
+
+        `with_inputs` also makes the inputs that none of these systems lacks a summary of.
+        `skips_twins` leaves out a summary whose values would have the same key as another's.
+        """
         only = None if systems is None else {system.spec for system in systems}
         lacking, summaries = self._unscored(position, scorers, only)
         if not lacking and not systems and not with_inputs:
             return
+        if skips_twins:
+            lacking = self._without_twins(position, lacking, summaries)
         inputs, keys = self._keys(position)
         to_summarize = self._unsummarized(position, systems or [], inputs, keys)
         lacking += [(place, scorer) for place in to_summarize for scorer in scorers]
-        to_score = defaultdict(list)
-        for place, scorer in lacking:
-            to_score[place.condition, scorer.spec].append(place)
-        needed = {place.condition for place in to_summarize} | {each for each, _ in to_score}
+        needed = {place.condition for place in (*to_summarize, *(place for place, _ in lacking))}
         if with_inputs:
             needed |= inputs.keys() - results.input_keys(self._db, self._run_id, position).keys()
         conditions = [condition for condition in inputs if condition in needed]
@@ -140,15 +143,52 @@ class Backlog:
             own = conditions[start : start + size]
             read = {ORIGINAL_CONDITION, *own}
             stored = {c: results.get_input(self._db, self._run_id, position, c) for c in read}
+            to_score = defaultdict(list)
+            for place, scorer in lacking:
+                if place.condition in own:
+                    to_score[scorer.spec].append(place)
             task = Task(
-                self._context, position, topic, keys, own,
+                self._context,
+                position,
+                topic,
+                keys,
+                own,
                 input_keys={condition: inputs[condition] for condition in read},
                 inputs={condition: item for condition, item in stored.items() if item},
                 summaries={p: summary for p, summary in summaries.items() if p.condition in read},
                 to_summarize={p: key for p, key in to_summarize.items() if p.condition in own},
-                to_score={key: places for key, places in to_score.items() if key[0] in own},
-            )  # fmt: skip
+                to_score=dict(to_score),
+            )
             yield self._supplied(task)
+
+    def _save_values(
+        self, places: list[Place], scorer: PlannedScorer, values: StoredValues
+    ) -> None:
+        if places:
+            found = Results(values={(place, scorer.spec): values for place in places})
+            filling.save_results(self._db, self._run_id, found)
+
+    def _value_keys(
+        self, position: int, lacking: Lacking, summaries: dict[Place, StoredSummary]
+    ) -> dict[tuple[Place, str], str | None]:
+        inputs, keys = self._keys(position)
+        return {
+            (place, scorer.spec): keys.values(
+                self._plan,
+                scorer,
+                summaries[place],
+                inputs[place.condition],
+                summaries.get(original_of(place)),
+            )
+            for place, scorer in lacking
+        }
+
+    def _without_twins(
+        self, position: int, lacking: Lacking, summaries: dict[Place, StoredSummary]
+    ) -> Lacking:
+        keys = self._value_keys(position, lacking, summaries)
+        by_key = {keys[place, scorer.spec] or place: (place, scorer) for place, scorer in lacking}
+        return list(by_key.values())
 
     def _keys(self, position: int) -> tuple[dict[Condition, str], TopicKeys]:
         """An input that is stored keeps the key that it was stored under."""
@@ -176,7 +216,7 @@ class Backlog:
 
     def _unscored(
         self, position: int, scorers: Sequence[PlannedScorer], only: Collection[str] | None = None
-    ) -> tuple[list[tuple[Place, PlannedScorer]], dict[Place, StoredSummary]]:
+    ) -> tuple[Lacking, dict[Place, StoredSummary]]:
         """What can be scored now, and the summaries that this reads."""
         lacking = [
             (place, scorer)

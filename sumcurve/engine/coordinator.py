@@ -1,10 +1,15 @@
-"""The one process that hands out a run's work, and stores what comes back."""
+"""The one process that hands out a run's work, and stores what comes back.
+
+Quick systems and scorers share a task, and with it a topic's text analysis. Each slow one then has
+a turn of its own: on the pool's workers, or on this process's threads if it waits for an endpoint
+or holds a model. A fault that ends one's turn leaves the others to finish.
+"""
 
 import queue
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,15 +20,17 @@ from store.corpora import get_corpus
 from store.filling import save_results
 from store.records import CANCELLING, RUNNING, Results, Run
 from store.runs import get_run, set_status
-from sumcurve.backends.component import QUICK, Workspace
+from sumcurve.backends.component import QUICK, Component, Workspace
 from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
-from sumcurve.engine.plan import Planned, PlannedScorer, PlannedSystem, plan_of
+from sumcurve.engine.plan import PlannedScorer, PlannedSystem, plan_of
 from sumcurve.engine.pools import Pool
+from sumcurve.engine.stored_answers import CostLimit, CostLimitReached, StoredAnswers
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Task, WorkerContext
-from sumcurve.engine.threads import StoredAnswers, Threads
+from sumcurve.engine.threads import Threads
+from sumcurve.errors import Halt, stored_message
 from sumcurve.home import Home
 
 if TYPE_CHECKING:
@@ -49,125 +56,170 @@ class Coordinator:
         run: Run,
         watch: Callable[[Run], object] | None,
         pickled_functions: Mapping[str, PickledFunction],
+        max_cost: float | None = None,
     ) -> None:
-        """Without `watch` it leaves the run's status alone, as a guest in a run must."""
+        """Without `watch` it leaves the run's status alone, as an import into a busy run must."""
         self._db, self._run_id, self._watch = db, run.id, watch
         self._plan = plan = plan_of(run)
         self.answers = StoredAnswers(home, run.id)
-        self._components = Components(
-            Workspace(home, Path(), plan.timeout, self.answers, pickled_functions)
-        )
-        supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._report)
-        self._backlog = Backlog(
-            db,
-            run.id,
-            WorkerContext(uuid.uuid4().hex, home, plan, pickled_functions),
-            supplies,
-            self._components,
-        )
+        self._cost_limit = None if max_cost is None else CostLimit(max_cost)
+        workspace = Workspace(home, Path(), plan.timeout, self.answers, pickled_functions)
+        self._components = Components(workspace)
+        context = WorkerContext(uuid.uuid4().hex, home, plan, pickled_functions)
+        supplies = Supplies(home, db, get_corpus(db, run.corpus_id), self._check_in)
+        self._backlog = Backlog(db, run.id, context, supplies, self._components)
         self._pending: set[Future[Results]] = set()
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
         self._stage = ""
         quick = [each for each in plan.scorers if each.typed and each.pace == QUICK]
         self.outdated = [each for each in quick if self._components.has_changed(each)]
-        self._quick = [scorer for scorer in quick if scorer not in self.outdated]
+        self._quick_scorers = [scorer for scorer in quick if scorer not in self.outdated]
         self.computed = self.reused = 0
+        self.faults: list[str] = []
+        """Why a system or a scorer could not finish."""
+        self.left_work_undone = False
 
     def summarize(self, pool: Pool) -> None:
-        """Slow systems come last and one by one, so that they hold up no quick one."""
         self._stage = "Looking for stored results"
-        self._each_topic(self._reuse)
+        self._for_each_topic(self._reuse)
         self._stage = ""
-        systems = self._plan.systems
-        quick = [system for system in systems if system.pace == QUICK]
-        self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, self._quick, quick, with_inputs=True))
-        for system in systems:
-            if system.pace.threads:
-                self._summarize_on_threads(system)
-            elif system.pace != QUICK:
-                self._on_pool(pool, self._tasks(system.pace.batch, self._quick, [system]))
+        scorers = self._quick_scorers
+        quick = [system for system in self._plan.systems if system.pace == QUICK]
+        self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, scorers, quick, with_inputs=True))
+        for system in self._plan.systems:
+            if system.pace != QUICK:
+                try:
+                    self._summarize_with(system, pool)
+                except Halt as fault:
+                    self._record(system.spec, fault, leaves_work_undone=True)
 
     def score(self, pool: Pool) -> None:
-        for scorers in (self._quick, *([scorer] for scorer in self._plan.slow_scorers)):
-            pace = scorers[0].pace if scorers else QUICK
-            self._stage = "Scoring" if pace == QUICK else f"Scoring with {scorers[0].spec}"
-            self._each_topic(partial(self._backlog.reuse_values, scorers=scorers))
-            if pace.threads:
-                self._score_on_threads(scorers[0])
-            else:
-                self._on_pool(pool, self._tasks(pace.batch or _CONDITIONS_A_TASK, scorers))
+        self._stage = "Scoring"
+        self._for_each_topic(partial(self._backlog.reuse_values, scorers=self._quick_scorers))
+        self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, self._quick_scorers))
+        for scorer in self._plan.slow_scorers:
+            try:
+                self._score_with(scorer, pool)
+            except CostLimitReached as fault:
+                self._record(scorer.spec, fault, leaves_work_undone=True)
+            except Halt as fault:
+                # The summaries are all there, so the run is finished, with values that failed.
+                self._record(scorer.spec, fault, leaves_work_undone=False)
+                error = stored_message(fault)
+                self._for_each_topic(partial(self._backlog.fail_values, scorer=scorer, error=error))
 
     def score_quickly(self, positions: Iterable[int]) -> None:
         """In this process, with the scorers that take no time."""
         for position in positions:
             self._backlog.score_failures(position)
-            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick):
+            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick_scorers):
                 save_results(self._db, self._run_id, self._stages(task).complete())
 
     def _reuse(self, position: int) -> None:
         self.reused += self._backlog.reuse_summaries(position)
-        self._backlog.reuse_values(position, self._quick)
+        self._backlog.reuse_values(position, self._quick_scorers)
 
-    def _each_topic(self, link: Callable[[int], None]) -> None:
+    def _summarize_with(self, planned: PlannedSystem, pool: Pool) -> None:
+        if not planned.pace.threads:
+            tasks = self._tasks(planned.pace.batch, self._quick_scorers, [planned])
+            return self._on_pool(pool, tasks)
+        from sumcurve.engine.stages import summarize
+
+        tasks = self._tasks(_CONDITIONS_A_TASK, [], [planned])
+        items = (item for task in tasks for item in self._stages(task).to_summarize(planned))
+        self._on_threads(planned, items, partial(self._components.system, planned), summarize)
+
+    def _score_with(self, planned: PlannedScorer, pool: Pool) -> None:
+        from sumcurve.engine.stages import score
+
+        # Summaries that the scorer cannot tell apart are scored once, and the others are linked to
+        # that value. A second pass takes those whose twin failed.
+        for skips_twins in (True, False):
+            self._stage = f"Scoring with {planned.spec}"
+            self._for_each_topic(partial(self._backlog.reuse_values, scorers=[planned]))
+            size = _CONDITIONS_A_TASK if planned.pace.threads else planned.pace.batch
+            tasks = self._tasks(size, [planned], skips_twins=skips_twins)
+            if planned.pace.threads:
+                items = (item for task in tasks for item in self._stages(task).to_score(planned))
+                make = partial(self._components.scorer, planned)
+                self._on_threads(planned, items, make, partial(score, planned))
+            else:
+                self._on_pool(pool, tasks)
+
+    def _record(self, spec: str, fault: Halt, leaves_work_undone: bool) -> None:
+        self.faults.append(f"{spec} stopped. {fault}")
+        self.left_work_undone |= leaves_work_undone
+
+    def _for_each_topic(self, write: Callable[[int], None]) -> None:
+        """In transactions that are short enough for another run to get its turn."""
         topics = self._plan.topics
         step = max(1, _CELLS_A_TRANSACTION * topics // max(self._plan.cells, 1))
         for start in range(0, topics, step):
-            self._report()
+            self._check_in()
             with writing(self._db):
                 for position in range(start, min(start + step, topics)):
-                    link(position)
+                    write(position)
 
-    def _tasks(self, size: int, *what: Any, **options: Any) -> Iterator[Task]:
+    def _tasks(
+        self,
+        size: int,
+        scorers: Sequence[PlannedScorer],
+        systems: Sequence[PlannedSystem] | None = None,
+        **options: bool,
+    ) -> Iterator[Task]:
         stage, topics = self._stage, self._plan.topics
         for position in range(topics):
-            for task in self._backlog.tasks(position, size, *what, **options):
-                self._stage = stage and f"{stage}: topic {position + 1:,} of {topics:,}"
+            for task in self._backlog.tasks(position, size, scorers, systems, **options):
+                self._stage = f"{stage}: topic {position + 1:,} of {topics:,}" if stage else ""
                 yield task
 
     def _on_pool(self, pool: Pool, tasks: Iterator[Task]) -> None:
-        for task in tasks:
-            self._pending.add(pool.submit(task))
-            self._drain(_TASKS_A_WORKER * pool.workers - 1)
-        self._drain(0)
-
-    def _summarize_on_threads(self, system: PlannedSystem) -> None:
-        from sumcurve.engine.stages import summarize
-
-        tasks = self._tasks(_CONDITIONS_A_TASK, [], [system])
-        jobs = (job for t in tasks for job in self._stages(t).summary_jobs(system, t.conditions))
-        self._on_threads(system, jobs, lambda: partial(summarize, self._components.system(system)))
-
-    def _score_on_threads(self, scorer: PlannedScorer) -> None:
-        from sumcurve.engine.stages import score
-
-        tasks = self._tasks(_CONDITIONS_A_TASK**2, [scorer])
-        jobs = (job for t in tasks for job in self._stages(t).values_jobs(scorer, t.conditions))
-        self._on_threads(
-            scorer, jobs, lambda: partial(score, self._components.scorer(scorer), scorer)
-        )
+        with self._saving_the_rest_after_a_halt():
+            for task in tasks:
+                self._pending.add(pool.submit(task))
+                self._wait_until_pending(_TASKS_A_WORKER * pool.workers - 1)
+            self._wait_until_pending(0)
 
     def _on_threads(
         self,
-        planned: Planned,
-        jobs: Iterator[Any],
-        open_work: Callable[[], Callable[[Sequence[Any]], Iterator[Results]]],
+        planned: PlannedSystem | PlannedScorer,
+        items: Iterator[Any],
+        make: Callable[[], Component],
+        work: Callable[[Any, Sequence[Any]], Iterator[Results]],
     ) -> None:
+        """Calls `work(make(), batch)` for each batch of items. With none, nothing is made."""
         threads = Threads(planned.pace.threads, self._arrived.put)
         try:
-            while batch := list(islice(jobs, planned.pace.batch or 1)):
-                self._pending.add(threads.submit(partial(open_work(), batch)))
-                self._drain(2 * planned.pace.threads - 1)
-            self._drain(0)
+            with self._saving_the_rest_after_a_halt():
+                while batch := list(islice(items, planned.pace.batch or 1)):
+                    component = make()
+                    self.answers.limit = self._cost_limit if component.destination else None
+                    self._pending.add(threads.submit(partial(work, component, batch)))
+                    self._wait_until_pending(2 * planned.pace.threads - 1)
+                self._wait_until_pending(0)
+        except Halt:
+            raise
         except BaseException:
-            # Calls that are under way have been paid for.
+            # The whole run ends here, but the calls that are under way have been paid for.
             threads.close()
-            self.answers.is_closed = True
+            self.answers.refuses_questions = True
             with suppress(KeyboardInterrupt):
                 wait(self._pending, _SECONDS_FOR_LAST_ANSWERS)
             self._save_arrivals()
             raise
-        threads.close()
-        self._components.release(planned)
+        finally:
+            threads.close()
+            self._components.release(planned)
+
+    @contextmanager
+    def _saving_the_rest_after_a_halt(self) -> Iterator[None]:
+        try:
+            yield
+        except Halt:
+            while self._pending:
+                with suppress(Halt):
+                    self._wait_until_pending(0)
+            raise
 
     def _stages(self, task: Task) -> "Stages":
         # Imported here, so that a run of built-in systems starts without SciPy.
@@ -175,12 +227,31 @@ class Coordinator:
 
         return Stages(task, self._components)
 
-    def _drain(self, most_pending: int) -> None:
-        while len(self._pending) > most_pending:
+    def _wait_until_pending(self, at_most: int) -> None:
+        while len(self._pending) > at_most:
             wait(self._pending, _POLL_SECONDS, FIRST_COMPLETED)
-            self._report()
+            self._check_in()
+
+    def _check_in(self, message: str = "") -> None:
+        """Save what has finished, say what is going on, and hear whether to stop."""
+        finished = [future for future in self._pending if future.done()]
+        if not self._arrived.empty():
+            self._save_arrivals()
+        # Those that succeeded are saved before one that failed raises its exception.
+        for future in sorted(finished, key=lambda future: future.exception() is not None):
+            self._pending.remove(future)
+            self._save(future.result())
+        if not self._watch:
+            return
+        run, message = get_run(self._db, self._run_id), message or self._stage
+        if run.status == CANCELLING:
+            raise Cancelled
+        if (run.status, run.message) != (RUNNING, message):
+            set_status(self._db, run.id, RUNNING, message, only_from=[run.status])
+        self._watch(run)
 
     def _save_arrivals(self) -> None:
+        """What the threads have finished. Their summaries still lack the quick scorers' values."""
         positions = set()
         with writing(self._db):
             while not self._arrived.empty():
@@ -195,20 +266,3 @@ class Coordinator:
             self.computed += len(results.summaries) - len(failed)
             for position in {place.topic for place in failed}:
                 self._backlog.score_failures(position)
-
-    def _report(self, message: str = "") -> None:
-        """Save what has finished, say what is going on, and hear whether to stop."""
-        finished = [future for future in self._pending if future.done()]
-        if not self._arrived.empty():
-            self._save_arrivals()
-        for future in sorted(finished, key=lambda future: future.exception() is not None):
-            self._pending.remove(future)
-            self._save(future.result())
-        if not self._watch:
-            return
-        run, message = get_run(self._db, self._run_id), message or self._stage
-        if run.status == CANCELLING:
-            raise Cancelled
-        if (run.status, run.message) != (RUNNING, message):
-            set_status(self._db, run.id, RUNNING, message, only_from=[run.status])
-        self._watch(run)

@@ -19,6 +19,7 @@ from sumcurve.engine.pools import Pool
 from sumcurve.engine.status import run_lock
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
+from sumcurve.sharing import redacted
 from summarizers.errors import InputError
 
 _LOCK_SECONDS = 2
@@ -33,6 +34,8 @@ class RunResult(NamedTuple):
     """Both count summaries."""
     usage: Usage
     warnings: list[str]
+    faults: list[str]
+    """Why a system or a metric could not finish. The others did."""
 
 
 def execute(
@@ -42,28 +45,41 @@ def execute(
     watch: Callable[[Run], object] = lambda _: None,
     *,
     summarize: bool = True,
+    max_cost: float | None = None,
     pickled_functions: Mapping[str, PickledFunction] | None = None,
 ) -> RunResult:
     """Fill in what the run lacks. Without `summarize`, no system is called."""
     with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
-        was_cancelled = False
-        coordinator = Coordinator(home, db, get_run(db, run_id), watch, pickled_functions or {})
+        run, was_cancelled = get_run(db, run_id), False
+        coordinator = Coordinator(home, db, run, watch, pickled_functions or {}, max_cost)
         try:
             if summarize:
                 coordinator.summarize(pool)
             coordinator.score(pool)
         except (Cancelled, KeyboardInterrupt):
             was_cancelled = True
+        finally:
+            coordinator.answers.close()
         keep_tallies(db, run := get_run(db, run_id))
-        set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
-        usage = coordinator.answers.used
-        counts = coordinator.computed, coordinator.reused
-        return RunResult(get_run(db, run_id), was_cancelled, *counts, usage, outdated(coordinator))
+        if coordinator.left_work_undone and not was_cancelled:
+            set_status(db, run_id, STOPPED, redacted(" ".join(coordinator.faults)))
+        else:
+            set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
+        return RunResult(
+            get_run(db, run_id),
+            was_cancelled,
+            coordinator.computed,
+            coordinator.reused,
+            coordinator.answers.used,
+            outdated(coordinator),
+            coordinator.faults,
+        )
 
 
 def outdated(coordinator: Coordinator) -> list[str]:
     return [
-        f"{metric.name} has changed since it joined this run, so it gets no further values."
+        f"{metric.name} has changed since it joined this run, so it gets no further values. To "
+        "have today's version, remove the metric from the run and add it again."
         for scorer in coordinator.outdated
         for metric in scorer.metrics
         if not metric.is_diagnostic
@@ -114,5 +130,5 @@ def _recording_failure(home: Home, run_id: int) -> Iterator[None]:
     except Exception as error:
         # On a full disk even this fails, and the run shows as interrupted.
         with suppress(*MENDABLE), home.open() as db:
-            set_status(db, run_id, STOPPED, explain(error) or repr(error))
+            set_status(db, run_id, STOPPED, redacted(explain(error) or repr(error)))
         raise

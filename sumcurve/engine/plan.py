@@ -38,6 +38,10 @@ class Planned:
     is_reusable: bool = True
     """False where the identity may not cover all that decides results: no other run gets them."""
 
+    @property
+    def is_users_function(self) -> bool:
+        return bool(self.typed) and ":" in self.name
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlannedSystem(Planned):
@@ -230,6 +234,20 @@ class Plan:
         lacking = [noise.name for noise in self.noises if noise.lacks(position)]
         return [condition for condition in self.conditions if condition.noise not in lacking]
 
+    @property
+    def draws_noise(self) -> bool:
+        """Otherwise its seeds have no effect."""
+        return any(not noise.is_variant for noise in self.noises)
+
+    @property
+    def has_samples(self) -> bool:
+        return any(self.samples_of(system.spec) > 1 for system in self.systems)
+
+    @property
+    def components(self) -> list[Planned]:
+        noises = [noise.component for noise in self.noises if noise.component]
+        return [*self.systems, *noises, *self.scorers]
+
     def seeds_of(self, noise: str) -> int:
         return 1 if noise == ORIGINAL or self.noise(noise).variant else self.seeds
 
@@ -266,8 +284,8 @@ class Plan:
             "topics": self.topics,
             "budget": self.scoring.budget_label,
             **(rouge if self.has_references else {}),
-            "seeds": self.seeds,
-            **({"samples": self.samples} if self.cells > self.inputs * len(self.systems) else {}),
+            "seeds": self.seeds if self.draws_noise else 1,
+            **({"samples": self.samples} if self.has_samples else {}),
             "sumcurve": self.version,
         }
         return " | ".join(f"{name}: {value}" for name, value in parts.items())

@@ -14,12 +14,11 @@ from store.records import (
     StoredSummary,
     StoredValues,
     pack,
-    storable,
 )
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import ORIGINAL_CONDITION, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.task import Supply, Task
-from sumcurve.errors import Halt
+from sumcurve.errors import Halt, stored_message
 from sumcurve.metrics.rouge.gauge import RecallGauge
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.noise.alignment import aligned_variant
@@ -31,20 +30,17 @@ from sumcurve.summary import Summary
 from sumcurve.systems.running import summaries_of
 from sumcurve.systems.system import Assignment, System
 from sumcurve.topic import Topic, digest
-from summarizers.errors import InputError
 from summarizers.model_files import read_manifest
 from summarizers.text.source import Source
 
-_LONGEST_ERROR = 2000
 
-
-class SummaryJob(NamedTuple):
+class ToSummarize(NamedTuple):
     place: Place
     key: str
     assignment: Assignment
 
 
-class ValuesJob(NamedTuple):
+class ToScore(NamedTuple):
     places: list[Place]
     """Summaries that a scorer cannot tell apart are scored once."""
     key: str | None
@@ -57,6 +53,7 @@ class Stages:
         self._inputs: dict[Condition, NoisyTopic | None] = {}
         self._sources: dict[Condition, Source] = {}
         self._read: dict[Place, Summary] = {}
+        self._subjects: dict[Place, Subject] = {}
         self.results = Results()
 
     def complete(self) -> Results:
@@ -64,23 +61,24 @@ class Stages:
         for condition in self._task.conditions:
             self._input(condition)
             for system in self._plan.systems:
-                if jobs := self.summary_jobs(system, [condition]):
-                    for results in summarize(self._components.system(system), jobs):
+                if items := self.to_summarize(system, condition):
+                    for results in summarize(self._components.system(system), items):
                         self.results.summaries |= results.summaries
-            for scorer in self._plan.scorers:
-                if values_jobs := self.values_jobs(scorer, [condition]):
-                    for results in score(self._components.scorer(scorer), scorer, values_jobs):
-                        self.results.values |= results.values
+        for scorer in self._plan.scorers:
+            if subjects := self.to_score(scorer):
+                for results in score(scorer, self._components.scorer(scorer), subjects):
+                    self.results.values |= results.values
         return self.results
 
-    def summary_jobs(self, system: PlannedSystem, conditions: list[Condition]) -> list[SummaryJob]:
-        task, jobs = self._task, []
-        for condition in conditions:
-            for place in self._plan.places(task.position, system.spec, condition):
-                if place in task.to_summarize and (noisy := self._input(condition)):
-                    assignment = self._assignment(system, place, noisy)
-                    jobs.append(SummaryJob(place, task.to_summarize[place], assignment))
-        return jobs
+    def to_summarize(
+        self, system: PlannedSystem, only: Condition | None = None
+    ) -> list[ToSummarize]:
+        return [
+            ToSummarize(place, key, self._assignment(system, place, noisy))
+            for place, key in self._task.to_summarize.items()
+            if place.system == system.spec and only in (None, place.condition)
+            if (noisy := self._input(place.condition))
+        ]
 
     def _assignment(self, system: PlannedSystem, place: Place, noisy: NoisyTopic) -> Assignment:
         task, topic, condition = self._task, self._task.topic, place.condition
@@ -97,35 +95,41 @@ class Stages:
             sample=place.sample,
         )
 
-    def values_jobs(self, scorer: PlannedScorer, conditions: list[Condition]) -> list[ValuesJob]:
-        task = self._task
-        jobs: dict[object, ValuesJob] = {}
-        for place in (p for c in conditions for p in task.to_score.get((c, scorer.spec), ())):
-            first = original_of(place)
-            summary, clean = self._stored(place), self._stored(first)
+    def to_score(self, scorer: PlannedScorer) -> list[ToScore]:
+        task, by_key = self._task, dict[object, ToScore]()
+        for place in task.to_score.get(scorer.spec, ()):
+            summary, clean = self._stored(place), self._stored(original_of(place))
             if not summary or (not clean and Reads.CLEAN_SUMMARY in scorer.reads):
                 continue
-            noisy, source = self._input(place.condition), self._input(ORIGINAL_CONDITION)
-            if not noisy or not source:
-                continue
-            key = task.keys.values(
-                self._plan, scorer, summary, task.input_keys[place.condition], clean
-            )
-            subject = Subject(
+            if subject := self._subject(place, summary, clean):
+                input_key = task.input_keys[place.condition]
+                key = task.keys.values(self._plan, scorer, summary, input_key, clean)
+                by_key.setdefault(key or place, ToScore([], key, subject)).places.append(place)
+        return list(by_key.values())
+
+    def _subject(
+        self, place: Place, summary: StoredSummary, clean: StoredSummary | None
+    ) -> Subject | None:
+        """All scorers share it, and with it the summary's attribution."""
+        noisy, source = self._input(place.condition), self._input(ORIGINAL_CONDITION)
+        if not noisy or not source:
+            return None
+        if place not in self._subjects:
+            topic, keys = self._task.topic, self._task.keys
+            self._subjects[place] = Subject(
                 self._summary(place, summary),
-                task.topic.language,
-                task.topic.references,
+                topic.language,
+                topic.references,
                 source.texts,
                 noisy,
-                clean and self._summary(first, clean),
-                task.keys.budget,
-                task.keys.cut,
-                topic_id=task.topic.id,
-                fields=task.topic.fields,
-                facts=task.topic.facts,
+                self._summary(original_of(place), clean) if clean else None,
+                keys.budget,
+                keys.cut,
+                topic_id=topic.id,
+                fields=topic.fields,
+                facts=topic.facts,
             )
-            jobs.setdefault(key or place, ValuesJob([], key, subject)).places.append(place)
-        return list(jobs.values())
+        return self._subjects[place]
 
     def _stored(self, place: Place) -> StoredSummary | None:
         summary = self._task.summaries.get(place) or self.results.summaries.get(place)
@@ -157,7 +161,9 @@ class Stages:
             except Exception as error:
                 for system in self._plan.systems:
                     for place in self._plan.places(task.position, system.spec, condition):
-                        self.results.summaries[place] = StoredSummary(None, error=_message(error))
+                        self.results.summaries[place] = StoredSummary(
+                            None, error=stored_message(error)
+                        )
         return self._inputs.setdefault(condition, noisy)
 
     def _perturbed(self, condition: Condition) -> NoisyTopic:
@@ -179,24 +185,23 @@ class Stages:
         return RecallGauge(topic.references, settings, topic.language)
 
 
-def summarize(system: System, jobs: Sequence[SummaryJob]) -> Iterator[Results]:
-    for number, result in summaries_of(system, [job.assignment for job in jobs]):
+def summarize(system: System, items: Sequence[ToSummarize]) -> Iterator[Results]:
+    for number, result in summaries_of(system, [item.assignment for item in items]):
         if isinstance(result, Exception):
-            stored = StoredSummary(None, error=_message(result))
+            stored = StoredSummary(None, error=stored_message(result))
         else:
-            stored = result.stored(jobs[number].key if system.is_reusable else None)
-        yield Results(summaries={jobs[number].place: stored})
+            stored = result.stored(items[number].key)
+        yield Results(summaries={items[number].place: stored})
 
 
-def score(scorer: Scorer, planned: PlannedScorer, jobs: Sequence[ValuesJob]) -> Iterator[Results]:
-    for number, result in scorer.evaluate([job.subject for job in jobs]):
+def score(planned: PlannedScorer, scorer: Scorer, items: Sequence[ToScore]) -> Iterator[Results]:
+    for number, result in scorer.evaluate([item.subject for item in items]):
         if isinstance(result, Exception):
-            stored = StoredValues(None, error=_message(result))
+            stored = StoredValues(None, error=stored_message(result))
         else:
             detail = None if result.detail is None else pack(result.detail)
-            key = jobs[number].key if scorer.is_reusable else None
-            stored = StoredValues(key, _numbers(planned, result), None, detail)
-        yield Results(values={(place, planned.spec): stored for place in jobs[number].places})
+            stored = StoredValues(items[number].key, _numbers(planned, result), None, detail)
+        yield Results(values={(place, planned.spec): stored for place in items[number].places})
 
 
 def _numbers(scorer: PlannedScorer, values: Values) -> list[float | None]:
@@ -205,11 +210,6 @@ def _numbers(scorer: PlannedScorer, values: Values) -> list[float | None]:
     while numbers and numbers[-1] is None:
         numbers.pop()
     return numbers
-
-
-def _message(error: Exception) -> str:
-    message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return storable(message[:_LONGEST_ERROR])
 
 
 @lru_cache(maxsize=1)

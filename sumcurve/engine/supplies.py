@@ -15,6 +15,7 @@ from sumcurve.backends.component import text_versions
 from sumcurve.engine.plan import Planned, PlannedSystem
 from sumcurve.engine.task import Supply
 from sumcurve.home import Home
+from sumcurve.systems.trained import model_folder
 from sumcurve.topic import digest, training_pairs
 from summarizers.errors import InputError
 from summarizers.model_files import read_manifest, save_model, verify_model
@@ -45,17 +46,18 @@ class Supplies:
     ) -> None:
         self._home, self._db, self.corpus, self._report = home, db, corpus, report
         self._checked: dict[Path, Supply] = {}
+        self._folders: dict[str, Path] = {}
 
     def models(self, system: PlannedSystem, position: int, language: str) -> dict[str, Supply]:
         return {
             parameter: self._fold(self._folds[position], language)
             if name == OTHER_TOPICS
-            else self._trained(name, int(system.settings.get("pairs", 0)))
+            else self._trained(system, parameter, int(system.settings.get("pairs", 0)))
             for parameter, name in system.models.items()
         }
 
     def noise_models(self, noise: Planned) -> dict[str, Supply]:
-        return {parameter: self._trained(name, 0) for parameter, name in noise.models.items()}
+        return {parameter: self._trained(noise, parameter, 0) for parameter in noise.models}
 
     def donors(self) -> Supply:
         def make(folder: Path) -> None:
@@ -100,8 +102,12 @@ class Supplies:
         name = f"{self.corpus.hash}-{versions[:8]}-{language}-{fold}"
         return self._cached(self._home.cache / "folds" / name, make)
 
-    def _trained(self, name: str, pairs: int) -> Supply:
-        folder = self._home.models / name
+    def _trained(self, planned: Planned, parameter: str, pairs: int) -> Supply:
+        fingerprint = planned.resolved[parameter]
+        if fingerprint not in self._folders:
+            name = planned.models[parameter]
+            self._folders[fingerprint] = model_folder(self._home, name, fingerprint)
+        folder = self._folders[fingerprint]
         whole = self._checked.get(folder) or self._check(folder)
         if not pairs or pairs >= read_manifest(folder).facts["pairs"]:
             return whole
@@ -110,7 +116,7 @@ class Supplies:
             self._first_pairs(folder, pairs).save(target)
 
         key = f"{whole.key}-{SYSTEMS[_LEARNER].version}-{pairs}"
-        return self._cached(self._home.cache / "first-pairs" / name / key, make)
+        return self._cached(self._home.cache / "first-pairs" / folder.name / key, make)
 
     def _first_pairs(self, folder: Path, pairs: int) -> "Background":
         from summarizers.cpsum.background import open_background

@@ -49,8 +49,8 @@ class Task:
     summaries: dict[Place, StoredSummary]
     to_summarize: dict[Place, str]
     """With the keys."""
-    to_score: dict[tuple[Condition, str], list[Place]]
-    """By condition and scorer."""
+    to_score: dict[str, list[Place]]
+    """By scorer."""
     models: dict[str, dict[str, Supply]] = field(default_factory=dict)
     """By system, then by parameter."""
     noise_models: dict[str, dict[str, Supply]] = field(default_factory=dict)

@@ -5,11 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
-from store.answers import find_answer, save_answer
 from store.records import Results
-from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage, total_usage
-from sumcurve.errors import Halt
-from sumcurve.home import Home
 
 Batch = Callable[[], Iterator[Results]]
 
@@ -46,27 +42,3 @@ class Threads:
             except Exception as error:
                 self._is_closed = True
                 future.set_exception(error)
-
-
-class StoredAnswers(AnswerCache):
-    """Each is in the store before it is used, so it survives whatever happens next."""
-
-    def __init__(self, home: Home, run_id: int) -> None:
-        super().__init__()
-        self._home, self._run_id = home, run_id
-        self._counting = threading.Lock()
-        self.used = Usage()
-        self.is_closed = False
-
-    def get(self, key: str) -> CacheEntry | None:
-        if self.is_closed:
-            raise Halt("The run has stopped.")
-        with self._home.open() as db:
-            body = find_answer(db, self._run_id, key)
-        return None if body is None else CacheEntry(body)
-
-    def put(self, key: str, entry: CacheEntry) -> None:
-        with self._counting:
-            self.used = total_usage([self.used, entry.usage])
-        with self._home.open() as db:
-            save_answer(db, self._run_id, key, entry.body, entry.usage)

@@ -1,41 +1,57 @@
-"""Changing a run. What it has stored never changes; it can gain more, or lose a system."""
+"""Changing a run. What it has stored never changes; it can gain more, or lose a part."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from store import filling, runs
 from store.connection import Database, writing
-from store.corpora import get_corpus
+from store.corpora import find_corpus, get_corpus
 from store.migrations.old_runs import SCHEMA_1_ORIGINAL
-from store.records import STARTING, Run
-from store.results import count_by_condition, count_inputs
+from store.records import FINISHED, STARTING, Run
+from store.results import count_by_condition, count_inputs, unscored_places
 from sumcurve.backends.component import Workspace
-from sumcurve.engine.components import Components, original_identity, variant_identity
+from sumcurve.corpora import builtin
+from sumcurve.engine.components import (
+    Components,
+    original_identity,
+    plan_scorer,
+    plan_system,
+    variant_identity,
+)
 from sumcurve.engine.execution import keep_tallies
-from sumcurve.engine.plan import Plan, Planned, PlannedNoise
+from sumcurve.engine.plan import Plan, Planned, PlannedNoise, PlannedScorer, PlannedSystem
 from sumcurve.engine.status import observed
+from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning import scorers
 from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
 from sumcurve.library.planning.proposal import (
     check_plan,
+    check_topics,
     default_name,
     has_default_name,
     plan_systems,
     planning,
+    repeat_warnings,
 )
 from sumcurve.library.runs import plan_of
-from sumcurve.metrics.registry import NO_METRIC, default_metrics
+from sumcurve.metrics.registry import NO_METRIC, ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
+from sumcurve.metrics.scorer import Reads
+from sumcurve.systems.trained import model_folder
 from summarizers.errors import InputError, unknown
+from summarizers.registry import OTHER_TOPICS
+from summarizers.spec import parse_spec
 
 
 def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None:
     """Make a run ready for what it lacks, failed cells included, under `plan` if one is given."""
     plan = plan or plan_of(run)
     _check_unchanged(home, db, run, plan)
+    _probe_new_models(home, run, plan)
     with _changing(home, db, run):
         filling.forget_failed_summaries(db, run.id, [system.spec for system in plan.systems])
         _restart(db, run, plan)
@@ -44,6 +60,7 @@ def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None
 def reopen_for_scoring(home: Home, db: Database, run: Run, plan: Plan) -> None:
     """As `reopen`, where no system will be called."""
     _refuse_loaded(run)
+    _probe_new_models(home, run, plan)
     with _changing(home, db, run):
         _restart(db, run, plan)
 
@@ -63,7 +80,7 @@ def with_metrics(
             )
         plan = scorers.with_metrics(plan, metrics, workspace)
         if not metrics and rouge is None:
-            plan = scorers.with_defaults(plan, workspace)
+            plan = scorers.with_defaults(plan, workspace, has_imports=bool(run.imported))
     return plan, workspace.warnings
 
 
@@ -103,17 +120,51 @@ def extended(home: Home, db: Database, run: Run, more: RunOptions) -> tuple[Plan
             samples=samples,
         )
         grown = scorers.with_metrics(grown, more.metrics, workspace)
-        if len(grown.noises) > len(plan.noises):
-            has_defaults = any(each.name in default_metrics() for each in plan.scorers)
-            is_bare = NO_METRIC in more.metrics or not has_defaults
-            grown = scorers.with_defaults(grown, workspace, only_diagnostics=is_bare)
-    check_plan(grown)
+        grown = scorers.with_new_defaults(plan, grown, workspace, NO_METRIC in more.metrics)
+        check_plan(grown)
+        facing_new_topics = grown.systems if topics > plan.topics else systems
+        check_topics(home, db, facing_new_topics, corpus, topics, workspace)
     added = [noise for noise in grown.noises if noise not in plan.noises]
     warnings = noise_warnings(db, added, corpus, topics, plan.scoring)
+    if (seeds, samples) != (plan.seeds, plan.samples):
+        warnings += repeat_warnings(grown)
     warnings += dict.fromkeys(workspace.warnings)
     if run.imported and grown.inputs > plan.inputs:
         warnings.append(f"{', '.join(run.imported)} will lack the new cells until you import them.")
     return grown, warnings
+
+
+def changed_since(home: Home, db: Database, run: Run) -> list[str]:
+    """How starting this run again today would differ from it, in its texts and its prompts."""
+    plan, sentences = plan_of(run), []
+    variants = {noise.variant_name: noise.variant_hash for noise in plan.noises if noise.variant}
+    for name, then in ({plan.corpus: plan.corpus_hash} | variants).items():
+        corpus = find_corpus(db, name)
+        if corpus and corpus.hash != then:
+            sentences.append(f"The corpus {name} has changed since run {run.id}.")
+        elif not corpus and name != builtin.NAME:
+            sentences.append(f"There is no corpus {name} any more.")
+    with closing(Workspace(home, timeout=plan.timeout)) as workspace:
+        for planned in (*plan.systems, *plan.slow_scorers):
+            sentences += _changed_files(planned, workspace.at(planned.folder), run)
+    return sentences
+
+
+def _changed_files(planned: Planned, workspace: Workspace, run: Run) -> Iterator[str]:
+    spec = parse_spec(planned.typed)
+    plan_again = plan_system if isinstance(planned, PlannedSystem) else plan_scorer
+    for kind in {"prompt", "rubric"} & spec.settings.keys() & planned.resolved.keys():
+        file = f"The {kind} file {Path(spec.settings[kind]).name} of {planned.spec}"
+        try:
+            now = plan_again(spec, workspace).resolved
+        except MENDABLE as error:
+            yield f"{file} cannot be checked. {explain(error)}"
+            continue
+        # A request body's file also holds its options.
+        if any(
+            now.get(key) != planned.resolved[key] for key in {kind, "options"} & {*planned.resolved}
+        ):
+            yield f"{file} has changed since run {run.id}."
 
 
 def _new_total(plan: Plan, more: RunOptions, option: str) -> int:
@@ -135,8 +186,32 @@ def remove_system(home: Home, db: Database, run: Run, name: str) -> None:
     with _changing(home, db, run):
         filling.remove_system(db, run.id, name, planned=name not in run.imported)
         runs.set_imported(db, run.id, [each for each in run.imported if each != name])
-        _replan(db, run, smaller)
+        _shrink(db, run, smaller)
     keep_tallies(db, runs.get_run(db, run.id))
+
+
+def remove_metric(home: Home, db: Database, run: Run, name: str) -> None:
+    """With all its values. Imported ratings are metrics too."""
+    plan, scorer = plan_of(run), removable_scorer(run, name)
+    with _changing(home, db, run):
+        filling.remove_scorer(db, run.id, scorer.spec)
+        _shrink(db, run, replace(plan, scorers=[each for each in plan.scorers if each != scorer]))
+    keep_tallies(db, runs.get_run(db, run.id))
+
+
+def removable_scorer(run: Run, metric: str) -> PlannedScorer:
+    plan = plan_of(run)
+    if metric not in plan.metrics:
+        raise unknown("metric", metric, plan.metrics)
+    scorer = plan.scorer_of(metric)
+    if scorer.name == ROUGE:
+        raise InputError(
+            f"{metric} cannot be removed, since ROUGE's metrics are stored together. "
+            "A new run with other --rouge flags reuses the summaries."
+        )
+    if len(plan.metrics) == 1:
+        raise InputError(f"{metric} is this run's only metric. Add another one first.")
+    return scorer
 
 
 def check_removable(run: Run, name: str) -> None:
@@ -163,6 +238,32 @@ def _restart(db: Database, run: Run, plan: Plan) -> None:
     if plan != plan_of(run):
         _replan(db, run, plan)
     runs.set_status(db, run.id, STARTING)
+
+
+def _shrink(db: Database, run: Run, plan: Plan) -> None:
+    """If only the part that was removed had kept the run from finishing, it is finished now."""
+    _replan(db, run, plan)
+    now = runs.get_run(db, run.id)
+    unscored = (
+        unscored_places(db, run.id, position, scorer.spec)
+        for scorer in plan.scorers
+        if scorer.typed and Reads.CLEAN_SUMMARY not in scorer.reads
+        for position in range(plan.topics)
+    )
+    if not now.is_finished and now.done == now.total and not any(unscored):
+        runs.set_status(db, run.id, FINISHED)
+
+
+def _probe_new_models(home: Home, run: Run, plan: Plan) -> None:
+    """A model that cannot answer at all is found before the run is changed."""
+    old = plan_of(run)
+    with closing(Workspace(home, timeout=plan.timeout)) as workspace:
+        for system in plan.systems:
+            if system not in old.systems:
+                Components(workspace).system(system).probe()
+        for scorer in plan.slow_scorers:
+            if scorer not in old.scorers:
+                Components(workspace).scorer(scorer).probe()
 
 
 def _replan(db: Database, run: Run, plan: Plan) -> None:
@@ -215,10 +316,13 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     if lacking and plan.original != original_identity():
         changed.append("the reading of the text")
     if unfinished:
-        unfinished += [
-            scorer for scorer in plan.scorers if scorer.typed and not scorer.is_diagnostic
-        ]
+        # One of our own metrics that has changed only gives no further values, with a warning.
+        unfinished += [scorer for scorer in plan.scorers if scorer.is_users_function]
     unfinished += [noise.component for noise in noises if noise.component]
+    for each in unfinished:
+        for parameter, name in each.models.items():
+            if name != OTHER_TOPICS:
+                model_folder(home, name, each.resolved.get(parameter))
     with closing(Workspace(home, timeout=plan.timeout)) as workspace:
         changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:

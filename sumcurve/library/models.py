@@ -5,14 +5,17 @@ import tempfile
 from pathlib import Path
 
 from store.connection import Database
-from store.runs import list_runs
-from sumcurve.engine.plan import plan_of
+from store.records import Run
+from sumcurve.engine.plan import Planned, plan_of
+from sumcurve.engine.status import observed_runs
 from sumcurve.home import Home
+from sumcurve.library.leakage import models_for
 from sumcurve.systems.trained import (
     BACKGROUND,
     EXTRACTOR,
     MODEL_NAME,
     Model,
+    find_model,
     list_models,
     model_names,
     require_model,
@@ -20,7 +23,15 @@ from sumcurve.systems.trained import (
 from summarizers.errors import InputError, unknown
 from summarizers.registry import OTHER_TOPICS
 
-__all__ = ["BACKGROUND", "EXTRACTOR", "Model", "list_models", "model_names", "require_model"]
+__all__ = [
+    "BACKGROUND",
+    "EXTRACTOR",
+    "Model",
+    "list_models",
+    "model_names",
+    "models_for",
+    "require_model",
+]
 
 _RESERVED = (OTHER_TOPICS, "none", "built-in")
 
@@ -37,25 +48,39 @@ def new_model_folder(home: Home, name: str) -> Path:
 
 
 def rename_model(home: Home, new_name: str, name: str) -> None:
-    """Stored summaries are still reused, since their keys hold its fingerprint and not its name."""
+    """Runs know a model by its fingerprint, so they can still be resumed and extended."""
     with home.open() as db:
-        _require_unneeded(home, db, name)
+        for run in _runs_that_use(home, db, name):
+            if run.is_active:
+                raise InputError(f"Run {run.id} is using '{name}'. Rename it when that has ended.")
     (home.models / name).rename(new_model_folder(home, new_name))
     shutil.rmtree(home.cache / "first-pairs" / name, ignore_errors=True)
 
 
 def delete_model(home: Home, db: Database, name: str) -> None:
-    _require_unneeded(home, db, name)
+    """Finished runs hold all that they show, so only an unfinished one can still need it."""
+    for run in _runs_that_use(home, db, name):
+        if run.done < run.total:
+            raise InputError(f"Run {run.id} needs '{name}' to finish. Resume or delete it first.")
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=home.models) as scratch:
         (home.models / name).rename(Path(scratch, name))
     shutil.rmtree(home.cache / "first-pairs" / name, ignore_errors=True)
 
 
-def _require_unneeded(home: Home, db: Database, name: str) -> None:
-    """Finished runs hold all that they show, so only an unfinished one can still need it."""
+def _runs_that_use(home: Home, db: Database, name: str) -> list[Run]:
     if name not in model_names(home):
         raise unknown("model", name, model_names(home))
-    for run in list_runs(db):
-        systems = [] if run.bundle else plan_of(run).systems
-        if run.done < run.total and any(name in system.models.values() for system in systems):
-            raise InputError(f"Run {run.id} needs '{name}' to finish. Resume or delete it first.")
+    return [
+        run
+        for run in observed_runs(home, db)
+        if not run.bundle
+        and any(name in present_names(home, each).values() for each in plan_of(run).components)
+    ]
+
+
+def present_names(home: Home, planned: Planned) -> dict[str, str]:
+    """By parameter, what its trained models are called today. One that is gone keeps its name."""
+    return {
+        parameter: find_model(home, name, planned.resolved.get(parameter)) or name
+        for parameter, name in planned.models.items()
+    }

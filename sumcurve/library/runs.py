@@ -1,5 +1,6 @@
 """Finding, carrying out, stopping and deleting runs."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 from store import runs
@@ -16,6 +17,7 @@ from sumcurve.engine.status import find_run, observed, observed_runs, progress_l
 from sumcurve.engine.supplies import forget_deleted_corpora
 from sumcurve.home import Home
 from sumcurve.library import jobs
+from sumcurve.library.planning.bill import Charge
 from sumcurve.library.planning.presets import FIRST_RUN
 from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
@@ -58,7 +60,7 @@ def _run_as_job(
 ) -> None:
     """A run keeps its own progress and faults, in the store."""
     with closing(open_pool()) as pool:
-        execute(home, run_id, pool, summarize=summarize)
+        execute(home, run_id, pool, summarize=summarize, max_cost=max_cost)
 
 
 def start_first_run(home: Home, db: Database) -> None:
@@ -70,6 +72,16 @@ def start_first_run(home: Home, db: Database) -> None:
             return
         run_id = create_run(db, propose(home, db, FIRST_RUN))
     start_detached_run(home, run_id)
+
+
+def require_prices(charges: Sequence[Charge]) -> None:
+    """A limit on the cost can hold only where every price is known."""
+    for charge in charges:
+        if charge.usage.calls and charge.usage.cost is None:
+            raise InputError(
+                f"--max-cost cannot be kept, since the price of {charge.spec} is unknown. Add "
+                "price_in and price_out to it, in US dollars for a million tokens."
+            )
 
 
 def used_by(db: Database, run: Run) -> Usage:

@@ -20,8 +20,6 @@ _CONTENTS_KEPT = 8
 
 
 class BuiltInSystem(System):
-    resolves_to_fingerprint = True
-
     @property
     def parameters(self) -> dict[str, Parameter]:
         """A trained model decides results by its fingerprint, whatever its name."""
@@ -106,6 +104,7 @@ class BuiltInSystem(System):
             extract.indices,
             extract.warnings,
             seconds=time.perf_counter() - started,
+            cost=0.0,
             detail={name: value for name, value in why.items() if value},
         )
 

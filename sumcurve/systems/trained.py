@@ -1,6 +1,7 @@
 """The trained models in the user's folder."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,23 @@ def require_model(home: Home, name: str, kind: str) -> Manifest:
         error = unknown(f"{kind} model", name, fitting)
         raise InputError(f"{error} Train one first.")
     return read_manifest(home.models / name, kind)
+
+
+def find_model(home: Home, name: str, fingerprint: str | None) -> str | None:
+    """The present name of the model that a run knows as `name`. It may have been renamed."""
+    for each in sorted(model_names(home), key=lambda each: each != name):
+        with suppress(InputError):
+            if read_manifest(home.models / each).fingerprint == fingerprint:
+                return each
+    return None
+
+
+def model_folder(home: Home, name: str, fingerprint: str | None) -> Path:
+    if found := find_model(home, name, fingerprint):
+        return home.models / found
+    if name in model_names(home):
+        read_manifest(home.models / name)  # It says so if the model is damaged.
+    raise InputError(f"The model '{name}' was deleted or changed after this run began.")
 
 
 def _describe(folder: Path) -> Model:

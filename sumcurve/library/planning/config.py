@@ -14,7 +14,9 @@ from store.corpora import get_corpus
 from store.records import Run
 from sumcurve.backends.component import DEFAULT_TIMEOUT
 from sumcurve.corpora.disk.typed import read_typed
-from sumcurve.engine.plan import Plan, Planned, plan_of
+from sumcurve.engine.plan import Plan, Planned, PlannedNoise, PlannedSystem, plan_of
+from sumcurve.home import Home
+from sumcurve.library.models import present_names
 from sumcurve.library.options import BUDGET_OPTIONS, RunOptions
 from sumcurve.library.planning.proposal import has_default_name
 from sumcurve.metrics.registry import ROUGE
@@ -67,9 +69,8 @@ def options_of(db: Database, run: Run) -> RunOptions:
     }
     return RunOptions(
         corpus=corpus.name or plan.corpus,
-        systems=[system.typed for system in plan.systems],
-        noises=[f"{n.name}={','.join(f'{level:.12g}' for level in n.levels)}" for n in noises]
-        or [ORIGINAL],
+        systems=[_as_typed_today(system) for system in plan.systems],
+        noises=[_noise_as_typed(noise) for noise in noises] or [ORIGINAL],
         metrics=[scorer.typed for scorer in metrics],
         variants=[f"{n.name}={n.variant_name}" for n in plan.noises if n.variant],
         seeds=plan.seeds,
@@ -107,6 +108,21 @@ def _checked(typed: str, value: Any) -> tuple[str, Any]:
     if key != "name" and any(re.search(r"[\b\t\n\f\r]", str(item)) for item in items):
         raise InputError(f"{typed} holds a tab or a line break. {_BACKSLASH}")
     return key, value
+
+
+def _as_typed_today(system: PlannedSystem) -> str:
+    """With the present names of its trained models."""
+    spec, names = parse_spec(system.typed), present_names(Home.current(), system)
+    if names == system.models:
+        return system.typed
+    return replace(spec, settings=dict(spec.settings) | names).typed
+
+
+def _noise_as_typed(noise: PlannedNoise) -> str:
+    name = noise.name
+    if noise.component and noise.is_fitted:
+        (name,) = present_names(Home.current(), noise.component).values()
+    return f"{name}={','.join(f'{level:.12g}' for level in noise.levels)}"
 
 
 def _rouge_statistic(plan: Plan) -> str | None:

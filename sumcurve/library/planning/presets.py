@@ -39,6 +39,8 @@ class Preset:
     sentences: int | None = None
     reference_length: bool = False
     learning_curve: bool = False
+    statistic: str | None = None
+    """Of ROUGE, where its paper reports another than the default."""
 
     @property
     def budget(self) -> dict[str, Any]:
@@ -53,6 +55,7 @@ PRESETS = {
         _ZOPF_SYSTEMS,
         ["oversample"],
         learning_curve=True,
+        statistic="recall",
     ),
     "ribeiro": Preset(
         "Ribeiro et al. 2013",
@@ -61,6 +64,7 @@ PRESETS = {
         _RIBEIRO_SYSTEMS,
         ["speech=1"],
         reference_length=True,
+        statistic="recall",
     ),
     "ribeiro-clean": Preset(
         "Ribeiro et al. 2013, clean text",
@@ -69,6 +73,7 @@ PRESETS = {
         _RIBEIRO_SYSTEMS,
         [ORIGINAL],
         sentences=3,
+        statistic="recall",
     ),
     "hard": Preset(
         "Hard noise",
@@ -91,6 +96,7 @@ def apply_preset(home: Home, options: RunOptions, has_references: bool = True) -
     return options.replaced(
         systems=_adapted(home, systems, options, preset.learning_curve and options.learning_curve),
         noises=usual_noises(options),
+        statistic=options.statistic or (preset.statistic if has_references else None),
         **usual_budget(options),
     )
 

@@ -5,28 +5,31 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from store.connection import Database, writing
-from store.corpora import find_corpus, get_topic
+from store.corpora import find_corpus, get_topic, topic_infos
 from store.records import STARTING, Corpus, Run
 from store.runs import add_run, keep_variants
 from sumcurve import __version__
-from sumcurve.backends.component import Workspace
+from sumcurve.backends.component import QUICK, Workspace
 from sumcurve.corpora import builtin
-from sumcurve.engine.components import original_identity, plan_system
-from sumcurve.engine.plan import Plan, PlannedSystem, Scoring, plan_of
+from sumcurve.engine.components import Components, original_identity, plan_system
+from sumcurve.engine.plan import Plan, PlannedScorer, PlannedSystem, Scoring, plan_of
 from sumcurve.home import Home
 from sumcurve.library.corpora import all_corpora, budget_warning, reference_words, require_corpus
+from sumcurve.library.leakage import refuse_trained_topics
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning import scorers
 from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
 from sumcurve.library.planning.presets import PRESETS, apply_preset
-from sumcurve.metrics.registry import NO_METRIC
+from sumcurve.metrics.registry import NO_METRIC, ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
+from sumcurve.noise.registry import ORIGINAL
 from sumcurve.systems.trained import list_models
-from summarizers.errors import InputError
+from summarizers.errors import InputError, unknown
 from summarizers.registry import OTHER_TOPICS
 from summarizers.spec import expand_spec
 from summarizers.text.segmenter import missing_segmenter_warning
@@ -46,54 +49,103 @@ class Proposal(NamedTuple):
 
 
 def propose(home: Home, db: Database, asked: RunOptions) -> Proposal:
-    # The built-in corpus is stored on first use, but not for a request that is refused.
+    # The built-in corpus is stored on first use, but not for a run that is refused.
     is_unstored = asked.corpus == builtin.NAME and not find_corpus(db, builtin.NAME)
-    corpus = (
-        all_corpora(db)[0]
-        if is_unstored and not asked.variants
-        else require_corpus(db, asked.corpus)
-    )
+    if is_unstored and not asked.variants:
+        corpus = all_corpora(db)[0]
+    else:
+        corpus = require_corpus(db, asked.corpus)
     options = apply_preset(home, asked, bool(corpus.references))
     with planning(home, options) as workspace:
-        plan = Plan(
-            corpus=corpus.name or "",
-            corpus_hash=corpus.hash,
-            topics=min(options.topics or corpus.topics, corpus.topics),
-            systems=plan_systems(
-                options.systems, corpus, workspace.at(options.folder_of("systems"))
-            ),
-            noises=[
-                *plan_noises(options.noises, corpus, workspace.at(options.folder_of("noises"))),
-                *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(options.variants)),
-            ],
-            scorers=[],
-            seeds=options.seeds,
-            samples=options.samples,
-            scoring=_scoring(options, corpus),
-            has_references=bool(corpus.references),
-            has_facts=bool(corpus.facts),
-            scope=uuid.uuid4().hex,
-            original=original_identity(),
-            version=__version__,
-            timeout=options.timeout,
-        )
-        if corpus.references or options.rouge:
-            plan = scorers.with_rouge(plan, plan.scoring, workspace)
-        plan = scorers.with_metrics(
-            plan, options.metrics, workspace.at(options.folder_of("metrics"))
-        )
-        plan = scorers.with_defaults(plan, workspace, only_diagnostics=NO_METRIC in options.metrics)
-    check_plan(plan)
+        systems = plan_systems(options.systems, corpus, workspace.at(options.folder_of("systems")))
+        if not (asked.noises or asked.variants or asked.preset):
+            options = _without_unasked_noise(options, systems, workspace)
+        plan = _plan(db, options, corpus, systems, workspace)
+        check_plan(plan)
+        check_topics(home, db, plan.systems, corpus, plan.topics, workspace)
     corpus = require_corpus(db, asked.corpus) if is_unstored else corpus
     plan = replace(plan, corpus_hash=corpus.hash)
+    warnings = [
+        *_warnings(db, options, corpus, plan),
+        *repeat_warnings(plan),
+        *_language_warnings(home, corpus, plan),
+        *dict.fromkeys(workspace.warnings),
+    ]
+    return Proposal(_name(asked, plan), corpus, plan, warnings)
+
+
+def _plan(
+    db: Database,
+    options: RunOptions,
+    corpus: Corpus,
+    systems: list[PlannedSystem],
+    workspace: Workspace,
+) -> Plan:
+    plan = Plan(
+        corpus=corpus.name or "",
+        corpus_hash=corpus.hash,
+        topics=min(options.topics or corpus.topics, corpus.topics),
+        systems=systems,
+        noises=[
+            *plan_noises(options.noises, corpus, workspace.at(options.folder_of("noises"))),
+            *(plan_variant(db, typed, corpus) for typed in dict.fromkeys(options.variants)),
+        ],
+        scorers=[],
+        seeds=options.seeds,
+        samples=options.samples,
+        scoring=_scoring(options, corpus),
+        has_references=bool(corpus.references),
+        has_facts=bool(corpus.facts),
+        scope=uuid.uuid4().hex,
+        original=original_identity(),
+        version=__version__,
+        timeout=options.timeout,
+    )
+    if corpus.references or options.rouge:
+        plan = scorers.with_rouge(plan, plan.scoring, workspace)
+    plan = scorers.with_metrics(plan, options.metrics, workspace.at(options.folder_of("metrics")))
+    plan = scorers.with_defaults(plan, workspace, only_diagnostics=NO_METRIC in options.metrics)
+    return _with_main_statistic(plan, options.statistic) if options.statistic else plan
+
+
+def _without_unasked_noise(
+    options: RunOptions, systems: list[PlannedSystem], workspace: Workspace
+) -> RunOptions:
+    """The default noise grows a text tenfold, which nobody should pay for without asking."""
+    components = Components(workspace)
+    paid = [s.spec for s in systems if s.pace.threads and components.system(s).destination]
+    if not paid:
+        return options
+    workspace.warnings.append(
+        f"{paid[0]} sends its text to an endpoint and no noise was named, so only the original "
+        "runs. For curves, add one, as in --noise speech=1,2."
+    )
+    return options.replaced(noises=[ORIGINAL])
+
+
+def _with_main_statistic(plan: Plan, statistic: str) -> Plan:
+    """ROUGE is judged by it. Where ROUGE has no such statistic, any metric that has it is."""
+    wanted = statistic.strip().lower()
+    having = [s for s in plan.scorers if not s.is_diagnostic and wanted in s.metrics[0].statistics]
+    if not having:
+        offered = (name for metric in plan.metrics.values() for name in metric.statistics)
+        raise unknown("field", statistic, dict.fromkeys(offered))
+    chosen = [scorer for scorer in having if scorer.name == ROUGE] or having
+
+    def judged_by_it(scorer: PlannedScorer) -> PlannedScorer:
+        return replace(scorer, metrics=[replace(m, main_statistic=wanted) for m in scorer.metrics])
+
+    return replace(plan, scorers=[judged_by_it(s) if s in chosen else s for s in plan.scorers])
+
+
+def _name(asked: RunOptions, plan: Plan) -> str:
+    if given := (asked.name or "").strip():
+        return given
     # A preset lends its name only to a run that it describes.
     is_changed = asked.systems or asked.noises or asked.variants or any(asked.budget.values())
-    usual = (
-        _preset_name(asked.preset, plan) if asked.preset and not is_changed else default_name(plan)
-    )
-    warnings = [*_warnings(db, options, corpus, plan), *_language_warnings(home, corpus, plan)]
-    warnings += dict.fromkeys(workspace.warnings)
-    return Proposal((options.name or "").strip() or usual, corpus, plan, warnings)
+    if asked.preset and not is_changed:
+        return _preset_name(asked.preset, plan)
+    return default_name(plan)
 
 
 def create_run(db: Database, proposal: Proposal) -> int:
@@ -141,6 +193,43 @@ def check_plan(plan: Plan) -> None:
             f"This run has {plan.cells:,} cells; the limit is {MAX_CELLS:,}. "
             "Use fewer topics, systems, levels or seeds."
         )
+
+
+def check_topics(
+    home: Home,
+    db: Database,
+    systems: Sequence[PlannedSystem],
+    corpus: Corpus,
+    topics: int,
+    workspace: Workspace,
+) -> None:
+    """No topic may lack a field that a system needs, or be one that its model was trained on."""
+    refuse_trained_topics(home, db, systems, corpus, topics)
+    components = Components(workspace)
+    # Built-in systems, which are the quick ones, read no fields.
+    if readers := [components.system(system) for system in systems if system.pace != QUICK]:
+        if corpus.id:
+            known = [(each.name, each.fields) for each in topic_infos(db, corpus.id)]
+        else:
+            known = [(each.id, each.fields) for each in builtin.aclsum_topics()]
+        for system, (name, fields) in product(readers, known[:topics]):
+            system.topic_fields(name, fields)
+
+
+def repeat_warnings(plan: Plan) -> list[str]:
+    """Where seeds or samples were asked for, and repeat nothing."""
+    warnings = []
+    if plan.seeds > 1 and not plan.draws_noise:
+        warnings.append(
+            "Seeds draw noise, and this run has none to draw, so they change nothing. "
+            f"To ask a system {plan.seeds} times about each input, use --samples {plan.seeds}."
+        )
+    if plan.samples > 1 and not plan.has_samples:
+        warnings.append(
+            "No system of this run varies its answers, so each is asked once despite --samples. "
+            "A model varies at a temperature above 0."
+        )
+    return warnings
 
 
 def _scoring(options: RunOptions, corpus: Corpus) -> Scoring:

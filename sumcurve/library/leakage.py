@@ -1,0 +1,125 @@
+"""Whether a trained model has seen a corpus's topics. If so, its scores on them mean nothing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from store.connection import Database
+from store.corpora import get_topic
+from store.records import Corpus
+from sumcurve.corpora import builtin
+from sumcurve.engine.plan import PlannedSystem
+from sumcurve.home import Home
+from sumcurve.systems.trained import BACKGROUND, EXTRACTOR, list_models, model_folder
+from sumcurve.topic import Topic, as_topic
+from summarizers.errors import InputError
+from summarizers.model_files import read_manifest
+from summarizers.registry import OTHER_TOPICS
+
+if TYPE_CHECKING:
+    from summarizers.cpsum.background import Background
+
+_RARE_BIGRAMS = 64
+_SAME_TEXT, _SIMILAR_TEXT = 0.98, 0.5
+_FEWEST_KEPT_BIGRAMS = 5
+_found: dict[tuple[str, str, int], str | None] = {}
+
+
+def refuse_trained_topics(
+    home: Home, db: Database, systems: Iterable[PlannedSystem], corpus: Corpus, topics: int
+) -> None:
+    for system in systems:
+        for parameter, name in system.models.items():
+            if name == OTHER_TOPICS:
+                continue
+            folder = model_folder(home, name, system.resolved.get(parameter))
+            if topic := _first_trained_topic(db, folder, corpus, topics):
+                raise InputError(
+                    f"The {parameter} '{folder.name}' was trained on topics of {corpus.name}, such "
+                    f"as '{topic}', so {system.name} would know their answers. Train it on other "
+                    "texts, or leave it out."
+                )
+
+
+def models_for(home: Home, db: Database, corpus: Corpus, kind: str) -> list[str]:
+    """The names of the models of this kind that were not trained on the corpus's topics."""
+    return [
+        model.name
+        for model in list_models(home)
+        if model.kind == kind
+        and not _first_trained_topic(db, home.models / model.name, corpus, corpus.topics)
+    ]
+
+
+def _first_trained_topic(db: Database, folder: Path, corpus: Corpus, topics: int) -> str | None:
+    manifest = read_manifest(folder)
+    # A form asks again at every click.
+    key = manifest.fingerprint, corpus.hash, topics
+    if key not in _found:
+        has_seen = _test_for(folder, manifest.kind)
+        seen = (topic.id for topic in _topics(db, corpus, topics) if has_seen(topic))
+        _found[key] = next(seen, None)
+    return _found[key]
+
+
+def _topics(db: Database, corpus: Corpus, count: int) -> Iterator[Topic]:
+    if not corpus.id:  # The built-in corpus is stored only when it is first run.
+        return iter(builtin.aclsum_topics()[:count])
+    return (as_topic(get_topic(db, corpus.id, position)) for position in range(count))
+
+
+def _test_for(folder: Path, kind: str) -> Callable[[Topic], bool]:
+    if kind == BACKGROUND:
+        from summarizers.cpsum.background import open_background
+
+        return partial(_is_in_background, open_background(folder))
+    if kind == EXTRACTOR:
+        from summarizers.keyphrases.model import training_documents
+
+        return partial(_has_document, training_documents(folder))
+    return lambda topic: False
+
+
+def _has_document(known: set[int], topic: Topic) -> bool:
+    from summarizers.keyphrases.model import document_key
+
+    texts = [" ".join(sentences) for sentences in (*topic.documents, topic.sentences)]
+    return any(document_key(text) in known for text in texts)
+
+
+def _is_in_background(background: "Background", topic: Topic) -> bool:
+    """A background lists the bigrams of each training pair, so the pair can be found again.
+
+    It counts if its document is the topic's text, or is similar (a transcript of the same
+    recording, say) and all that its summary kept is in the topic's references.
+    """
+    import numpy as np
+
+    from summarizers.text.keys import bigram_keys, find, term_keys
+    from summarizers.text.language import get_language
+
+    def bigrams(texts: list[str]) -> np.ndarray:
+        """Their rows in the background, and -1 for each that it does not know."""
+        terms = get_language(background.language).terms("\n".join(texts))
+        return find(background.keys, np.unique(bigram_keys(term_keys(terms))))
+
+    def counts_by_pair(rows: np.ndarray) -> np.ndarray:
+        pairs = np.concatenate([background.kept(rows).indices, background.left(rows).indices])
+        return np.bincount(pairs, minlength=len(background))
+
+    own = bigrams(topic.sentences)
+    known = own[own >= 0]
+    if len(known) <= _SIMILAR_TEXT * len(own):
+        return False
+    # The rarest bigrams rule out nearly every topic, at little cost.
+    left = background.left_starts
+    rare = known[np.argsort(left[known + 1] - left[known])[:_RARE_BIGRAMS]]
+    if counts_by_pair(rare).max() < len(rare) / 4:
+        return False
+    sizes = background.kept_sizes + background.left_sizes
+    overlap = counts_by_pair(known) / np.maximum(sizes, len(own))
+    referred = bigrams(topic.references)
+    kept = np.bincount(background.kept(referred[referred >= 0]).indices, minlength=len(background))
+    knows_references = (kept == background.kept_sizes) & (kept >= _FEWEST_KEPT_BIGRAMS)
+    return bool(((overlap >= _SAME_TEXT) | ((overlap >= _SIMILAR_TEXT) & knows_references)).any())
