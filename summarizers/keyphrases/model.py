@@ -1,5 +1,8 @@
 """A trained extractor, and its folder on disk."""
 
+import hashlib
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +20,7 @@ from summarizers.model_files import load_model, read_manifest, save_model
 from summarizers.text.source import Source
 
 _TALLIES = ("grams", "words", "cues")
+_DOCUMENT_KEYS = "document-keys"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +40,32 @@ class Extractor:
         return self.forest.probabilities(np.column_stack(list(features.values())))
 
 
-def save_extractor(extractor: Extractor, folder: Path, documents: int) -> None:
+def save_extractor(extractor: Extractor, folder: Path, texts: Sequence[str]) -> None:
+    """`texts` are the documents that it was trained on."""
     facts = {
         "language": extractor.language,
-        "documents": documents,
+        "documents": len(texts),
         "words": extractor.domain.size,
         "features": extractor.feature_names,
     }
     arrays = {f"tree-{name}": array for name, array in vars(extractor.forest).items()}
+    arrays[_DOCUMENT_KEYS] = np.unique(np.array(list(map(document_key, texts)), np.uint64))
     for name in _TALLIES:
         tally = getattr(extractor.domain, name)
         arrays |= {f"{name}-keys": tally.keys, f"{name}-counts": tally.counts}
     save_model(folder, MODEL_KIND, facts, arrays)
+
+
+def document_key(text: str) -> int:
+    """The same for a text however it is split, spaced or capitalized."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest())
+
+
+def training_documents(folder: Path) -> set[int]:
+    """Their keys. Models that were trained before these were kept have none."""
+    _, arrays = load_model(folder, MODEL_KIND)
+    return set(arrays[_DOCUMENT_KEYS].tolist()) if _DOCUMENT_KEYS in arrays else set()
 
 
 def load_extractor(folder: Path) -> Extractor:

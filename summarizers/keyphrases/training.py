@@ -41,7 +41,8 @@ def train_extractor(
     progress: Callable[[int], object],
 ) -> None:
     """`documents` are texts with their key phrases; `progress` is told how many are done."""
-    save_extractor(fit_extractor(documents, language, progress), folder, len(documents))
+    texts = [text for text, _ in documents]
+    save_extractor(fit_extractor(documents, language, progress), folder, texts)
 
 
 def fit_extractor(

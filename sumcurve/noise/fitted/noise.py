@@ -17,7 +17,6 @@ from summarizers.model_files import read_manifest
 
 class FittedNoise(Noise):
     libraries = ("jellyfish", "num2words", "rapidfuzz", "text2num")
-    resolves_to_fingerprint = True
 
     @property
     def trained_models(self) -> dict[str, str]:
