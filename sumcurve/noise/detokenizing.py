@@ -14,11 +14,10 @@ from sumcurve.topic import Topic
 
 _LONE_STOP = regex.compile(r"(?<= )[.,!?](?![^ ])")
 _JOINED_STOP = regex.compile(r"(?<=[^ ])[.,!?](?![^ ])")
-_CURRENCY = regex.compile(r"\p{Sc}")
 _IN_A_WORD = regex.compile(r"[\p{L}\p{N}]")
 _HYPHENATED = regex.compile(r"\p{L}-\p{L}")
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
-_OPENING = regex.compile(r"[\p{Ps}\p{Pi}`¿¡\p{Sc}#§•]+")
+_OPENING = regex.compile(r"[\p{Ps}\p{Pi}`¿¡$£#§•]+")
 _CLITIC = regex.compile(r"['’](?:s|re|ve|ll|d|m)|n['’]t", regex.IGNORECASE)
 # Moses and WikiText mark the cuts that they made inside a word, as in "well @-@ known".
 _MARKED_CUT = regex.compile(r" @([-.,])@ ")
@@ -80,7 +79,7 @@ def _joined(sentence: str, cuts: list[regex.Pattern[str]]) -> str:
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         token = _BRACKETS.get(token.lower(), token)
         # As in "40 $ per month".
-        is_word_for_money = _CURRENCY.fullmatch(token) and not following[:1].isdigit()
+        is_word_for_money = token in ("$", "£") and not following[:1].isdigit()
         if token.isalnum() or _IN_A_WORD.search(token) or is_word_for_money:
             if words and not opening and _CLITIC.fullmatch(token):
                 words[-1] += token
