@@ -1,8 +1,8 @@
-"""Points of degradation curves, with their intervals."""
+"""Points of degradation curves."""
 
 import pandas as pd
 
-from sumcurve.analysis.frames import at
+from sumcurve.analysis.frames import at, row_means
 from sumcurve.analysis.statistics import estimate
 from sumcurve.noise.registry import ORIGINAL
 
@@ -14,17 +14,6 @@ def curve_points(scores: pd.DataFrame, retained: bool = False) -> pd.DataFrame:
     return points.assign(**estimate(scores.to_numpy(), base)._asdict())
 
 
-def topic_losses(
-    scores: pd.DataFrame, system: str, noise: str, level: float, direction: int = 1
-) -> pd.DataFrame:
-    """topic, original, noisy, loss: the worst loss first or, on the original, the worst score.
-
-    A loss is positive where the score got worse, whichever way that is.
-    """
-    original = at(scores, [system], ORIGINAL, 0.0).to_numpy()[0]
-    noisy = at(scores, [system], noise, level).to_numpy()[0]
-    losses = pd.DataFrame({"topic": scores.columns, "original": original, "noisy": noisy})
-    losses["loss"] = direction * (original - noisy)
-    return losses.sort_values(
-        ["loss", "noisy"], ascending=[False, direction > 0], ignore_index=True
-    )
+def mean_points(scores: pd.DataFrame) -> pd.DataFrame:
+    """Like `curve_points`, without intervals."""
+    return row_means(scores).rename("value").reset_index().dropna()

@@ -1,4 +1,4 @@
-"""What the noise did, why the summaries changed, and what `denoise` made of it."""
+"""What the noise did, where a loss came from, and what `denoise` made of it."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from sumcurve.analysis.frames import Level, at, row_means
 from sumcurve.library.results.study import Study
-from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
+from sumcurve.noise.registry import ORIGINAL, SIZE_MULTIPLE, find_noise
 
 _BEFORE = " before"
 
@@ -24,7 +24,8 @@ def achieved_levels(achieved: pd.DataFrame) -> pd.DataFrame:
 def means_at(study: Study, frames: Mapping[str, pd.DataFrame], level: Level) -> pd.DataFrame:
     """A row for each system, and a column for each frame: its mean over the topics."""
     systems = list(study.labels)
-    return pd.DataFrame({name: row_means(at(f, systems, *level)) for name, f in frames.items()})
+    means = {name: row_means(at(frame, systems, *level)) for name, frame in frames.items()}
+    return pd.DataFrame(means, index=systems)
 
 
 def split_change(
@@ -35,19 +36,19 @@ def split_change(
     Both are over the topics that have all three scores, so they add up.
     """
     original, noisy = (at(scores, list(study.labels), *each) for each in ((ORIGINAL, 0.0), level))
-    first, rest = halfway - original, noisy - halfway
-    is_whole = first.notna() & rest.notna()
-    parts = {"first": first.where(is_whole), "rest": rest.where(is_whole)}
-    return pd.DataFrame({name: row_means(part) for name, part in parts.items()})
+    first, rest = (halfway - original).to_numpy(), (noisy - halfway).to_numpy()
+    parts = np.where(np.isnan(first + rest), np.nan, [first, rest])
+    means = [row_means(pd.DataFrame(part, original.index)) for part in parts]
+    return pd.DataFrame({"first": means[0], "rest": means[1]})
 
 
-def adds_and_shuffles(noise: str) -> bool:
-    return noise in NOISES and NOISES[noise].shuffles and NOISES[noise].unit == SIZE_MULTIPLE
+def adds_and_shuffles(study: Study, noise: str) -> bool:
+    return _shuffles(study, noise) and find_noise(noise).unit == SIZE_MULTIPLE
 
 
 def shuffle_alone(study: Study, noise: str) -> Level | None:
     """The run's level that does all of this noise's shuffling, and adds nothing."""
-    names = [noise, *(name for name, entry in NOISES.items() if entry.shuffles)]
+    names = [noise, *(each.name for each in study.plan.noises if _shuffles(study, each.name))]
     return next(((name, 1.0) for name in names if (name, 1.0) in study.levels), None)
 
 
@@ -66,11 +67,16 @@ def filter_hits(study: Study, counts: Mapping[str, pd.DataFrame], level: Level) 
     return mean.assign(**{name: a / b.replace(0, np.nan) for name, (a, b) in ratios.items()})
 
 
-def system_summary(study: Study, figures: Mapping[str, pd.DataFrame], level: Level) -> pd.DataFrame:
-    """By system, at one level: the mean of each figure, but cells in all and the median time."""
-    scored, seconds = (at(figures[n], list(study.labels), *level) for n in ("scored", "seconds"))
-    timed = (row[~np.isnan(row)] for row in seconds.to_numpy())
-    medians = [np.median(row) if len(row) else np.nan for row in timed]
-    return means_at(study, figures, level).assign(
-        scored=np.nansum(scored.to_numpy(), axis=1), seconds=medians
-    )
+def answer_times(study: Study, seconds: pd.DataFrame, level: Level) -> pd.Series:
+    """By system, the median time of its single answers. `seconds` is as `Study.seconds` has it."""
+    keys, values = [key[:3] for key in seconds.index], seconds.to_numpy()
+    medians = {}
+    for system in study.labels:
+        own = values[[key == (system, *level) for key in keys]]
+        medians[system] = np.nanmedian(own) if np.isfinite(own).any() else np.nan
+    return pd.Series(medians)
+
+
+def _shuffles(study: Study, noise: str) -> bool:
+    is_simulated = noise != ORIGINAL and not study.plan.noise(noise).is_variant
+    return is_simulated and find_noise(noise).shuffles

@@ -6,7 +6,6 @@ import pandas as pd
 
 from sumcurve.analysis.frames import at, row_means
 from sumcurve.analysis.table import ALL_NOISES, ResultsTable
-from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL
 
 _UNEQUAL_WHERE_BIASED = 0.1
@@ -22,12 +21,12 @@ class Spread(NamedTuple):
     tolerance: float
 
 
-def length_spread(study: Study, table: ResultsTable, words: pd.DataFrame) -> Spread | None:
+def length_spread(table: ResultsTable, words: pd.DataFrame) -> Spread | None:
     """At the table's level where the systems that it ranks differ most, if that is too much."""
-    biased, fairer = table.metric.length_bias or ("", "")
-    if table.field == fairer:
+    study, (biased, fairer) = table.study, table.metric.length_bias or ("", "")
+    if table.statistic == fairer or table.metric.role == "cost":
         return None
-    tolerance = _UNEQUAL_WHERE_BIASED if table.field == biased else _UNEQUAL
+    tolerance = _UNEQUAL_WHERE_BIASED if table.statistic == biased else _UNEQUAL
     systems, spreads = [system for system in study.labels if system not in study.oracles], []
     for level in study.levels:
         if level[0] == ORIGINAL or table.noise in (level[0], ALL_NOISES):

@@ -1,59 +1,61 @@
-"""Where real noise lies on a simulated curve, by the rate of errors measured in both."""
+"""Where real noise lies on a simulated curve, by the rate of word errors measured in both."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import pandas as pd
 
-from sumcurve.analysis.frames import at, row_means
-from sumcurve.library.results.study import Study
-from sumcurve.noise.registry import ORIGINAL
+from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.frames import Level, row_means
+from sumcurve.engine.plan import Plan
 from sumcurve.noise.spoken import WORD_ERROR_RATE
 
 
-@dataclass(frozen=True)
-class Placement:
-    variant: str
-    rate: float
-    noise: str
-    """The simulated one."""
-    below: tuple[str, float]
-    above: tuple[str, float]
+class Placement(NamedTuple):
+    below: Level
+    above: Level
     onward: float
-    """How far `rate` lies on the way from the level below to the one above."""
-
-    def predicted(self, scores: pd.DataFrame, systems: list[str]) -> pd.DataFrame:
-        """Systems by topics, on the straight line between the two levels."""
-        below, above = (at(scores, systems, *level) for level in (self.below, self.above))
-        return below + self.onward * (above - below)
+    """How far the variant's rate lies on the way from the level below to the one above."""
 
 
-def measured_rates(achieved: pd.DataFrame) -> dict[tuple[str, float], float]:
-    """By noise and level, for those that garble words."""
-    means = row_means(achieved).dropna()
-    return {
-        (noise, level): rate
-        for (name, noise, level), rate in means.items()
-        if name == WORD_ERROR_RATE
-    }
+@dataclass(frozen=True)
+class ErrorRates:
+    plan: Plan
+    by_level: dict[Level, float]
+    """For the noises and variants that garble words."""
 
+    @classmethod
+    def measured(cls, plan: Plan, achieved: pd.DataFrame) -> "ErrorRates":
+        means = row_means(achieved).dropna().to_dict()
+        return cls(plan, {key[1:]: n for key, n in means.items() if key[0] == WORD_ERROR_RATE})
 
-def variant_rates(study: Study, rates: dict[tuple[str, float], float]) -> dict[str, float]:
-    variants = [noise.name for noise in study.plan.noises if noise.is_variant]
-    return {name: rate for (name, _), rate in rates.items() if name in variants}
+    def of(self, level: Level) -> float:
+        return 0.0 if level == CLEAN else self.by_level.get(level, math.nan)
 
+    @cached_property
+    def variants(self) -> dict[str, float]:
+        """In the order in which the user named them."""
+        rates = {n.name: self.of((n.name, n.levels[0])) for n in self.plan.noises if n.is_variant}
+        return {name: rate for name, rate in rates.items() if rate > 0}
 
-def placements(study: Study, rates: dict[tuple[str, float], float]) -> list[Placement]:
-    """Each variant on each curve that reaches its rate; first on one that changes only words."""
-    variants, found = variant_rates(study, rates), []
-    simulated = [noise for noise in study.plan.noises if noise.name not in variants]
-    for variant, rate in variants.items():
-        for noise in sorted(simulated, key=lambda noise: noise.unit != WORD_ERROR_RATE):
-            levels = [(noise.name, level) for level in noise.levels]
-            steps = {(ORIGINAL, 0.0): 0.0} | {each: rates[each] for each in levels if each in rates}
-            for (below, start), (above, end) in pairwise(steps.items()):
-                if start < rate <= end:
-                    onward = (rate - start) / (end - start)
-                    found.append(Placement(variant, rate, noise.name, below, above, onward))
-                    break
-    return found
+    def curve(self, preferred: str) -> str | None:
+        """The simulated noise to set beside the variants.
+
+        Unless the preferred one garbles words, it is a fitted one, or one that changes only words.
+        """
+        garbling = {name for name, _ in self.by_level}
+        noises = [n for n in self.plan.noises if n.name in garbling and not n.is_variant]
+        noises.sort(key=lambda n: (n.name != preferred, not n.is_fitted, n.unit != WORD_ERROR_RATE))
+        return noises[0].name if noises else None
+
+    def placement(self, variant: str, noise: str) -> Placement | None:
+        """None if the noise's levels do not reach the variant's rate."""
+        rate, levels = self.variants[variant], [(noise, n) for n in self.plan.noise(noise).levels]
+        for below, above in pairwise([CLEAN, *(n for n in levels if n in self.by_level)]):
+            start, end = self.of(below), self.of(above)
+            if start < rate <= end:
+                return Placement(below, above, (rate - start) / (end - start))
+        return None

@@ -10,7 +10,7 @@ from sumcurve.noise.registry import ORIGINAL
 SOURCE = "Zopf et al. 2016"
 LEVELS = [(ORIGINAL, 0.0), *(("oversample", level) for level in (1.0, 2.0, 5.0, 10.0))]
 MEAN_SIMILARITY = {0.0: 0.0877, 1.0: 0.0880, 2.0: 0.0692, 5.0: 0.0620, 10.0: 0.0607}
-_FIELD = "recall"
+_STATISTIC = "recall"
 _PRINTED = {
     "ROUGE-1": {
         "optimal": (0.4043, 0.4043, 0.4046, 0.4043, 0.4044),
@@ -46,9 +46,10 @@ def is_the_papers_setting(study: Study) -> bool:
     return {re.sub(r"\D", "", topic) for topic in study.topics} == set(_DUC_2004_TOPICS.split())
 
 
-def published_points(study: Study, metric: str, field: str) -> pd.DataFrame:
+def published_points(study: Study, metric: str, statistic: str) -> pd.DataFrame:
     """system, noise, level, value, for what this run shares with the paper. Often empty."""
-    figures = _PRINTED.get(metric, {}) if field == _FIELD and is_the_papers_setting(study) else {}
+    is_comparable = statistic == _STATISTIC and is_the_papers_setting(study)
+    figures = _PRINTED.get(metric, {}) if is_comparable else {}
     rows = [
         (system.spec, noise, level, value)
         for system in study.plan.systems

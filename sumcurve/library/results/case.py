@@ -20,24 +20,27 @@ from sumcurve.noise.model import NoisyTopic, Sentence
 from sumcurve.noise.packing import unpack_input
 from sumcurve.summary import Summary
 from sumcurve.topic import as_topic
+from summarizers.budget import Budget
 from summarizers.denoise.reasons import Dropped
 
-__all__ = ["Case", "Choice", "Condition", "topic_titles"]
+__all__ = ["Case", "Condition", "SystemResult", "topic_titles"]
 
 _TITLE_COLUMNS = ("title", "headline", "subject")
 
 
 @dataclass(frozen=True)
-class Choice:
-    """One system's summary of one input."""
+class SystemResult:
+    """What one system made of one input, and what the metrics said of it."""
 
     input: NoisyTopic | None
     language: str
     summary: Summary | None = None
-    """None if the cell is missing, or failed."""
+    """None if it has not been made yet, or failed."""
     error: str | None = None
+    clean_summary: Summary | None = None
+    """The same system's, of the original text."""
     values: dict[str, dict[str, float]] = field(default_factory=dict)
-    """By metric, the diagnostic ones too, and then by field."""
+    """By metric, the diagnostic ones too, and then by statistic."""
     details: dict[str, Detail] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     """Both by scorer, which is named as its metric is if it has only one."""
@@ -59,7 +62,7 @@ class Choice:
     def supports(self) -> list[list[Support]]:
         if not (self.summary and self.input):
             return [[] for _ in self.sentences]
-        return attribute(self.summary, self.input.sentences, self.language)
+        return attribute(self.summary, self.passages, self.language, self.clean_summary)
 
     @property
     def attributed(self) -> Attributed:
@@ -73,23 +76,29 @@ class Choice:
 
     def quoted(self, number: int) -> Sentence | None:
         """The input's sentence, if the summary's is just that."""
-        place = self.attributed.quoted(number, self.language)
-        return None if place is None else self.passages[place]
+        position = self.attributed.quoted(number, self.language)
+        return None if position is None else self.passages[position]
 
-    def value(self, metric: Metric, field: str) -> float:
-        return self.values.get(metric.name, {}).get(field, math.nan)
+    def value(self, metric: Metric, statistic: str) -> float:
+        return self.values.get(metric.name, {}).get(statistic, math.nan)
 
-    def restored_value(self, metric: Metric, field: str) -> float | None:
+    def restored_value(self, metric: Metric, statistic: str) -> float | None:
         """Of the same sentences without their word errors."""
-        return self.values.get(metric.name + RESTORED, {}).get(field)
+        return self.values.get(metric.name + RESTORED, {}).get(statistic)
 
 
 class Case:
+    """`study` has all its run's topics, unfiltered."""
+
     def __init__(self, db: Database, study: Study, topic: str, condition: Condition) -> None:
         self.study, self.condition = study, condition
         self._db, self._position = db, study.topics.index(topic)
         self.topic = as_topic(get_topic(db, study.run.corpus_id, self._position))
         self._inputs = {each: self._input(each) for each in (ORIGINAL_CONDITION, condition)}
+
+    @cached_property
+    def budget(self) -> Budget:
+        return self.study.plan.scoring.for_topic(self.topic.references, self.topic.language)[0]
 
     @cached_property
     def scorer(self) -> RougeScorer | None:
@@ -99,27 +108,30 @@ class Case:
         _, settings = self.study.plan.scoring.for_topic(references, language)
         return RougeScorer(references, settings, language)
 
-    def clean(self, system: str) -> Choice:
-        return self._choice(system, ORIGINAL_CONDITION)
+    def clean(self, system: str, sample: int = 0) -> SystemResult:
+        return self._result(Place(self._position, system, *ORIGINAL_CONDITION, sample), None)
 
-    def noisy(self, system: str) -> Choice:
-        return self._choice(system, self.condition)
+    def noisy(self, system: str, sample: int = 0) -> SystemResult:
+        """Under the case's condition, which may be the original."""
+        clean = self.clean(system, sample)
+        if self.condition == ORIGINAL_CONDITION:
+            return clean
+        return self._result(Place(self._position, system, *self.condition, sample), clean.summary)
 
-    def _choice(self, system: str, condition: Condition) -> Choice:
-        place = Place(self._position, system, *condition)
-        db, run_id, source = self._db, self.study.run.id, self._inputs[condition]
+    def _result(self, place: Place, clean: Summary | None) -> SystemResult:
+        db, run_id, given = self._db, self.study.run.id, self._inputs[place.condition]
         stored = get_summary(db, run_id, place)
         if stored is None or stored.error is not None:
-            return Choice(source, self.topic.language, error=stored and stored.error)
-        choice = Choice(source, self.topic.language, Summary.read(stored))
+            return SystemResult(given, self.topic.language, error=stored and stored.error)
+        result = SystemResult(given, self.topic.language, Summary.read(stored), None, clean)
         for scorer in self.study.plan.scorers:
             if found := get_values(db, run_id, place, scorer.spec):
-                choice.values.update(scorer.named(list(found.numbers)))
+                result.values.update(scorer.named(list(found.numbers)))
                 if found.detail:
-                    choice.details[scorer.spec] = Detail.read(unpack(found.detail))
+                    result.details[scorer.spec] = Detail.read(unpack(found.detail))
                 if found.error is not None:
-                    choice.failures[scorer.spec] = found.error
-        return choice
+                    result.failures[scorer.spec] = found.error
+        return result
 
     def _input(self, condition: Condition) -> NoisyTopic | None:
         stored = get_input(self._db, self.study.run.id, self._position, condition)
@@ -129,9 +141,9 @@ class Case:
 def topic_titles(db: Database, study: Study) -> dict[str, str]:
     """By topic, where the corpus has a column for them."""
     titles = {}
-    for facts in study.topic_infos(db):
-        columns = {name.casefold(): text for name, text in facts.fields.items()}
-        title = next(filter(None, map(columns.get, _TITLE_COLUMNS)), facts.name)
-        if title != facts.name:
-            titles[facts.name] = title
+    for topic in study.topic_infos(db):
+        columns = {name.casefold(): text for name, text in topic.fields.items()}
+        title = next(filter(None, map(columns.get, _TITLE_COLUMNS)), topic.name)
+        if title != topic.name:
+            titles[topic.name] = title
     return titles

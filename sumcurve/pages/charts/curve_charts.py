@@ -1,31 +1,152 @@
-"""Degradation curves and parameter sweeps."""
+"""Degradation curves, real noise beside simulated noise, and parameter sweeps."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.frames import row_means
-from sumcurve.analysis.placement import Placement
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.placement import ErrorRates
 from sumcurve.analysis.published import SOURCE
 from sumcurve.analysis.relatives import families, twins
 from sumcurve.analysis.sweeps import Sweep
 from sumcurve.library.results.study import Study
-from sumcurve.noise.registry import ORIGINAL
+from sumcurve.noise.registry import ORIGINAL, SIZE_MULTIPLE
 from sumcurve.pages.charts.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
 from sumcurve.pages.charts.line_marks import BANDED, FAINT, NAMED, STRONG
 from sumcurve.pages.charts.palette import DASHED, Look, looks
+from sumcurve.pages.query import Link
 from summarizers.filters import FILTERS
 from summarizers.registry import SYSTEMS
 
 _FEW_SYSTEMS = 7
 _MOST_STRONG = 10
 _KEYS = ["system", "noise", "level"]
+_AXIS_TITLES = {SIZE_MULTIPLE: "Size of the input, where the original is 1×"}
+
+
+@dataclass(frozen=True)
+class Curves:
+    """One run's points, to be drawn on one scale. A system that `weights` lacks is faint."""
+
+    study: Study
+    points: pd.DataFrame
+    """As `curve_points` gives them. The intervals may be lacking, and a `note` added."""
+    y_title: str
+    weights: Mapping[str, int]
+    write: Callable[[float], str] = figures.score
+    y_format: str = "f"
+    published: pd.DataFrame | None = None
+    link: Callable[[str, Level], Link] | None = None
+    """Where a click on a system's point leads."""
+    height: int = 380
+
+    def by_level(self, noise: str, title: str = "") -> ChartSpec:
+        """The levels are evenly spaced. Without a title, it has the noise's name."""
+        if noise == ORIGINAL:
+            axes = self._axes("", ["Original"], title)
+        else:
+            planned = self.study.plan.noise(noise)
+            unit = _AXIS_TITLES.get(planned.unit, planned.unit[:1].upper() + planned.unit[1:])
+            steps = ["Original", *planned.level_labels]
+            axes = self._axes("" if planned.is_variant else unit, steps, title or planned.label)
+        overlay = None if self._overlay is None else _under(self._overlay, [noise])
+        return line_chart(_under(self._rows, [noise]), axes, overlay)
+
+    def by_error_rate(self, rates: ErrorRates, curve: str | None) -> ChartSpec:
+        """Every variant at its measured rate. The lines are those of the simulated noise `curve`.
+
+        Without one, they join the variants.
+        """
+        plan = self.study.plan
+        rows = _under(self._rows, [*rates.variants, curve or ORIGINAL])
+        x = [rates.of((row.noise, row.level)) for row in rows.itertuples()]
+        names = {name: f"{plan.noise(name).label} {n:.0%}" for name, n in rates.variants.items()}
+        real = rows["noise"].map(names).fillna("")
+        rows = rows.assign(x=x, real=real, is_apart=(real != "") & bool(curve)).dropna(subset="x")
+        title = (
+            f"Real errors, and {plan.noise(curve).label} (simulated)" if curve else "Real errors"
+        )
+        steps = sorted({0.0, *rows["x"]})
+        x_title = "Words that are wrong, as measured"
+        return line_chart(rows, self._axes(x_title, steps, title, x_format="~%", x_ticks=6))
+
+    def sweep(self, sweep: Sweep, levels: Sequence[Level]) -> list[ChartSpec]:
+        """One chart for each level."""
+        values = sorted({value for line in sweep.lines.values() for value in line.values()})
+        panels = [self._sweep_rows(sweep, level, values) for level in levels]
+        domain, charts = y_domain(pd.concat(panels)), []
+        for panel, level in zip(panels, levels, strict=True):
+            title = f"{self.study.plan.condition_label(*level)}, by {sweep.parameter}"
+            axes = Axes(sweep.parameter, self.y_title, values, title, y_domain=domain)
+            charts.append(line_chart(panel, axes))
+        return charts
+
+    def _axes(
+        self, x_title: str, steps: list, title: str, x_format: str = "", x_ticks: int | None = None
+    ) -> Axes:
+        scale = self.y_format, self._domain, self.height
+        return Axes(x_title, self.y_title, steps, title, *scale, x_format, x_ticks)
+
+    @cached_property
+    def _domain(self) -> tuple[float, float]:
+        return y_domain(self._rows, self._overlay)
+
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        rows = self._labelled(self.points)
+        rows["weight"] = [self.weights.get(system, FAINT) for system in rows["series"]]
+        if self.link:
+            links = (self.link(row.series, (row.noise, row.level)) for row in rows.itertuples())
+            rows["link"] = [link.address for link in links]
+        return rows
+
+    @cached_property
+    def _overlay(self) -> pd.DataFrame | None:
+        if self.published is None:
+            return None
+        return self._labelled(self.published, f"published by {SOURCE}")
+
+    def _labelled(self, points: pd.DataFrame, remark: str = "") -> pd.DataFrame:
+        """With each point's look, label and tooltip, as `line_chart` takes them."""
+        plan, write, system_looks = self.study.plan, self.write, looks(self.study)
+        absent, rows = {"low": float("nan"), "high": float("nan"), "note": ""}, []
+        for point in points.to_dict("records"):
+            row, system = absent | point, point["system"]
+            label, level = self.study.labels[system], (row["noise"], row["level"])
+            tip = f"{label}, {plan.condition_label(*level)}: {write(row['value'])}"
+            if remark:
+                tip += f" ({remark})"
+            elif pd.notna(row["low"]):
+                topics = figures.counted(int(row["topics"]), "topic")
+                tip += f" ({write(row['low'])} to {write(row['high'])}, {topics})"
+            names = {"series": system, "label": label, "x": plan.level_label(*level), "tip": tip}
+            rows.append(row | names | system_looks[system]._asdict())
+        columns = ["series", "label", "x", "tip", "noise", "level", "value", *absent, *Look._fields]
+        return pd.DataFrame(rows, columns=columns)
+
+    def _sweep_rows(self, sweep: Sweep, level: Level, values: list[float]) -> pd.DataFrame:
+        here = self._rows[(self._rows["noise"] == level[0]) & (self._rows["level"] == level[1])]
+        found, rows = {row["series"]: row for row in here.to_dict("records")}, []
+        for label, line in sweep.lines.items():
+            middle = list(line)[len(line) // 2]
+            shared = {"series": label, "label": label} | looks(self.study)[middle]._asdict()
+            rows += [found[spec] | shared | {"x": x} for spec, x in line.items() if spec in found]
+        level_line = {"shape": "", "stroke": DASHED, "low": None, "high": None}
+        rows += [
+            found[spec] | level_line | {"x": x}
+            for spec in sweep.baselines
+            if spec in found
+            for x in (values[0], values[-1])
+        ]
+        weight = BANDED if len(sweep.lines) <= MOST_BANDS else STRONG
+        return pd.DataFrame(rows, columns=here.columns).assign(weight=weight)
 
 
 def first_systems(study: Study, ranked: Sequence[str], mentioned: Sequence[str]) -> list[str]:
-    """Floor, ceiling, those that the verdict names, the team's own, and the best of the rest."""
+    """Floor, ceiling, those that the page names, the team's own, and the best of the rest."""
     if len(ranked) <= _FEW_SYSTEMS:
         return list(study.labels)
     family, pairs = families(study), [p for name in FILTERS for p in twins(study, name).items()]
@@ -45,63 +166,13 @@ def first_systems(study: Study, ranked: Sequence[str], mentioned: Sequence[str])
 
 
 def line_weights(
-    named: Sequence[str], first: Collection[str], banded: Sequence[str] = ()
+    named: Sequence[str], first: Collection[str] = (), banded: Sequence[str] = ()
 ) -> dict[str, int]:
-    """Of many named lines only the `first` are strong, and only a few have bands."""
+    """Of many named lines only the `first` are thick, and only a few have bands."""
     strong = [spec for spec in named if len(named) <= _MOST_STRONG or spec in first]
     banded = strong if len(strong) <= MOST_BANDS else [spec for spec in banded if spec in strong]
     weights = dict.fromkeys(named, NAMED) | dict.fromkeys(strong, STRONG)
     return weights | dict.fromkeys(banded[:MOST_BANDS], BANDED)
-
-
-def curve_charts(
-    study: Study,
-    points: pd.DataFrame,
-    y_title: str,
-    *,
-    share: bool = False,
-    write: Callable[[float], str] | None = None,
-    overlay: pd.DataFrame | None = None,
-    overlay_name: str = f"published by {SOURCE}",
-    noises: Sequence[str] | None = None,
-    clickable: bool = False,
-    height: int = 380,
-    title: str = "",
-    weights: Mapping[str, int] | None = None,
-    placements: Sequence[Placement] = (),
-) -> dict[str, ChartSpec]:
-    """One chart for each noise, all on one scale. `points` are `curve_points`, perhaps noted.
-
-    A system that `weights` lacks is faint. A chart's title is its noise, unless one is given.
-    """
-    plan, charts = study.plan, {}
-    write = write or (figures.percent if share else figures.score)
-    wanted = points[points["noise"].isin([ORIGINAL, *noises])] if noises else points
-    drawn = _dressed(study, wanted, write)
-    if weights is None:
-        present = [spec for spec in study.labels if spec in set(drawn["series"])]
-        weights = line_weights(present, first_systems(study, present, []))
-    drawn["weight"] = [weights.get(spec, FAINT) for spec in drawn["series"]]
-    if overlay is not None:
-        shared = [level in study.levels for level in overlay[["noise", "level"]].itertuples(False)]
-        overlay = _dressed(study, overlay.loc[shared], write, overlay_name)
-    domain = y_domain(drawn, overlay)
-    for name in noises or [noise.name for noise in plan.noises] or [ORIGINAL]:
-        noise = None if name == ORIGINAL else plan.noise(name)
-        axes = Axes(
-            x_title=noise.unit[:1].upper() + noise.unit[1:] if noise else "",
-            y_title=y_title,
-            x_values=["Original", *(noise.level_labels if noise else [])],
-            title=title or (noise.label if noise else ""),
-            y_format=".0%" if share else "f",
-            y_domain=domain,
-            height=height,
-        )
-        here = None if overlay is None else overlay[overlay["noise"].isin([ORIGINAL, name])]
-        panel = drawn[drawn["noise"].isin([ORIGINAL, name])]
-        pins = [_pins(study, drawn, each) for each in placements if each.noise == name]
-        charts[name] = line_chart(panel, axes, here, clickable, pd.concat(pins) if pins else None)
-    return charts
 
 
 def note_failures(points: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
@@ -127,81 +198,6 @@ def note_unscored(points: pd.DataFrame, made: pd.DataFrame) -> pd.DataFrame:
     return joined.drop_duplicates(_KEYS, keep="last")
 
 
-def sweep_charts(
-    study: Study,
-    sweep: Sweep,
-    points: pd.DataFrame,
-    levels: Sequence[tuple[str, float]],
-    y_title: str,
-    places: int = figures.PLACES,
-) -> list[ChartSpec]:
-    """One for each level, all on one scale."""
-    values = sorted({value for line in sweep.lines.values() for value in line.values()})
-    dressed = _dressed(study, points, partial(figures.score, places=places))
-    panels = [
-        _sweep_rows(
-            study, sweep, dressed[(dressed["noise"] == noise) & (dressed["level"] == n)], values
-        )
-        for noise, n in levels
-    ]
-    domain = y_domain(pd.concat(panels))
-    titles = (f"{study.plan.condition_label(*level)}, by {sweep.parameter}" for level in levels)
-    return [
-        line_chart(panel, Axes(sweep.parameter, y_title, values, title, y_domain=domain))
-        for panel, title in zip(panels, titles, strict=True)
-    ]
-
-
-def mean_points(frame: pd.DataFrame) -> pd.DataFrame:
-    """Like `curve_points`, without intervals."""
-    return row_means(frame).rename("value").reset_index()
-
-
-def _sweep_rows(
-    study: Study, sweep: Sweep, dressed: pd.DataFrame, values: list[float]
-) -> pd.DataFrame:
-    found = {row["series"]: row for row in dressed.to_dict("records")}
-    # A line has the look of its middle member.
-    line_looks = [looks(study)[list(line)[len(line) // 2]] for line in sweep.lines.values()]
-    rows = [
-        found[spec] | {"series": label, "label": label, "x": value} | line_look._asdict()
-        for (label, line), line_look in zip(sweep.lines.items(), line_looks, strict=True)
-        for spec, value in line.items()
-        if spec in found
-    ]
-    level_line = {"shape": "", "stroke": DASHED, "low": None, "high": None}
-    rows += [
-        found[spec] | level_line | {"x": value}
-        for spec in sweep.baselines
-        if spec in found
-        for value in (values[0], values[-1])
-    ]
-    weight = BANDED if len(sweep.lines) <= MOST_BANDS else STRONG
-    return pd.DataFrame(rows, columns=dressed.columns).assign(weight=weight)
-
-
-def _pins(study: Study, drawn: pd.DataFrame, placement: Placement) -> pd.DataFrame:
-    """A variant's points, moved to where its rate of errors lies on a simulated curve."""
-    own = drawn[(drawn["noise"] == placement.variant) & (drawn["weight"] >= STRONG)]
-    name = f"{study.plan.noise(placement.variant).label}, {placement.rate:.1%}"
-    x = study.plan.level_label(*placement.below)
-    return own.assign(x=x, onward=placement.onward, note=name)
-
-
-def _dressed(
-    study: Study, points: pd.DataFrame, write: Callable[[float], str], remark: str = ""
-) -> pd.DataFrame:
-    absent = {"low": float("nan"), "high": float("nan"), "note": ""}
-    rows = []
-    for point in points.to_dict("records"):
-        row, spec = absent | point, point["system"]
-        label, place = study.labels.get(spec, spec), (row["noise"], row["level"])
-        tip = f"{label}, {study.plan.condition_label(*place)}: {write(row['value'])}"
-        if remark:
-            tip += f" ({remark})"
-        elif pd.notna(row["low"]):
-            tip += f" ({write(row['low'])} to {write(row['high'])}, {row['topics']:,.0f} topics)"
-        named = {"series": spec, "label": label, "x": study.plan.level_label(*place), "tip": tip}
-        rows.append(row | named | looks(study)[spec]._asdict())
-    columns = ["series", "label", "x", "tip", "noise", "level", "value", *absent, *Look._fields]
-    return pd.DataFrame(rows, columns=columns)
+def _under(rows: pd.DataFrame, noises: Sequence[str]) -> pd.DataFrame:
+    """Those of the original, and of these noises."""
+    return rows[rows["noise"].isin([ORIGINAL, *noises])]

@@ -6,21 +6,19 @@ from typing import Any
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
+from sumcurve.pages.blocks import SELECTION
 from sumcurve.pages.charts.palette import CHAINED, DASHED, DOTTED, GREY, SOLID
 
-SELECTION = "point"
 FONT_SIZE = 16
 LABEL_OFFSET = 34
 FAINT, NAMED, STRONG, BANDED = range(4)
-"""A line's weight: thin, also labelled, thick with markers, also with its band."""
+"""A line's weight: in the background; chosen, with markers and a label; thick; with its band."""
 
 _DASHES = {SOLID: [1, 0], DASHED: [7, 4], DOTTED: [2, 3], CHAINED: [11, 3, 2, 3]}
-_CLICKED = ["series", "noise", "level"]
 _POINTED, _HELD = "pointed", "held"
 _IN_FRONT = {"or": [{"param": name, "empty": False} for name in (_POINTED, _HELD)]}
 # An empty selection holds every line.
 _AT_REST = {"and": [{"param": name} for name in (_POINTED, _HELD)]}
-_STEP = "(scale('x', domain('x')[1]) - scale('x', domain('x')[0]))"
 
 
 @cache
@@ -34,9 +32,15 @@ def marks(tables: tuple[str, ...], clickable: bool) -> dict[str, Any]:
 
 def with_data(mark: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any]:
     """Only what the mark reads is sent, since the browser's time grows with it."""
-    read = {"x", "weight", "onward", *(each.get("field") for each in mark["encoding"].values())}
+    read = {
+        "x",
+        "weight",
+        "is_real",
+        "row",
+        *(each.get("field") for each in mark["encoding"].values()),
+    }
     if "tip" in read:
-        read.update(_CLICKED)
+        read.add("link")
     values = [{name: value for name, value in row.items() if name in read} for row in rows]
     return mark | {"data": {"values": values}}
 
@@ -46,15 +50,13 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
     dashes = alt.Scale(domain=list(_DASHES), range=list(_DASHES.values()))
     stroke = alt.StrokeDash("stroke:N", scale=dashes, legend=None)
     marker = y, alt.Shape("shape:N", scale=None), alt.Tooltip("tip:N"), alt.Description("tip:N")
-    name, fade = (
-        (alt.Text("label:N"), alt.Tooltip("label:N")),
-        {"opacity": _by_focus(1, 1, 1, 0.35)},
-    )
+    name = alt.Text("label:N"), alt.Tooltip("label:N")
+    fade = {"opacity": _by_focus(front=1, strong=1, named=1, faint=1, behind=0.35)}
     bold = {"fontSize": FONT_SIZE + 1, "fontWeight": 600}
-    onward = {"xOffset": {"expr": f"datum.onward * {_STEP}"}}
 
     lines = _layer("lines", "line", y, stroke).encode(
-        opacity=_by_focus(1, 1, 0.35, 0.2), strokeWidth=_by_focus(5, 3.5, 1.5, 1.5)
+        opacity=_by_focus(front=1, strong=1, named=1, faint=0.3, behind=0.2),
+        strokeWidth=_by_focus(front=5, strong=3.5, named=2.25, faint=1.5, behind=1.5),
     )
     # A thin line is hard to hit, so an unseen wide one lies on it.
     handles = _layer("handles", "line", y, strokeWidth=14, opacity=0, aria=False, cursor="pointer")
@@ -64,13 +66,18 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
     )
     cursor = "pointer" if clickable else "default"
     markers = _layer("markers", "point", *marker, filled=True, cursor=cursor).encode(
-        opacity=_by_focus(1, 1, 0, 0, strong_behind=0.2), size=alt.value(150)
+        alt.Stroke("colour:N", scale=None),
+        opacity=_by_focus(front=1, strong=1, named=1, faint=0, behind=0, chosen_behind=0.2),
+        size=_by_test(("datum.is_real", 260), (f"datum.weight >= {STRONG}", 150), otherwise=70),
+        fillOpacity=_by_test(("datum.is_real", 0.15), otherwise=1),
+        strokeWidth=_by_test(("datum.is_real", 3), otherwise=0),
     )
     if clickable:
         markers = markers.add_params(
-            alt.selection_point(SELECTION, fields=_CLICKED, on="symbol:click")
+            alt.selection_point(SELECTION, fields=["link"], on="symbol:click")
         )
     leader = y, alt.X2("x"), alt.Y2("placed")
+    above = {"expr": "-12 - 20 * datum.row"}
     at_label = alt.Y("placed:Q")
     return {
         "bands": [_only(_layer("bands", "area", *band, opacity=0.14, clip=True), BANDED)],
@@ -84,11 +91,8 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
         "notes": [
             _only(_layer("notes", "text", y, alt.Text("note:N"), dy=-15, fontSize=14), NAMED)
         ],
-        "remarks": [_layer("remarks", "text", y, alt.Text("note:N"), dy=-12, **bold, **onward)],
-        "rules": [_layer("rules", "rule", *band, stroke=GREY, strokeDash=[2, 4], **onward)],
-        "pins": [
-            _layer("pins", "point", *marker, size=260, strokeWidth=3, **onward).encode(**fade)
-        ],
+        "remarks": [_layer("remarks", "text", y, alt.Text("note:N"), dy=above, **bold)],
+        "rules": [_layer("rules", "rule", *band, stroke=GREY, strokeDash=[2, 4])],
         "markers": [markers],
         "labels": [
             _layer("labels", "rule", *leader, xOffset=9, x2Offset=LABEL_OFFSET - 4).encode(**fade),
@@ -117,16 +121,28 @@ def _only(layer: Any, weight: int) -> Any:
 
 
 def _by_focus(
-    front: float, strong: float, thin: float, behind: float, strong_behind: float | None = None
+    *,
+    front: float,
+    strong: float,
+    named: float,
+    faint: float,
+    behind: float,
+    chosen_behind: float | None = None,
 ) -> dict[str, Any]:
-    is_strong = f"datum.weight >= {STRONG}"
-    cases = [
+    """A value for the line that is pointed at, by weight while none is, and for those behind it."""
+    is_strong, is_named = f"datum.weight >= {STRONG}", f"datum.weight >= {NAMED}"
+    return _by_test(
         (_IN_FRONT, front),
         ({"and": [_AT_REST, is_strong]}, strong),
-        (_AT_REST, thin),
-        (is_strong, strong_behind or behind),
-    ]
-    return {"condition": [{"test": test, "value": value} for test, value in cases], "value": behind}
+        ({"and": [_AT_REST, is_named]}, named),
+        (_AT_REST, faint),
+        (is_named, chosen_behind or behind),
+        otherwise=behind,
+    )
+
+
+def _by_test(*cases: tuple[object, float], otherwise: float) -> dict[str, Any]:
+    return {"condition": [{"test": test, "value": v} for test, v in cases], "value": otherwise}
 
 
 def _is(kind: str) -> str:

@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sumcurve.library.results.study import Study
+from sumcurve.pages.blocks import Span, system_name
 from summarizers import colours
 from summarizers.colours import GREY
 from summarizers.filters import DEDUPE, DENOISE
@@ -25,7 +26,7 @@ _TWIN_STROKES = {DENOISE.name: CHAINED, DEDUPE.name: DOTTED}
 _FILTER = re.compile(f":({'|'.join(_TWIN_STROKES)})=true", re.IGNORECASE)
 _NUMBER_SETTING = re.compile(r":\w+=[\d.]+(?=:|$)")
 # No built-in system has one of these colours, or a star. Each differs clearly from the next.
-_OWN_COLOURS = ("#B43CC6", "#259A00", "#EA0C00", "#5585F0", "#F03CAE")
+_OWN_COLOURS = ("#F03CAE", "#5585F0", "#EA0C00", "#B43CC6", "#259A00")
 _SPARE_COLOURS = (
     colours.GOLD, colours.TEAL, colours.BROWN, colours.VIOLET, colours.OLIVE, colours.VERMILION,
     colours.STEEL, colours.GREEN, colours.ROSE, colours.BLUE, colours.PINK, colours.MOSS,
@@ -48,15 +49,19 @@ def looks(study: Study) -> dict[str, Look]:
     return looks_of(tuple(study.labels))
 
 
+def named(study: Study, system: str) -> Span:
+    """The system's label, with a dot of its colour."""
+    return system_name(study.labels[system], looks(study)[system].colour, hover=system)
+
+
 def side_looks(sides: Sequence[tuple[Study, str]]) -> list[Look]:
     """For systems of several runs. A later side gives way to an earlier one that looks the same."""
-    found: list[Look] = []
     own = [looks(study)[system] for study, system in sides]
-    for number, look in enumerate(own):
-        earlier = zip(sides, found, strict=False)
-        if any(study.run.id != sides[number][0].run.id and other.colour == look.colour
-               for (study, _), other in earlier):  # fmt: skip
-            colour = _free_colour(look.colour, {each.colour for each in (*own, *found)})
+    found: list[Look] = []
+    run_of_colour: dict[str, int] = {}
+    for number, ((study, _), look) in enumerate(zip(sides, own, strict=True)):
+        if run_of_colour.setdefault(look.colour, study.run.id) != study.run.id:
+            colour = _free_colour({each.colour for each in (*own, *found)})
             look = Look(colour, _next_shape(look.shape, number), look.stroke)
         found.append(look)
     return found
@@ -95,7 +100,7 @@ def _family_colours(families: Iterable[str]) -> dict[str, str]:
     given: dict[str, str] = {}
     for name, colour in wanted.items():
         if name not in SYSTEMS and colour in given.values():
-            colour = _free_colour(colour, {*wanted.values(), *given.values()})
+            colour = _free_colour({*wanted.values(), *given.values()})
         given[name] = colour
     return given
 
@@ -107,7 +112,7 @@ def _hashed(name: str) -> str:
     return _OWN_COLOURS[number % len(_OWN_COLOURS)]
 
 
-def _free_colour(wanted: str, taken: Collection[str]) -> str:
+def _free_colour(taken: Collection[str]) -> str:
     """The colour that is least like any that is taken."""
 
     def distance(a: str, b: str) -> int:
@@ -116,7 +121,7 @@ def _free_colour(wanted: str, taken: Collection[str]) -> str:
 
     return max(
         (*_OWN_COLOURS, *_SPARE_COLOURS),
-        key=lambda colour: min(distance(colour, other) for other in (wanted, *taken)),
+        key=lambda colour: min(distance(colour, other) for other in taken),
     )
 
 

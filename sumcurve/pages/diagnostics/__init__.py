@@ -1,0 +1,71 @@
+"""Diagnostics: why? What each system loses to the noise, what caused it, and what mends it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sumcurve.analysis.compare import CLEAN
+from sumcurve.library.library import Library
+from sumcurve.pages import run_facts
+from sumcurve.pages.blocks import Block, Caption, Notice, Slot
+from sumcurve.pages.charts.curve_charts import first_systems
+from sumcurve.pages.comparison.slices import filter_notice
+from sumcurve.pages.diagnostics import tables
+from sumcurve.pages.diagnostics.charts import cause_charts
+from sumcurve.pages.diagnostics.facts import lost_facts
+from sumcurve.pages.diagnostics.losses import loss_section, score_splits
+from sumcurve.pages.overview.results import Results, choose_results
+from sumcurve.pages.overview.sweeps import sweep_section
+from sumcurve.pages.query import RunQuery, level_key
+from sumcurve.pages.selection import choose_level, choose_selection, scope_of
+from sumcurve.pages.view import Choices, View
+
+
+class Query(RunQuery):
+    page_name = "diagnostics"
+    anchors = (*RunQuery.anchors, "noise")
+
+    noise: str | None = None
+    level: str | None = None
+    """One of the noise's levels, or the original."""
+    lines: tuple[str, ...] | None = None
+    sweep: str | None = None
+
+
+def build(library: Library, query: Query) -> View[Query]:
+    choices = Choices(query)
+    results = choose_results(library, choices, choose_selection(library, choices), offers_all=False)
+    study = results.study
+    levels = [level for level in study.levels if level[0] in (CLEAN[0], results.noise)]
+    results = replace(results, level=choose_level(choices, "level", study, levels))
+    choices.options["level"] = {level_key(*n): study.plan.level_label(*n) for n in levels}
+    condition = study.plan.condition_label(*results.level)
+    title = f"Diagnostics of {study.run.name}, {condition}, {results.chosen.title}"
+    return choices.view(title, _blocks(results, choices), scope_of([study]), runs=[study.run.id])
+
+
+def _blocks(results: Results, choices: Choices[Query]) -> Iterator[Block]:
+    library, study = results.library, results.study
+    yield from filter_notice(study)
+    if results.figures("scored")["scored"].empty:
+        yield Notice("No summary has been made yet.")
+        return
+    yield from results.cached("losses", lambda: list(loss_section(results)))
+    yield from results.cached("answers", lambda: [*tables.answers(results), *lost_facts(results)])
+    first = first_systems(study, results.ranked, results.ranked[-1:])
+    lines = choices.several("lines", study.labels, first, noun="system")
+    key = "cause charts", results.noise, lines
+    yield from library.cached(study, key, lambda: list(cause_charts(results, lines)))
+    yield Slot("lines")
+    yield from results.cached("tables", lambda: list(_tables(results)))
+    yield from sweep_section(results, choices)
+    yield from run_facts.remarks(library, study)
+    yield Caption(run_facts.about_metric(results.chosen))
+    yield run_facts.footer(library, study)
+
+
+def _tables(results: Results) -> Iterator[Block]:
+    yield from tables.changed_words(results)
+    yield from score_splits(results)
+    yield from tables.denoise_hits(results)
+    yield from tables.what_the_noise_did(results)
+    yield from tables.traits(results)

@@ -1,0 +1,245 @@
+"""What each system loses to the noise, the main cause, and what a filter won back."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sumcurve.analysis import diagnostics, figures
+from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.frames import Level, at
+from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.recovery import Recovery, loss_of, recoveries
+from sumcurve.analysis.sides import Side
+from sumcurve.analysis.statistics import TIE
+from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
+from sumcurve.pages import run_facts
+from sumcurve.pages.blocks import Block, Caption, Cell, Heading, Notice, Sentence, Table, Text
+from sumcurve.pages.charts.palette import named
+from sumcurve.pages.overview.findings import share_won_back, won_back
+from sumcurve.pages.overview.results import Results
+from sumcurve.summary import Outcome
+from summarizers.filters import FILTERS
+
+_WORD_CAUSES = {
+    "shuffled": "the shuffle put other sentences first",
+    "repeated": "it repeats itself",
+    "injected": "it takes in injected text",
+}
+_NO_SUMMARY = (Outcome.EMPTY, Outcome.REFUSED, Outcome.MALFORMED)
+_KEY = (
+    "A cause is named if it accounts for over half of the loss, or else of the words that changed."
+)
+
+
+def loss_section(results: Results) -> Iterator[Block]:
+    study, metric, level = results.study, results.chosen.metric, results.level
+    if level == CLEAN:
+        return
+    comparison = results.comparison
+    losses = {side: loss_of(comparison, side, metric.name, [level]) for side in comparison.sides}
+    ranked = sorted((s for s in losses if losses[s].topics), key=lambda s: losses[s].gains.mean())
+    if not ranked:
+        yield run_facts.no_scores(results.chosen)
+        return
+    causes = _Causes(results)
+    sure = {
+        s: causes.main(s.system, losses[s]) for s in ranked if losses[s].verdict is Verdict.WORSE
+    }
+    yield _headline(results, ranked, losses, sure)
+    yield from (finding.sentence for finding in won_back(comparison, metric.name, [level]))
+    filters = {name: recoveries(comparison, metric.name, [level], name) for name in FILTERS}
+    filters = {name: by_side for name, by_side in filters.items() if by_side}
+    places, rows = comparison.places(metric.name), []
+    for side in ranked:
+        gap, link = losses[side], run_facts.topics_link(results.query, side.system, CLEAN, level)
+        change = figures.signed(gap.difference, places)
+        rows.append([
+            named(study, side.system),
+            f"{figures.score(gap.mean_b, places)} → {figures.score(gap.mean_a, places)}",
+            Cell(change, hover=figures.evidence(gap, places), link=link),
+            sure.get(side, "a sure gain" if gap.is_significant else "no sure loss"),
+            *(_won_back_cell(by_side, side, places) for by_side in filters.values()),
+        ])  # fmt: skip
+    title = results.chosen.metric.title(results.chosen.statistic)
+    header = ["System", title, "Change", "Main cause", *(f"Won back by {name}" for name in filters)]
+    yield Table(header, rows, caption=_KEY if sure else "", is_prose=True)
+    if "changes" not in study.plan.all_metrics:
+        yield _no_record(results)
+
+
+def score_splits(results: Results) -> Iterator[Block]:
+    """Where a noise does two things at once, what each of them costs."""
+    study, chosen, noise = results.study, results.chosen, results.noise
+    levels = [level for level in study.levels[1:] if level[0] == noise]
+    if garbled := {n: split for n in levels if (split := _garbling(results, n)) is not None}:
+        title, parts, splits = "A bad choice, or a garbled one?", ("choice", "garbling"), garbled
+        key = (
+            "Choice is what remains when the chosen sentences get their words back; "
+            "garbling is the rest. Written summaries cannot be split so."
+        )
+    elif diagnostics.adds_and_shuffles(study, noise):
+        title, parts = "The shuffle, or the added text?", ("shuffle", "added text")
+        if (alone := diagnostics.shuffle_alone(study, noise)) is None:
+            hint = "This noise also shuffles. Add its level 1, which does only that, to tell."
+            yield from (Heading(title), Caption(hint))
+            return
+        splits = {n: split for n in levels if (split := _shuffling(results, n)) is not None}
+        key = (
+            f"This noise also shuffles each document. {study.plan.condition_label(*alone)} does "
+            "only that, and gives the first part; the rest comes with the added text."
+        )
+    else:
+        return
+    if not splits:
+        return
+    places = figures.places_for(chosen.metric, chosen.scores)
+    whole = pd.concat([s.assign(both=s["first"] + s["rest"]) for s in splits.values()], axis=1)
+    rows = [
+        [named(study, system), *(figures.signed(change, places) for change in changes)]
+        for system, *changes in whole.dropna(how="all").itertuples()
+    ]
+    about = (
+        f"The change in {chosen.metric.title(chosen.statistic)} from the original, in two parts."
+    )
+    groups = [("", 1), *((study.plan.level_label(*level), 3) for level in splits)]
+    header = ["System", *(part for _ in splits for part in (*parts, "both"))]
+    yield Table(header, rows, title, f"{about} {key}", groups)
+
+
+class _Causes:
+    """Looks for what explains a loss: first in the score, and then in the words that changed."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+
+    def main(self, system: str, loss: Gap) -> str:
+        def is_most(part: float) -> bool:
+            return part / loss.difference > 0.5
+
+        if outcome := self._missing_summaries(system, loss):
+            return f"more of its answers are {outcome}"
+        if self._misheard is not None and is_most(self._misheard[system]):
+            return "it copies misheard names and numbers"
+        if self._garbling is not None and is_most(self._garbling["rest"][system]):
+            return "the sentences that it chose are garbled"
+        if self._shuffling is not None and is_most(self._shuffling["first"][system]):
+            return "it depends on the order of the sentences"
+        seen = self._seen.loc[system]
+        if seen["noisy"] < seen["clean"] / 2:
+            return f"it sees only {figures.part(seen['noisy'])} of the input"
+        return self._changed_words(system)
+
+    def _missing_summaries(self, system: str, loss: Gap) -> str:
+        """The most frequent kind, if the topics that newly lack a summary hold most of the loss."""
+        results = self._results
+        frames = run_facts.outcomes_by_topic(results.library, results.study)
+        noisy, clean = (
+            np.nan_to_num(
+                [at(frames[name], [system], *level).to_numpy()[0] for name in _NO_SUMMARY]
+            )
+            for level in (results.level, CLEAN)
+        )
+        is_new = (noisy.any(axis=0) & ~clean.any(axis=0))[loss.has_both]
+        if loss.gains[is_new].sum() > loss.gains.sum() / 2:
+            return ""
+        return _NO_SUMMARY[int(noisy.sum(axis=1).argmax())]
+
+    def _changed_words(self, system: str) -> str:
+        if self._changes.empty or not self._changes[CHANGED][system] > TIE:
+            return "not known"
+        shares = self._changes.loc[system]
+        part = max(PARTS, key=shares.__getitem__)
+        if part in _WORD_CAUSES and shares[part] > shares[CHANGED] / 2:
+            return _WORD_CAUSES[part]
+        return f"{figures.part(shares[CHANGED])} of its words are different ones"
+
+    @cached_property
+    def _changes(self) -> pd.DataFrame:
+        results = self._results
+        return diagnostics.means_at(results.study, results.statistics("changes"), results.level)
+
+    @cached_property
+    def _misheard(self) -> pd.Series | None:
+        results, metric = self._results, self._results.chosen.metric
+        if "misheard" not in metric.statistics or results.chosen.statistic == "invented":
+            return None
+        scores = {"misheard": results.library.scores(results.study, metric.name, "misheard")}
+        return diagnostics.means_at(results.study, scores, results.level)["misheard"]
+
+    @cached_property
+    def _garbling(self) -> pd.DataFrame | None:
+        return _garbling(self._results, self._results.level)
+
+    @cached_property
+    def _shuffling(self) -> pd.DataFrame | None:
+        return _shuffling(self._results, self._results.level)
+
+    @cached_property
+    def _seen(self) -> pd.DataFrame:
+        results, frames = self._results, self._results.figures("seen")
+        levels = {"clean": CLEAN, "noisy": results.level}
+        means = {
+            n: diagnostics.means_at(results.study, frames, at)["seen"] for n, at in levels.items()
+        }
+        return pd.DataFrame(means)
+
+
+def _garbling(results: Results, level: Level) -> pd.DataFrame | None:
+    """The change split at the score that the chosen sentences have without their word errors."""
+    study, chosen = results.study, results.chosen
+
+    def read() -> pd.DataFrame:
+        return study.scores(results.library.db, chosen.metric.name, chosen.statistic, restored=True)
+
+    halfway = at(results.cached("restored", read), list(study.labels), *level)
+    if np.isnan(halfway.to_numpy()).all():
+        return None
+    return diagnostics.split_change(study, chosen.scores, level, halfway)
+
+
+def _shuffling(results: Results, level: Level) -> pd.DataFrame | None:
+    """The change split at the score under the shuffle alone."""
+    study, scores = results.study, results.chosen.scores
+    if not diagnostics.adds_and_shuffles(study, level[0]):
+        return None
+    if (alone := diagnostics.shuffle_alone(study, level[0])) in (None, level):
+        return None
+    return diagnostics.split_change(study, scores, level, at(scores, list(study.labels), *alone))
+
+
+def _headline(
+    results: Results, ranked: list[Side], losses: dict[Side, Gap], causes: dict[Side, str]
+) -> Sentence:
+    """Random changes with any input, and nobody can choose an oracle, so others come first."""
+    study, chosen = results.study, results.chosen
+    opening, title = run_facts.opening(study, results.level), chosen.metric.title(chosen.statistic)
+    losers = [side for side in ranked if side in causes]
+    losers.sort(key=lambda side: side.is_oracle or study.kinds[side.system] == "random")
+    if not losers:
+        return Sentence(f"{opening}, we cannot tell that any system does worse on {title}.")
+    side, places = losers[0], results.comparison.places(chosen.metric.name)
+    before, after = (figures.score(n, places) for n in (losses[side].mean_b, losses[side].mean_a))
+    verb = "loses most" if side == ranked[0] and len(ranked) > 1 else "loses"
+    cause = "" if causes[side] == "not known" else f": {causes[side]}"
+    text = [f"{opening}, ", named(study, side.system), f" {verb} on {title} ({before} → {after})"]
+    return Sentence([text, cause, "."], figures.evidence(losses[side], places))
+
+
+def _won_back_cell(by_side: dict[Side, Recovery | None], side: Side, places: int) -> Cell | Text:
+    if (recovery := by_side.get(side)) is None:
+        return figures.MISSING if side in by_side else ""
+    share = share_won_back(recovery)
+    text = share if recovery.gain.is_significant else f"cannot tell ({share})"
+    return Cell(text, hover=figures.evidence(recovery.gain, places))
+
+
+def _no_record(results: Results) -> Notice:
+    run = results.study.run
+    remedy = f"To add one, which calls no system: sumcurve score {run.id}"
+    if run.bundle:
+        remedy = "It was loaded from a bundle, so one can be added only where it was run."
+    return Notice(
+        f"This run was stored without a record of which words the noise changed. {remedy}"
+    )

@@ -1,0 +1,168 @@
+"""The Overview's curves, with the sentences that say what they show."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.lengths import Spread, length_spread
+from sumcurve.analysis.published import SOURCE, published_points
+from sumcurve.analysis.table import ALL_NOISES
+from sumcurve.noise.registry import ORIGINAL
+from sumcurve.pages import run_facts
+from sumcurve.pages.blocks import (
+    Block,
+    Caption,
+    Chart,
+    Columns,
+    Notice,
+    Sentence,
+    Slot,
+    Span,
+    joined,
+)
+from sumcurve.pages.charts.curve_charts import (
+    Curves,
+    first_systems,
+    line_weights,
+    note_failures,
+    note_unscored,
+)  # fmt: skip
+from sumcurve.pages.overview.counts import inventions
+from sumcurve.pages.overview.findings import Finding, predictions, verdict, won_back
+from sumcurve.pages.overview.query import Query
+from sumcurve.pages.overview.results import Results
+from sumcurve.pages.overview.table import beside_published
+from sumcurve.pages.view import Choices
+
+REAL = "real-errors"
+_HEIGHT = 400
+_SWITCH = {False: "Off", True: "On"}
+
+
+def curve_section(results: Results, choices: Choices[Query]) -> Iterator[Block]:
+    """Settles `lines`, and offers the switches that would change something."""
+    study, chosen = results.study, results.chosen
+    values = chosen.scores.to_numpy()
+    if np.nanmin(values) == np.nanmax(values) == 0:
+        yield Sentence(f"{chosen.metric.title(chosen.statistic)} is 0 throughout.", is_minor=True)
+        yield Caption(run_facts.about_metric(chosen))
+        return
+    findings = results.cached("findings", lambda: _findings(results))
+    mentioned = [side.system for finding in findings for side in finding.sides]
+    first = first_systems(study, results.ranked, mentioned)
+    lines = choices.several("lines", study.labels, first, noun="system")
+    theirs = published_points(study, chosen.metric.name, chosen.statistic)
+    has_share = chosen.metric.higher_is_better and chosen.metric.lowest == 0
+    retained = _offer(choices, "retained", has_share and results.noise != ORIGINAL)
+    published = _offer(choices, "published", len(theirs) > 0 and not retained)
+    alone = _offer(choices, "alone", len(lines) < len(study.labels))
+
+    def make() -> list[Chart]:
+        # The bands go to the two that the last word on the best compares.
+        leaders = [each.sides for each in findings[: len(results.table.ends)] if each.sides]
+        banded = [side.system for side in leaders[-1]] if leaders else []
+        overlay = theirs[theirs["system"].isin(lines)] if published else None
+        weights = line_weights(lines, first, banded)
+        return _charts(results, _curves(results, weights, retained, alone, overlay))
+
+    main, *others = results.cached(("charts", lines, retained, published, alone), make)
+    said = [finding.sentence for finding in findings]
+    beside = [Slot("switches"), *said, Caption(run_facts.about_metric(chosen))]
+    yield Columns([[main], beside], widths=(2, 1))
+    yield Slot("lines")
+    yield from _length_warning(results, choices.query)
+    if published:
+        yield beside_published(study, results.points(), theirs)
+    for start in range(0, len(others), 2):
+        yield Columns([[chart] for chart in others[start : start + 2]])
+
+
+def _offer(choices: Choices[Query], name: str, is_offered: bool) -> bool:
+    if is_offered:
+        return choices.one(name, _SWITCH)
+    choices.settle(**{name: False})
+    return False
+
+
+def _findings(results: Results) -> list[Finding]:
+    table = results.table
+    return [
+        *verdict(table),
+        *inventions(results),
+        *won_back(results.comparison, table.metric.name, table.worst.levels),
+        *predictions(table, results.rates),
+    ]
+
+
+def _curves(
+    results: Results,
+    weights: dict[str, int],
+    retained: bool,
+    alone: bool,
+    published: pd.DataFrame | None,
+) -> Curves:
+    study, table, cells = results.study, results.table, results.figures("scored", "failed")
+    points = note_failures(results.points(retained), cells["failed"])
+    if study.run.is_finished and not retained:
+        points = note_unscored(points, cells["scored"])
+    title = table.title if table.metric.higher_is_better else f"{table.title} (lower is better)"
+    return Curves(
+        study,
+        points[points["system"].isin(weights)] if alone else points,
+        f"Share of the original {title}" if retained else title,
+        weights,
+        write=figures.percent if retained else partial(figures.score, places=table.places),
+        y_format=".0%" if retained else "f",
+        published=published,
+        link=lambda system, level: run_facts.topics_link(results.query, system, CLEAN, level),
+        height=_HEIGHT,
+    )
+
+
+def _charts(results: Results, curves: Curves) -> list[Chart]:
+    """The headline's first. The variants, and the simulated noise beside them, share one."""
+    study, rates = results.study, results.rates
+    simulated = rates.curve(results.noise) if rates.variants else None
+    key = ["A band is a line's 95% interval. Click a marker for its topics."]
+    if study.oracles & curves.weights.keys():
+        key.append("The oracle, Optimal, sees the references and shows a ceiling.")
+    if curves.published is not None:
+        key.append(f"Hollow markers on thin dashes are as published by {SOURCE}.")
+    noises = [noise.name for noise in study.plan.noises] or [ORIGINAL]
+    names = {n: REAL if n in (*rates.variants, simulated) else n for n in noises}
+    headline = names[results.level[0] if results.noise == ALL_NOISES else results.noise]
+    charts = []
+    for name in dict.fromkeys([headline, *names.values()]):
+        if name == REAL:
+            spec = curves.by_error_rate(rates, simulated)
+            about = "Large hollow markers are real versions of the same topics."
+        else:
+            spec, about = curves.by_level(name), run_facts.about_noise(study, name)
+        charts.append(Chart(spec, name, joined([about, *key] if name == headline else [about])))
+    return charts
+
+
+def _length_warning(results: Results, query: Query) -> Iterator[Block]:
+    study, metric, statistic = results.study, results.chosen.metric, results.chosen.statistic
+
+    def find() -> Spread | None:
+        return length_spread(results.table, results.figures("scored_words")["scored_words"])
+
+    if not (spread := results.cached("lengths", find)):
+        return
+    text = (
+        f"Summary lengths differ by over {spread.tolerance:.0%} "
+        f"({study.plan.condition_label(*spread.level)}): {study.labels[spread.longest]} has "
+        f"{spread.most:.0f} words where {study.labels[spread.shortest]} has {spread.fewest:.0f}. "
+    )
+    if metric.length_bias and statistic == metric.length_bias[0]:
+        biased, fairer = map(metric.statistic_label, metric.length_bias)
+        remedy = Span(f"Show {fairer}", link=query.link(statistic=metric.length_bias[1]))
+        effect = f"{biased.capitalize()} favours the longer; {fairer} less so. "
+        yield Notice([text, effect, remedy], "warning")
+    else:
+        yield Notice([text, "That alone may move this score."], "warning")

@@ -1,0 +1,94 @@
+"""One topic: the summaries in a row, beside the source and the references."""
+
+from collections.abc import Iterator, Sequence
+
+from sumcurve.pages.blocks import Card, Cards, Paragraph, Passage, Span, Strip, Text, Tone, walk
+from sumcurve.pages.selection import Selection
+from sumcurve.pages.topic.card import SummaryCard
+from sumcurve.pages.topic.columns import SummaryColumn
+from sumcurve.pages.topic.marked_text import BUDGET_ENDS, mark_sample, stems
+from sumcurve.pages.topic.query import Query
+from sumcurve.pages.topic.source import source_card
+from sumcurve.pages.topic.tags import ORIGINS, column_tags, explained
+
+_STATISTICS = {
+    "invented": "in neither the clean source nor the input",
+    "misheard": "taken from the noisy input",
+}
+
+
+def sheet(columns: Sequence[SummaryColumn], chosen: Selection, query: Query) -> Cards:
+    summaries = [column.result for column in columns if column.result.sentences]
+    vocabularies = [stems(result.sentences, result.language) for result in summaries]
+    shared = set.intersection(*vocabularies) if len(vocabularies) > 1 else None
+    cards = [
+        SummaryCard(column, number, tags, shared, chosen, query)
+        for number, (column, tags) in enumerate(zip(columns, column_tags(columns), strict=True), 1)
+    ]
+    source, sentence = _clicked(columns, query.sentence) or (_first_source(columns), None)
+    beside = [source_card(source, sentence)] if source.result.passages else []
+    topics = [column.case.topic for column in columns if column.case]
+    if topics and (references := topics[0].references):
+        title = "Reference" if len(references) == 1 else "References"
+        beside.append(Card(title, [Paragraph(text) for text in references]))
+    blocks = [card.block for card in cards]
+    return Cards(blocks, beside, list(_key(cards, source, Cards(blocks, beside), chosen)))
+
+
+def _clicked(columns: Sequence[SummaryColumn], key: str | None) -> tuple[SummaryColumn, int] | None:
+    sentences = {
+        f"{number}-{sentence + 1}": (column, sentence)
+        for number, column in enumerate(columns, 1)
+        for sentence in range(len(column.result.sentences))
+    }
+    return sentences.get(key or "")
+
+
+def _first_source(columns: Sequence[SummaryColumn]) -> SummaryColumn:
+    """The noisiest input, and if a system dropped some of it, as that one had it."""
+    present = [column for column in columns if column.result.passages] or columns
+    noisiest = [column for column in present if column.series.level == present[-1].series.level]
+    return next((column for column in noisiest if column.result.dropped), noisiest[0])
+
+
+def _key(
+    cards: Sequence[SummaryCard], source: SummaryColumn, drawn: Cards, chosen: Selection
+) -> Iterator[Text]:
+    """Only the marks that are in use."""
+    blocks = list(walk([drawn]))
+    used = {span.tone for b in blocks if isinstance(b, Passage) for span in _spans(b.text)}
+    if Tone.DIFFERENT in used:
+        others = "the other summary lacks" if len(cards) == 2 else "another summary lacks"
+        yield [Span("Words", Tone.DIFFERENT), f" that {others}"]
+    if used & {Tone.WORD_MATCH, Tone.PAIR_MATCH}:
+        word, pair = Span("A word", Tone.WORD_MATCH), Span("a pair", Tone.PAIR_MATCH)
+        yield [word, " or ", pair, " that a reference has"]
+    if Tone.CUT in used:
+        yield [BUDGET_ENDS, " What follows earns no credit, but its errors count"]
+    if Tone.WRONG in used:
+        made = Span("what the noise made of it", Tone.WRONG)
+        yield [Span("The original word", Tone.STRUCK), " and ", made]
+    marks = dict.fromkeys((m.statistic, text) for card in cards for text, m in card.word_marks)
+    for statistic, meaning in marks:
+        yield [
+            mark_sample(statistic, statistic or "Boxed"),
+            " ",
+            _STATISTICS.get(statistic, meaning),
+        ]
+    origins = dict.fromkeys(passage.origin for passage in source.result.passages)
+    tags = [tag for card in cards for sentence in card.tags for tag in sentence]
+    yield from explained([*tags, *(ORIGINS[each] for each in origins if each in ORIGINS)])
+    if any(isinstance(block, Strip) for block in blocks):
+        yield "The strip is the input, coloured where it was used; click a sentence to see where"
+    if source.case and source.series.seeds > 1:
+        yield f"This is seed {source.case.condition.seed}, one draw of the noise"
+    yield f"The number beside each name is {chosen.metric.title(chosen.statistic)}"
+
+
+def _spans(text: Text) -> Iterator[Span]:
+    if isinstance(text, Span):
+        yield text
+        yield from _spans(text.text)
+    elif not isinstance(text, str):
+        for part in text:
+            yield from _spans(part)

@@ -1,1 +1,0 @@
-"""Curves as Vega-Lite, and charts as image files."""

@@ -1,1 +1,0 @@
-"""The Diagnostics page and its pins: why the summaries changed."""
