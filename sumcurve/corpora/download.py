@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -69,20 +68,21 @@ def fetch(
 
     `progress` hears the bytes done and the bytes in all.
     """
-    # The library reads this once, on import.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     target = folder / download.name
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / f"{download.name}.lock", blocking=False):
             _fetch_missing(download, target, progress)
-    except InputError:
-        raise
     except Timeout as error:
         raise InputError(f"{download.name} is being downloaded already.") from error
     # HTTP, Xet and the library itself each have errors of their own, with no common base.
     except Exception as error:
-        raise _refusal(download, _cause(error)) from error
+        command = "train cpsum" if download.role == "background" else "corpus add"
+        raise InputError(
+            f"Cannot download {download.name}: {_cause(error)} "
+            f"To use a local copy of {', '.join(download.files)} from {download.repository}, "
+            f"run: sumcurve {command} NAME PATH"
+        ) from error
     paths = [target / name for name in download.files]
     return paths[0] if len(paths) == 1 else paths[0].parent
 
@@ -95,81 +95,58 @@ def discard(download: Download, folder: Path) -> None:
 def _fetch_missing(
     download: Download, target: Path, progress: Callable[[int, int], object]
 ) -> None:
-    for abandoned in target.glob(f"{_PARTIAL}*"):
-        shutil.rmtree(abandoned)
-    # A file gets its name only once it is complete and checked.
-    missing = [name for name in download.files if not (target / name).is_file()]
-    listed = [_metadata(download, name) for name in missing]
-    sizes = [file.size or 0 for file in listed]
-    for index, name in enumerate(missing):
-        bar = _bar(sum(sizes[:index]), sum(sizes), progress)
-        _fetch_file(download, name, listed[index].etag or "", target, bar)
-        progress(sum(sizes[: index + 1]), sum(sizes))
-
-
-def _metadata(download: Download, name: str) -> Any:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    # The library reads this once, on import.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import HfHubHTTPError
-
-    url = hf_hub_url(download.repository, name, **_address(download))
-    ask = partial(get_hf_file_metadata, url, token=False, endpoint=_endpoint())
-    try:
-        return ask()
-    except HfHubHTTPError:
-        # The library waits out a 429 or a 5xx. Asked to from the start, it would also spend
-        # half a minute on a machine that is offline.
-        return ask(retry_on_errors=True)
-
-
-def _fetch_file(download: Download, name: str, tag: str, target: Path, bar: type) -> None:
-    from huggingface_hub import hf_hub_download
-
-    (target / name).parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=_PARTIAL, dir=target) as staging:
-        hf_hub_download(
-            download.repository,
-            name,
-            local_dir=staging,
-            token=False,
-            tqdm_class=bar,
-            **_address(download),
-        )
-        fetched = Path(staging, name)
-        # The library checks the length only. A large file's tag on the hub is its SHA-256.
-        if re.fullmatch("[0-9a-f]{64}", tag) and _checksum(fetched) != tag:
-            raise _refusal(download, f"{name} arrived with a wrong checksum. Try again.")
-        fetched.replace(target / name)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _address(download: Download) -> dict[str, Any]:
-    return {"repo_type": "dataset", "revision": download.revision, "endpoint": _endpoint()}
-
-
-def _endpoint() -> str | None:
-    return os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
-
-
-def _bar(before: int, total: int, progress: Callable[[int, int], object]) -> type:
-    """A progress bar for the library that draws nothing and reports to `progress`."""
     from tqdm import tqdm
 
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
+    at: dict[str, Any] = {"repo_type": "dataset", "revision": download.revision}
+    at["endpoint"] = endpoint
+    for abandoned in target.glob(f"{_PARTIAL}*"):
+        shutil.rmtree(abandoned)
+    listed = {}
+    for name in (name for name in download.files if not (target / name).is_file()):
+        url = hf_hub_url(download.repository, name, **at)
+        ask = partial(get_hf_file_metadata, url, token=False, endpoint=endpoint)
+        try:
+            listed[name] = ask()
+        except HfHubHTTPError:
+            # The library waits out a 429 or a 5xx. Asked to from the start, it would also spend
+            # half a minute on a machine that is offline.
+            listed[name] = ask(retry_on_errors=True)
+    done, total = 0, sum(file.size or 0 for file in listed.values())
+
     class Bar(tqdm):
+        """It draws nothing, and reports to `progress`."""
+
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            progress(min(before + int(self.n), total), total)
+            progress(min(done + int(self.n), total), total)
 
-    return Bar
+    for name, file in listed.items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        # A file gets its name only once it is complete and checked.
+        with TemporaryDirectory(prefix=_PARTIAL, dir=target) as staging:
+            options = at | {"local_dir": staging, "token": False, "tqdm_class": Bar}
+            fetched = Path(str(hf_hub_download(download.repository, name, **options)))
+            with fetched.open("rb") as stream:
+                checksum = hashlib.file_digest(stream, "sha256").hexdigest()
+            # The library checks the length only. A large file's tag on the hub is its SHA-256.
+            if len(file.etag or "") == len(checksum) and file.etag != checksum:
+                raise InputError(f"{name} arrived with a wrong checksum. Try again.")
+            fetched.replace(target / name)
+        done += file.size or 0
+        progress(done, total)
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
     if response := getattr(error, "response", None) or getattr(error.__cause__, "response", None):
         return f"the hub answered with status {response.status_code}."
     if isinstance(error, OSError) and error.strerror:
@@ -177,12 +154,3 @@ def _cause(error: Exception) -> str:
     if isinstance(error, RuntimeError):
         return f"the transfer failed ({' '.join(str(error).split())[:200]}). Try again."
     return "the hub cannot be reached, or the transfer broke off. Are you offline?"
-
-
-def _refusal(download: Download, cause: str) -> InputError:
-    command = "train cpsum" if download.role == "background" else "corpus add"
-    return InputError(
-        f"Cannot download {download.name}: {cause} "
-        f"To use a local copy of {', '.join(download.files)} from {download.repository}, "
-        f"run: sumcurve {command} NAME PATH"
-    )

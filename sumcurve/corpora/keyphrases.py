@@ -8,9 +8,9 @@ from pathlib import Path
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import as_it_looks, as_text, visible
-from sumcurve.corpora.languages import language_of
-from sumcurve.corpora.layouts.names import contents
+from sumcurve.corpora.layouts.folders import contents
 from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.splitting import language_of
 from sumcurve.corpora.tables.cells import read_cell
 from sumcurve.corpora.tables.columns import LANGUAGE_KEYS
 from sumcurve.corpora.tables.row import Expected, Row

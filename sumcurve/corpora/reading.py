@@ -9,11 +9,16 @@ from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import Entry, as_text, size_of
 from sumcurve.corpora.gathering import gather
-from sumcurve.corpora.languages import language_of, not_english_warning
 from sumcurve.corpora.layouts.finding import find_entries
 from sumcurve.corpora.layouts.text_files import file_documents
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
-from sumcurve.corpora.splitting import split_documents, split_reference, warn_of_markup
+from sumcurve.corpora.splitting import (
+    language_of,
+    not_english_warning,
+    split_documents,
+    split_reference,
+    warn_of_markup,
+)
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from summarizers.text.written import MARK

@@ -13,8 +13,7 @@ from sumcurve.corpora.disk.nodes import Import, Node
 from sumcurve.corpora.entry import as_it_looks
 from sumcurve.corpora.layouts.aligned import aligned_lines
 from sumcurve.corpora.options import ListAs
-from sumcurve.corpora.tables.columns import REFERENCE_KEYS, series
-from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, output_column
+from sumcurve.corpora.tables.columns import OUTPUT_KEYS, REFERENCE_KEYS, output_column, series
 from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import TABLE_FORMATS, Sample, read_rows, with_columns
 from summarizers.errors import InputError

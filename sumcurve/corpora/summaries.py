@@ -8,9 +8,15 @@ from pathlib import Path
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.options import SummaryOptions
-from sumcurve.corpora.tables.columns import ID_KEYS, is_index, is_like_an_id
+from sumcurve.corpora.tables.columns import (
+    ID_KEYS,
+    OUTPUT_KEYS,
+    is_index,
+    is_like_an_id,
+    other_texts,
+    output_column,
+)
 from sumcurve.corpora.tables.numbers import read_number, read_ratings
-from sumcurve.corpora.tables.outputs import OUTPUT_KEYS, other_texts, output_column
 from sumcurve.corpora.tables.responses import Response, read_response
 from sumcurve.corpora.tables.row import Expected, Row, column_key
 from sumcurve.corpora.tables.sample import Content, Sample, read_rows, with_columns

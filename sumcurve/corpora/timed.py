@@ -22,7 +22,7 @@ _HEADS = (
     rf"\[(?P<a>{_NAME})\] +{_STAMP}",
     rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
     rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
-    rf"{_BRACKETED}|{_STAMP}(?=\s)",
+    rf"{_BRACKETED}|{_STAMP}(?=:?\s)",
 )
 _HEAD = re.compile(rf"^[ \t]*(?:{'|'.join(_HEADS)})[ \t]*(?::|[-|] )?[ \t]*", re.MULTILINE)
 _RECORDING_TIME = re.compile(r"->|→|^\W*0+[:.]|\ds\b")

@@ -127,14 +127,14 @@ def _place(
             )
         place = Place(position, name, *_condition(plan, row, position), row.sample)
         rows = placed.setdefault(place, [])
-        # One rater's row may give the summary for all.
-        rows.insert(len(rows) if rows and _text(rows[0]) else 0, row)
-        if len(rows) > 1 and not (row.ratings and _text(row) in ("", _text(rows[0]))):
-            first = rows[1] if rows[0] is row else rows[0]
+        rows.append(row)
+        if len(rows) > 1 and not (row.ratings and len(set(map(_text, rows)) - {""}) <= 1):
             raise InputError(
-                f"{row.where}: a second summary for the cell at {first.where}. Number repeats in a "
+                f"{row.where}: a second summary for the cell at {rows[0].where}. Number repeats in a "
                 "column 'sample'. For a row for each rater, name the ratings with --score-column."
             )
+        # One rater's row may give the summary for all.
+        rows.sort(key=lambda each: not _text(each))
     return placed
 
 

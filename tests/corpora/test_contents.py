@@ -7,6 +7,7 @@ import pytest
 
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions, UnclearColumns, for_page
 from sumcurve.corpora.reading import open_pairs, read_corpus
+from sumcurve.corpora.uploads import save_uploads
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from tests.corpora.writing import write, write_table, write_tree
@@ -232,3 +233,55 @@ def test_a_page_puts_its_own_controls_and_the_users_file_into_a_message(tmp_path
         "a.csv, line 2: topic '1' has no references. "
         "To read the corpus without references, use “No references”."
     )
+
+
+def test_a_warning_names_the_uploaded_file_and_no_temporary_folder(tmp_path):
+    files = [(f"{name}.txt", "Café.".encode("cp1252")) for name in "ab"]
+    for count, named in ((1, "a.txt: "), (2, "a.txt; b.txt: ")):
+        path = save_uploads(files[:count], tmp_path / str(count))
+        assert read_corpus(path, ReadOptions(no_references=True)).warnings[0].startswith(named)
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+@pytest.mark.parametrize("column", ["references", "reference", "summary", "named"])
+def test_references_of_digits_alone(read, column, suffix):
+    named = ("named",) if column == "named" else ()
+    reading = read({"document": TEXT, column: "1999"}, suffix=suffix, reference_columns=named)
+    assert reading.topics[0].references == ["1999"]
+
+
+def test_our_own_column_is_read_even_if_it_holds_links(read):
+    reading = read({"documents": ["12 34"], "references": ["a.org/b"], "abstract": "Rain."})
+    assert (reading.topics[0].sentences, reading.topics[0].references) == (["12 34"], ["a.org/b"])
+    assert "'references' was read as text, but holds links" in reading.warnings[0]
+
+
+FACTS = ["It rained.", "2 roads shut"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "suffix"),
+    [
+        (FACTS, ".jsonl"),
+        (FACTS, ".csv"),
+        ([{"text": fact} for fact in FACTS], ".parquet"),
+        ("It rained.\r\n\r\n2 roads shut\r\n", ".csv"),
+        ("- It rained.\n- 2 roads shut", ".xlsx"),
+    ],
+)
+@pytest.mark.parametrize(("column", "named"), [("Facts", None), ("must", "must")])
+def test_facts_as_a_list_or_one_a_line(read, cell, suffix, column, named):
+    records = {"text": TEXT, column: cell}, {"text": "Snow fell.", column: None}
+    topics = read(*records, suffix=suffix, no_references=True, facts_column=named).topics
+    assert [(topic.facts, topic.fields) for topic in topics] == [(FACTS, {}), ([], {})]
+
+
+def test_a_row_for_each_fact(read):
+    (topic,) = read(*({"id": "a", "text": TEXT, "summary": "R.", "facts": f} for f in FACTS)).topics
+    assert (topic.facts, topic.references, topic.documents) == (FACTS, ["R."], [SENTENCES])
+
+
+@pytest.mark.parametrize("options", [{}, {"document_column": "facts"}, {"facts_column": ""}])
+def test_the_facts_of_a_court_case_may_be_its_document(read, options):
+    (topic,) = read({"facts": TEXT, "summary": "Rain."}, **options).topics
+    assert (topic.documents, topic.facts) == ([SENTENCES], [])

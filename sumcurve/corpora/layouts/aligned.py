@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry, mark_paragraphs, separate_documents
-from sumcurve.corpora.layouts.names import Words, is_counter, stem, words
+from sumcurve.corpora.layouts.folders import Words, is_counter, stem, words
 from summarizers.errors import InputError
 
 _SOURCE_WORDS = {"source", "src"}

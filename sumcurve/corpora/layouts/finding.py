@@ -8,23 +8,20 @@ from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.entry import Entry
 from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets, is_source
 from sumcurve.corpora.layouts.folders import (
+    DOCUMENT_WORDS,
+    REFERENCE_WORDS,
     TopicFiles,
+    contents,
     is_marked,
     match,
     match_apart,
     match_together,
-)
-from sumcurve.corpora.layouts.names import (
-    DOCUMENT_WORDS,
-    REFERENCE_WORDS,
-    contents,
     not_read,
     only_names,
     stem,
     words,
 )
-from sumcurve.corpora.layouts.sgml import is_sgml
-from sumcurve.corpora.layouts.text_files import file_documents, file_reference, read_story
+from sumcurve.corpora.layouts.text_files import file_documents, file_reference, is_sgml, read_story
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.columns import corpus_columns
 from sumcurve.corpora.tables.entries import table_entries

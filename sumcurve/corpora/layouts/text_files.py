@@ -1,5 +1,6 @@
-"""One file's documents: plain text, DUC SGML, timed text or a CNN/DailyMail story."""
+"""One file's documents: plain text, timed text, a CNN/DailyMail story, or DUC's SGML."""
 
+import html
 import re
 from dataclasses import replace
 
@@ -11,7 +12,6 @@ from sumcurve.corpora.entry import (
     mark_paragraphs,
     separate_documents,
 )
-from sumcurve.corpora.layouts.sgml import is_sgml, sgml_documents
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.entries import table_entries
 from sumcurve.corpora.tables.sample import TABLE_FORMATS
@@ -23,6 +23,18 @@ _HIGHLIGHT = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
 _MAIL_OR_MARKUP = re.compile(
     r"(?:(?:[\w-]+:|From |[ \t]+\S).*\n)*?MIME-Version:|\s*<(?:\?xml|!doctype|html)", re.IGNORECASE
 )
+_START = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<(?:DOC|DOCNO|TEXT)\b", re.IGNORECASE)
+# A note or an XML root may stand above the first document.
+_LATER_START = re.compile(r"^[ \t]*<DOC(?:\s[^<>]*)?>\s*<[A-Z]", re.IGNORECASE | re.MULTILINE)
+_DOCUMENT = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
+_BODY_TAG = re.compile(r"<(/?)(?:TEXT|LP|LEADPARA)(?:\s[^<>]*)?>", re.IGNORECASE)
+_PARAGRAPH_TAG = re.compile(r"</?P(?:\s[^<>]*)?>", re.IGNORECASE)
+_SENTENCE_TAG = re.compile(r"</?s(?:\s[^<>]*)?>", re.IGNORECASE)
+_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s+[\w-]+=[^<>]*)?\s*/?>|<!--[^<>]*-->")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_INDENTED = re.compile(r"\n(?=[ \t]+\S)")
+# The wire services' typesetting codes, which HTML does not know.
+_WIRE_ENTITIES = {"&MD;": "—", "&UR;": "", "&LR;": "", "&QL;": "", "&QC;": "", "&QR;": ""}
 
 
 def file_documents(file: Node, options: ReadOptions) -> list[Document]:
@@ -63,3 +75,32 @@ def _text(file: Node) -> str:
     if file.suffix in TABLE_FORMATS or (_MAIL_OR_MARKUP.match(text) and not is_sgml(text)):
         raise InputError(f"{file.label} is mail, markup or a table. Save it as plain text.")
     return text
+
+
+def is_sgml(text: str) -> bool:
+    return bool(_START.match(text) or _LATER_START.search(text))
+
+
+def sgml_documents(text: str, where: str) -> list[Document]:
+    """The body of each <DOC>, without its headline, dateline and other fields."""
+    return [_document(part, where) for part in _DOCUMENT.split(text)[1:] or [text]]
+
+
+def _document(markup: str, where: str) -> Document:
+    pieces = _BODY_TAG.split(markup)
+    slashes = pieces[1::2]
+    if not slashes or slashes != ["", "/"] * (len(slashes) // 2):
+        raise InputError(f"{where}: a document lacks <TEXT> or </TEXT>.")
+    body = "\n\n".join(pieces[2::4])
+    if _SENTENCE_TAG.search(body):
+        return [_plain(sentence) for sentence in _SENTENCE_TAG.split(body)]
+    # Without <P>, an indent opens a paragraph, unless most lines have one.
+    if not _PARAGRAPH_TAG.search(body) and 2 * len(_INDENTED.findall(body)) <= body.count("\n"):
+        body = _INDENTED.sub("\n\n", body)
+    return _plain(_PARAGRAPH_TAG.sub("\n\n", body))
+
+
+def _plain(markup: str) -> str:
+    return _ENTITY.sub(
+        lambda entity: _WIRE_ENTITIES.get(entity[0], html.unescape(entity[0])), _TAG.sub("", markup)
+    )

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sumcurve.corpora.entry import Document, as_text
-from sumcurve.corpora.tables.paths import text_paths
+from sumcurve.corpora.tables.nested import text_paths, written_bytes
 from sumcurve.corpora.tables.row import Row, column_key
-from sumcurve.corpora.tables.written_lists import written_bytes
 from sumcurve.corpora.timed import joined
 from summarizers.text.segmenter import UNSPACED_LETTER
 

@@ -1,11 +1,12 @@
-"""Which columns of a table hold the id, the documents, the references and the facts."""
+"""Which columns of a table hold a corpus's parts, and which a system's summaries."""
 
 import re
 from dataclasses import dataclass
 
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.tables.paths import messages_by_role
+from sumcurve.corpora.tables.nested import messages_by_role, written_value
+from sumcurve.corpora.tables.responses import is_wrapped
 from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import Content, Sample
 
@@ -25,6 +26,16 @@ _NO_TEXT = (Content.ADDRESSES, Content.NUMBERS)
 _LIKE_AN_ID = re.compile(r"(?i:(?:.*[\W_])?(?:g?u{0,2}id|key|f(?:ile)?[ _]?name))|.*[a-z]I[dD]")
 _INDEX = re.compile(r"column\d+|unnamed\d+|indexlevel\d+|index|")
 _FAR_LONGER = 2
+OUTPUT_KEYS = ("candidate", "prediction", "hypothesis", "summary", "output")
+_PREDICTED = re.compile(
+    r".*(?:predict|generat|candidate|hypothes|decoded).*|y?preds?(?:summary|text)?|hypo?s?|gen"
+    r"|(?:model|system|sys|machine|llm|ai|gen)(?:summary|summaries|outputs?|response)"
+)
+_PERHAPS = re.compile(r".*(?:summary|summaries|outputs?|response|completion|answer).*")
+_GOLD = re.compile(
+    r".*(?:gold|reference|target|human|truth|expected|label).*|refs?(?:summary)?|tgt"
+)
+_NO_SUMMARY = re.compile(r".*(?:prompt|reason|explanation|ids?|type|time|date|method|model)")
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,9 @@ def choose_columns(sample: Sample, options: ReadOptions, account: Account) -> Co
         documents = [f"{chat}.user"]
         references = [] if options.no_references else [f"{chat}.assistant"]
     documents = documents or _documents(sample, free, references, options, account)
+    # A court's facts are its account of the case.
+    if not documents and facts and not options.facts_column:
+        documents, facts = [facts], None
     # With nothing left to choose from, the topic is reported as lacking them.
     if set(free) - set(documents) and not references and not options.no_references:
         raise sample.unclear(
@@ -136,7 +150,7 @@ def _documents(
     if not found and len(longest) == 1 and (references or options.no_references):
         found = longest
     found = found or [name for name in free if is_known(name, ("document", "text"))]
-    if not found and free:
+    if not found and free and not (options.facts_column is None and sample.find(["facts"])):
         named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
         problem = f"found no documents. {''.join(named)}Name their column with --document-column."
         if not references and not options.no_references:
@@ -168,3 +182,60 @@ def _usual(row: Row, free: dict[str, Content], keys: tuple[str, ...], flag: str)
 
 def series(column: str) -> str:
     return column_key(column).rstrip("0123456789")
+
+
+def output_column(sample: Sample, account: Account, ignored: list[str]) -> str | None:
+    keys = {name: column_key(name) for name in sample.fields if name not in ignored}
+    possible = [
+        n for n, key in keys.items() if not (_GOLD.fullmatch(key) or _NO_SUMMARY.fullmatch(key))
+    ]
+    predicted = [name for name in possible if _PREDICTED.fullmatch(keys[name])]
+    named = [name for name in possible if name in predicted or _PERHAPS.fullmatch(keys[name])]
+    usual = [name for name in named if keys[name] in OUTPUT_KEYS]
+    # A system that failed leaves its column empty, which must not pass the choice to the gold's.
+    found = [
+        name
+        for name in named
+        if sample.content(name) not in (Content.NUMBERS, Content.ADDRESSES)
+        and (name in predicted + usual or _has_words(sample, name))
+    ]
+    found = found or usual or [name for name in possible if _holds_answers(sample, name)]
+    if len(found) < 2:
+        return next(iter(found), None)
+    first, second = sorted(found, key=lambda name: name not in predicted)[:2]
+    is_pair = len(found) == 2 and first in predicted and keys[second] == "summary"
+    has_gold = any(map(_GOLD.fullmatch, keys.values()))
+    if is_pair and not has_gold and sample.content(first) == Content.TEXT:
+        account.warn(
+            sample.where,
+            f"The summaries were read from '{first}', since '{second}' beside it is "
+            "usually the reference. Choose otherwise with --summary-column.",
+        )
+        return first
+    either = " or ".join(f"'{name}'" for name in found)
+    raise sample.unclear(
+        f"the system's summaries could be in {either}. Choose with --summary-column."
+    )
+
+
+def other_texts(sample: Sample, taken: str) -> list[str]:
+    """Columns whose names say nothing, such as a model's, and that could hold summaries."""
+    return [
+        name
+        for name in sample.fields
+        if name != taken
+        and not any(kind.fullmatch(column_key(name)) for kind in (_GOLD, _NO_SUMMARY))
+        and not is_known(name, (*DOCUMENT_KEYS, *REFERENCE_KEYS, "title", "instruction"))
+        and sample.content(name) == Content.TEXT
+    ]
+
+
+def _has_words(sample: Sample, column: str) -> bool:
+    has_spaces = any(" " in text for texts in sample.texts(column) for text in texts)
+    return has_spaces or sample.content(column) == Content.TEXT
+
+
+def _holds_answers(sample: Sample, column: str) -> bool:
+    is_usual = column_key(column) in ("result", "body", "choices", "message", "messages")
+    cells = ({column: written_value(row.cell(column))} for row in sample.rows)
+    return column == "response" or (is_usual and any(map(is_wrapped, cells)))

@@ -19,8 +19,8 @@ from sumcurve.corpora.entry import (
 )
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
 from sumcurve.corpora.tables.cells import CONVERSATIONS, read_cell
-from sumcurve.corpora.tables.columns import choose_columns, corpus_columns, is_index
-from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key
+from sumcurve.corpora.tables.columns import REFERENCE_KEYS, choose_columns, corpus_columns, is_index
+from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import Sample, read_rows, with_columns
 from sumcurve.corpora.tables.segments import with_segments_joined
 from sumcurve.corpora.timed import is_timed, spoken_text
@@ -58,6 +58,12 @@ class _RowReader:
             "language": [columns.language],
         }
         self._taken = set(chain(*roles.values()))
+        # As a field, a reference could get into a prompt.
+        self._hidden = self._taken | {
+            name
+            for name in sample.fields
+            if options.no_references and is_known(name, REFERENCE_KEYS)
+        }
         owner.account.offer([*sample.fields, *columns.documents, *columns.references])
         for role, names in roles.items():
             owner.account.take(role, *names)
@@ -91,7 +97,7 @@ class _RowReader:
             [text for name in columns.documents for text in self._documents(row, name)],
             references or ([""] if columns.references else []),
             row.label(columns.language),
-            fields={} if self._streaming else _fields(row, self._taken),
+            fields={} if self._streaming else _fields(row, self._hidden),
             facts=_facts(row, columns.facts) if columns.facts else [],
         )
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.tables.grid import known_names
-from sumcurve.corpora.tables.paths import is_below
+from sumcurve.corpora.tables.grids import known_names
+from sumcurve.corpora.tables.nested import is_below
 from sumcurve.corpora.tables.row import Expected, Row, column_key
 from summarizers.errors import InputError
 

@@ -4,9 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from sumcurve.corpora.tables.paths import leaves
+from sumcurve.corpora.tables.nested import leaves, written_value
 from sumcurve.corpora.tables.row import Row, column_key
-from sumcurve.corpora.tables.written_lists import written_value
 
 _NO_RATING = ("", "na", "n/a", "nan", "null", "none", "-", "–", "?", "#n/a", "<na>")
 _WORDS = dict.fromkeys(("true", "yes", "y", "pass", "👍"), 1.0)
@@ -62,8 +61,7 @@ def read_ratings(rows: Sequence[Row], column: str) -> list[list[float]]:
 
 
 def _written_ratings(row: Row, column: str) -> list[str]:
-    cell = row.cell(column)
-    found = list(leaves(written_value(cell) if isinstance(cell, str) else cell))
+    found = list(leaves(written_value(row.cell(column))))
     if len({path for path, _ in found}) > 1:
         keyed = [(p, v) for p, v in found if column_key(p.rpartition(".")[2]) in _RATING_KEYS]
         if len({path for path, _ in keyed}) != 1:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sumcurve.corpora.tables.cells import MISSING, read_cell
-from sumcurve.corpora.tables.paths import leaves, messages_by_role
+from sumcurve.corpora.tables.nested import leaves, messages_by_role, written_value
 from sumcurve.corpora.tables.row import Row, column_key
-from sumcurve.corpora.tables.written_lists import written_value
 
 # The keys that lead to the answer. The first that holds any text is followed.
 _WRAPPERS = (
@@ -36,45 +35,51 @@ class Response:
 
 
 def is_wrapped(cell: object) -> bool:
-    value = written_value(cell) if isinstance(cell, str) else cell
-    return any(_MARKS.intersection(path.split(".")) for path, _ in leaves(value))
+    """True for the response of a service or a library, as an object or written as text."""
+    value = written_value(cell)
+    # A model's own JSON may speak of someone's role, or of an error, beside other things.
+    marks = (
+        path.rpartition(".")[2] != "role" or leaf in ("assistant", "model", "user")
+        for path, leaf in leaves(value)
+        if not _MARKS.isdisjoint(path.split("."))
+    )
+    return any(marks) and not (isinstance(value, dict) and "summary" in value)
 
 
 def read_response(row: Row, column: str, has_words: bool) -> Response:
-    cell = row.cell(column)
-    listed = row.value(column, strict=False)
-    text: str | None
-    if isinstance(cell, str) and is_wrapped(cell):
-        text = _answer(written_value(cell))
-    elif isinstance(listed, list) and not any(path for path, _ in leaves(listed)):
-        texts = read_cell(row, column, "summary", False, has_words)
-        if len(texts.texts) > 1:
-            raise row.error(f"'{column}' holds several summaries. Give each its own row.")
-        text = texts.text
-    elif isinstance(cell, dict | list):
-        text = _answer(cell) if is_wrapped(cell) else _answer(cell) or _as_json(cell)
-    else:
-        text = "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)
-
-    # Other columns that hold objects may be another model's responses, such as a judge's.
+    text = _text(row, column, has_words)
     own = column if column in row.fields else column.partition(".")[0]
-    single = {name: v for name, v in row.fields.items() if not isinstance(v, dict | list)}
-    whole = row.cell(own)
-    parts = [
-        written_value(whole) if isinstance(whole, str) and is_wrapped(whole) else whole,
-        single,
-    ]
+    wrapper = written_value(row.cell(own)) if is_wrapped(row.cell(own)) else None
+    others = {name: cell for name, cell in row.fields.items() if name != own}
+    # An object in another column may be another model's response, such as a judge's.
+    single = {name: cell for name, cell in others.items() if not isinstance(cell, dict | list)}
     reasons = (
         "refusal" if path.endswith("refusal") else value
-        for path, value in leaves(parts)
+        for path, value in leaves([wrapper, single])
         if value and isinstance(value, str) and column_key(path).endswith(_FINISH_KEYS)
     )
     reason = next(reasons, "")
     if reason.lower() == "error" or not (text or reason):
-        error = _error([parts[0], {name: v for name, v in row.fields.items() if name != own}])
+        error = _error([wrapper, {name: written_value(cell) for name, cell in others.items()}])
         if error or reason or text is None:
-            return Response(error=error or "The request failed, and the row holds no answer.")
+            return Response(error=error or "The row holds no answer.")
     return Response(text or "", reason)
+
+
+def _text(row: Row, column: str, has_words: bool) -> str | None:
+    """None if the cell is a response that holds no answer."""
+    cell, listed = row.cell(column), row.value(column, strict=False)
+    if is_wrapped(cell):
+        return _answer(written_value(cell))
+    if isinstance(listed, list) and not any(path for path, _ in leaves(listed)):
+        sentences = read_cell(row, column, "summary", False, has_words)
+        if len(sentences.texts) > 1:
+            raise row.error(f"'{column}' holds several summaries. Give each its own row.")
+        return sentences.text
+    if isinstance(cell, dict | list):
+        is_expired = isinstance(cell, dict) and cell.keys() == {"type"}
+        return None if is_expired else _answer(cell) or _as_json(cell)
+    return "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)
 
 
 def _answer(value: Any) -> str | None:

@@ -12,8 +12,7 @@ from typing import Any
 
 from sumcurve.corpora.entry import HALF_CHARACTER
 from sumcurve.corpora.options import UnclearColumns
-from sumcurve.corpora.tables.paths import follow, text_paths
-from sumcurve.corpora.tables.written_lists import looks_like_list, written_list
+from sumcurve.corpora.tables.nested import follow, looks_like_list, text_paths, written_list
 from summarizers.errors import InputError
 from summarizers.text.sentences import clean
 

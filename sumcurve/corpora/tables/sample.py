@@ -8,11 +8,10 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.tables.csv_rows import csv_rows
-from sumcurve.corpora.tables.excel_rows import excel_rows
+from sumcurve.corpora.tables.grids import csv_rows, excel_rows
 from sumcurve.corpora.tables.json_rows import json_lines_rows, json_rows
+from sumcurve.corpora.tables.nested import leaves
 from sumcurve.corpora.tables.parquet_rows import parquet_rows
-from sumcurve.corpora.tables.paths import leaves
 from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
 from summarizers.errors import InputError
 from summarizers.text.segmenter import UNSPACED_LETTER

@@ -47,7 +47,7 @@ def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) 
     rising = sum(_time(a, times[0]) < _time(b, times[0]) for a, b in pairs) if times else 0
     speakers = {str(row.cell(speaker)) for row in first}
     is_one_segment = len(first) == 1 and len(times) > 1 and _time(sample, times[0])
-    is_dialogue = pairs and speaker and (len(speakers) < len(first) or not sample.find(["id"]))
+    is_dialogue = pairs and speaker and len(speakers) < len(first)
     if (
         not (2 * rising > len(pairs) or is_dialogue or is_one_segment)
         or sample.length(text) > _LONGEST_MEAN_SEGMENT * len(first)

@@ -1,0 +1,315 @@
+"""Transcripts and logs as tools write them, and text without punctuation."""
+
+import json
+import random
+
+import pytest
+
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.reading import read_corpus, read_documents
+from summarizers import Budget, summarize
+from summarizers.errors import InputError
+from tests.corpora.writing import write, write_table, write_tree
+from tests.support import ROOT
+
+CASES = ROOT / "tests" / "data" / "answers"
+PIECES = ["Rain fell on the town", "all day.", "Roads shut."]
+SAID = ["Rain fell on the town all day.", "Roads shut."]
+SPOKEN = ["Ann Lee: Rain fell on the town all day.", "Bo: Roads shut."]
+SPEAKERS = ["Ann Lee", "Ann Lee", "Bo"]
+TEXT = " ".join(SAID)
+
+
+def bare(path, **options):
+    topics = read_corpus(path, ReadOptions(no_references=True, **options)).topics
+    return {topic.id: topic.sentences for topic in topics}
+
+
+def as_json(tmp_path, value):
+    return write(tmp_path / "call.json", json.dumps(value))
+
+
+def test_captions_of_a_meeting():
+    assert bare(CASES / "zoom-captions" / "calls")["boiler"] == [
+        "Mara Quill: The boiler failed overnight.",
+        "Tom Reed: We ordered a valve, and it should arrive by the weekend.",
+        "Mara Quill: Good, tell the tenants.",
+    ]
+
+
+@pytest.mark.parametrize("case", ["segment-times", "segment-rows"])
+def test_a_recognisers_segments(case):
+    topics = bare(CASES / case / "calls")
+    assert list(topics) == ["boiler", "roof"][: len(list((CASES / case / "calls").iterdir()))]
+    assert topics["boiler"] == [
+        "The boiler failed overnight and the tenants had no hot water until noon.",
+        "We ordered a valve from the depot.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[00:0{n}.000 -> 00:0{m}.000] {text}",
+        "[{n}.00 - {m}.50] {text}",
+        "({n}.0s, {m}.0s) {text}",
+        "{n}.00s - {m}.00s: {text}",
+        "[00:00:0{n}] {text}",
+        "(0:0{n}) {text}",
+        "0:0{n}\n{text}",
+        "00:00:0{n} {text}",
+        "00:0{n} - 00:0{m}\n{text}\n",
+        "[00:0{n}.000 --> 00:0{m}.000] {who}: {text}",
+        "[14:0{n}] {who}: {text}",
+        "[2024-03-01 14:0{n}:00] {who}: {text}",
+        "14:00:0{n}\t{who}:\t{text}",
+        "[{who}] 2:15:0{n} PM\n{text}\n",
+        "{who} (00:0{n}):\n{text}\n",
+        "{who} (00:0{n}): {text}",
+        "{who} [00:00:0{n}]: {text}",
+        "{who}: [00:00:0{n}] {text}",
+        "{who} | 00:0{n}\n{text}",
+        "{who}\t0:0{n}\n\n{text}\n",
+    ],
+)
+@pytest.mark.parametrize("in_a_cell", [False, True])
+def test_times_are_dropped_and_speakers_kept(tmp_path, form, in_a_cell):
+    turns = enumerate(zip(SPEAKERS, PIECES, strict=True))
+    text = "\n".join(form.format(n=n, m=n + 1, who=who, text=said) for n, (who, said) in turns)
+    path = write(tmp_path / "a.txt", text)
+    path = write_table(tmp_path / "a.csv", [{"id": "a", "text": text}]) if in_a_cell else path
+    assert bare(path) == {"a": SPOKEN if "{who}" in form else SAID}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10:00 Welcome by the chair.\n10:30 Coffee is served.\n11:00 The budget.",
+        "[09:15] The alert fired.\n[09:40] We rolled back.",
+        "Start: 10:30\nEnd: 11:00\nThe board met.",
+        "3:16 For this verse comes first.\n3:17 And this one next.",
+        "1.5 - 2.5 litres are needed.\n\n2.5 - 3.5 litres are too much.",
+        "The race ended at (2:03) and it rained.\nThe next at (2:30) too.",
+    ],
+)
+def test_times_that_belong_to_the_text_stay(tmp_path, text):
+    assert " ".join(bare(write(tmp_path / "a.txt", text))["a"]).split() == text.split()
+
+
+def segments(time, text="text"):
+    return [time(n) | {text: said} for n, said in enumerate(PIECES)]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        segments(lambda n: {"id": n, "start": n * 1.5, "end": n * 1.5 + 1}),
+        {"segments": segments(lambda n: {"id": n, "start": n, "end": n + 1})},
+        {"text": TEXT, "chunks": segments(lambda n: {"timestamp": [n, n + 1]})},
+        {"model": {}, "transcription": segments(lambda n: {"offsets": {"from": n, "to": n + 1}})},
+        {"results": {"parts": segments(lambda n: {"id": n, "start_time": f"{n}.0"}, "transcript")}},
+        {
+            "results": [
+                {"alternatives": [{"transcript": said}], "resultEndTime": f"{n}.5s"}
+                for n, said in enumerate(PIECES)
+            ]
+        },
+        [{"word": word, "start": n, "end": n + 1} for n, word in enumerate(TEXT.split())],
+    ],
+)
+def test_a_recording_in_json_is_one_topic(tmp_path, value):
+    assert bare(as_json(tmp_path, value)) == {"call": SAID}
+
+
+def test_segments_in_a_cell_are_joined(tmp_path):
+    record = {"id": "a", "segments": segments(lambda n: {"start": n, "end": n + 1})}
+    assert bare(write_table(tmp_path / "a.jsonl", [record])) == {"a": SAID}
+
+
+def calls(column):
+    return [
+        {column: call, "site": "north", "start": f"0:0{n}", "speaker": who, "text": said}
+        for call in "ab"
+        for n, (who, said) in enumerate(zip(SPEAKERS, PIECES, strict=True))
+    ]
+
+
+def test_one_table_of_several_recordings(tmp_path):
+    rows = [row | {"summary": "Rain."} for row in calls("call_id")]
+    topics = read_corpus(write_table(tmp_path / "a.csv", rows)).topics
+    assert [(t.id, t.sentences, t.references, t.fields["site"]) for t in topics] == [
+        (call, SPOKEN, ["Rain."], "north") for call in "ab"
+    ]
+    path = write_table(tmp_path / "a.csv", calls("ward"))
+    with pytest.raises(InputError, match=r"line 5: 'start' starts again.*--id-column"):
+        bare(path)
+    assert bare(path, id_column="ward") == {"a": SPOKEN, "b": SPOKEN}
+    assert len(bare(path, id_column="")) == 6
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda n: {"start": f"2024-03-0{n + 1} 10:00", "end": f"2024-03-0{n + 1} 11:00"},
+        lambda n: {"start": 0, "end": 300 + n},
+        lambda n: {"timestamp": 1_700_000_000 + n},
+        lambda n: {"start": n, "end": n + 1, "summary": f"Part {n}."},
+        lambda n: {"speaker": f"Mayor {n}"},
+    ],
+)
+def test_whole_texts_with_times_or_speakers_stay_topics(tmp_path, columns):
+    rows = [{"text": f"{TEXT} Day {n}."} | columns(n) for n in range(3)]
+    assert len(bare(write_table(tmp_path / "a.csv", rows))) == 3
+
+
+@pytest.mark.parametrize("reference", ["{}.summary.txt", "references/{}.txt"])
+def test_recordings_in_tables_beside_their_references(tmp_path, reference):
+    for name in "ab":
+        write_table(tmp_path / f"{name}.tsv", segments(lambda n: {"start": n, "end": n + 1}))
+        write(tmp_path / reference.format(name), f"Rain {name}.")
+    assert [(t.id, t.sentences, t.references) for t in read_corpus(tmp_path).topics] == [
+        (name, SAID, [f"Rain {name}."]) for name in "ab"
+    ]
+
+
+def test_a_nested_transcript_is_refused_with_the_path_that_reads_it():
+    path, column = CASES / "nested-transcript/call.json", "results.channels.alternatives.transcript"
+    with pytest.raises(InputError, match=f"as in '{column}'"):
+        bare(path)
+    for named in (column, "results.channels.0.alternatives.0.transcript"):
+        (sentences,) = bare(path, document_column=named).values()
+        assert [sentence.split()[0] for sentence in sentences] == ["The", "Crews", "Service"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"reference_columns": ("target",)},
+        {"rows": "samples", "document_column": "input", "reference_columns": ("samples.target",)},
+        {"document_column": "samples.input", "reference_columns": ("samples.target",)},
+    ],
+)
+def test_the_samples_of_a_log_are_its_rows(options):
+    topics = read_corpus(CASES / "eval-log" / "log.json", ReadOptions(**options)).topics
+    assert [(t.id, len(t.sentences), len(t.references)) for t in topics] == [
+        (name, 3, 1) for name in ("ferry", "library", "lane")
+    ]
+    assert not any("target" in name for topic in topics for name in topic.fields)
+
+
+def test_a_list_that_could_be_rows_or_parts_is_not_guessed(tmp_path):
+    path = as_json(tmp_path, {"runs": [{"ask": said} for said in SAID], "costs": [{"usd": 1}]})
+    with pytest.raises(InputError, match=r"could be in runs\. Name their list with --rows"):
+        bare(path, document_column="runs.ask")
+    assert bare(path, document_column="runs.ask", rows="runs") == {"1": SAID[:1], "2": SAID[1:]}
+    assert bare(path, document_column="runs.ask", rows="") == {"1": SAID}
+    with pytest.raises(InputError, match=r"no rows at 'run'\. Its lists are: runs, costs"):
+        bare(path, rows="run")
+
+
+@pytest.mark.parametrize("no_references", [False, True])
+def test_a_models_answer_is_never_part_of_the_document(no_references):
+    options = ReadOptions(no_references=no_references)
+    topics = read_corpus(CASES / "chat-pairs" / "train.jsonl", options).topics
+    assert [len(topic.sentences) for topic in topics] == [3, 3, 3]
+    assert topics[2].sentences[0] == "The council approved a new cycle lane."
+    answer = "A cycle lane was approved despite parking worries."
+    assert topics[2].references == ([] if no_references else [answer])
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+@pytest.mark.parametrize(
+    "chat",
+    [
+        [{"from": "human", "value": TEXT}, {"from": "gpt", "value": "Rain."}],
+        [{"role": "user", "parts": [{"text": TEXT}]}, {"role": "model", "parts": ["Rain."]}],
+    ],
+)
+def test_other_spellings_of_a_chat(tmp_path, chat, suffix):
+    (topic,) = read_corpus(write_table(tmp_path / f"a{suffix}", [{"contents": chat}])).topics
+    assert (topic.sentences, topic.references) == (SAID, ["Rain."])
+
+
+def test_a_chat_of_several_turns_is_not_guessed(tmp_path):
+    turns = [("user", "Hello."), ("assistant", "Yes?"), ("user", TEXT), ("assistant", "Rain.")]
+    path = write_table(
+        tmp_path / "a.jsonl", [{"messages": [{"role": r, "content": c} for r, c in turns]}]
+    )
+    with pytest.raises(InputError, match=r"--document-column messages\.user"):
+        read_corpus(path)
+    options = ReadOptions(
+        document_column="messages.user", reference_columns=("messages.assistant",)
+    )
+    assert read_corpus(path, options).topics[0].sentences == SAID
+    assert len(bare(path)["1"]) == 4
+
+
+MAIL = (CASES / "email-files" / "mail" / "ferry.eml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.eml", MAIL, r"a\.eml: \.eml is not read"),
+        ("17.", f"Received: by desk\n\tat noon\n{MAIL}", "17. is mail"),
+        ("a.pdf", "%PDF-1.4\n", r"a\.pdf: \.pdf is not read"),
+        ("a.txt", "%PDF-1.4\n1 0 obj\n", "a.txt is not text, but application/pdf"),
+        ("a.docx", b"PK\3\4\0", r"a\.docx: \.docx is not read"),
+        ("a.txt", "<!DOCTYPE html><p>Rain.</p>", "a.txt is mail, markup"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, content, cause):
+    write_tree(tmp_path, {name: content, "b.txt": TEXT})
+    for path in (tmp_path, tmp_path / name):
+        with pytest.raises(InputError, match=cause):
+            bare(path)
+
+
+WORDS = "the rain fell on town and we shut roads but crews came so it was late when they left"
+RUN_ON = " ".join(random.Random(0).choices(WORDS.split(), k=600))
+
+
+@pytest.mark.parametrize(
+    ("record", "options"),
+    [
+        ({"text": RUN_ON}, {}),
+        ({"text": RUN_ON}, {"sentence_per_line": True}),
+        ({"documents": [[RUN_ON]]}, {}),
+        ({"sentences": [f"{RUN_ON[:700]}.", RUN_ON[700:]]}, {}),
+        ({"turns": [{"speaker": "Ann", "text": RUN_ON}]}, {}),
+        ({"segments": [{"start": 0, "end": 200, "text": RUN_ON}]}, {}),
+        ({"tokens": [RUN_ON.split()]}, {}),
+        ({"paragraphs": [[RUN_ON]]}, {}),
+    ],
+)
+def test_text_without_punctuation_is_cut_however_it_comes(tmp_path, record, options):
+    (sentences,) = bare(write_table(tmp_path / "a.jsonl", [record]), **options).values()
+    letters = "".join(filter(str.islower, "".join(sentences).removeprefix("Ann")))
+    assert letters == RUN_ON.replace(" ", "")
+    assert max(len(sentence.split()) for sentence in sentences) <= 50
+
+
+def test_a_long_sentence_that_was_given_stays_whole(tmp_path):
+    given = f"It rained, see Fig. A. {RUN_ON[:150]}, {RUN_ON[150:290]}."
+    assert bare(write_table(tmp_path / "a.jsonl", [{"sentences": [given]}])) == {"1": [given]}
+
+
+@pytest.mark.parametrize("name", ["rev-kaldi", "librispeech"])
+def test_summaries_of_real_unpunctuated_calls_keep_their_budget(shared, tmp_path, name):
+    lines = (shared / "earnings" / f"{name}.jsonl").read_text("utf-8").splitlines(True)
+    for sentences in bare(write(tmp_path / "a.jsonl", "".join(lines[:8]))).values():
+        for system in ("lead", "lexrank"):
+            summary = summarize([sentences], system, Budget(words=100))
+            assert len(" ".join(summary).split()) <= 150
+
+
+def test_a_table_of_segments_can_be_summarized(tmp_path):
+    path = write_table(tmp_path / "a.tsv", segments(lambda n: {"start": n, "end": n + 1}))
+    assert read_documents([path]) == ([SAID], [])
+
+
+def test_a_currency_sign_keeps_its_spaces():
+    assert bare(CASES / "lone-dollar" / "corpus.jsonl") == {
+        "fee": ["Enter the sum in $ or in euros.", "It is paid in US $ only."],
+        "form": ["The form shows $& as text."],
+    }
