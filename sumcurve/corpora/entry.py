@@ -9,9 +9,9 @@ Document = str | list[str]
 """Running text, in which a blank line ends a paragraph, or the user's own sentences."""
 
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-# A terminal's colour codes, NUL, Ctrl-Z, soft hyphen, zero-width space, word joiner, byte-order
+# A terminal's colour codes, NUL, soft hyphen, zero-width space, word joiner, byte-order
 # mark, and halves of characters.
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LINE_END = re.compile("\r\n?|[\x85\u2028\u2029]")
 _UNUSUAL_SPACE = re.compile(r"[^\S\x00-\x7f]")
 _DOCUMENT_SEPARATOR = "|||||"

@@ -130,8 +130,8 @@ def _place(
         rows.append(row)
         if len(rows) > 1 and not (row.ratings and len(set(map(_text, rows)) - {""}) <= 1):
             raise InputError(
-                f"{row.where}: a second summary for the cell at {rows[0].where}. Number repeats in a "
-                "column 'sample'. For a row for each rater, name the ratings with --score-column."
+                f"{row.where}: a second summary for the cell at {rows[0].where}. Number repeats in "
+                "a column 'sample'. If each rater has a row, name the ratings with --score-column."
             )
         # One rater's row may give the summary for all.
         rows.sort(key=lambda each: not _text(each))

@@ -56,7 +56,7 @@ SAVINGS = {
     "cp1252-crlf": lambda text: _crlf(text).encode("cp1252"),
     "no-final-line-end": lambda text: text.rstrip("\n"),
     "blank-lines-below": lambda text: text + "\n  \n\n",
-    "ctrl-z": lambda text: text + "\x1a",
+    "ctrl-z": lambda text: text + "\n" * 100 + "\x1a",
 }
 
 # One record to another.
@@ -161,7 +161,6 @@ def archive_forms():
     forms = {"zip": lambda folder, files: write_zip(folder.with_suffix(".zip"), files)}
     for name, edit in (TREE_EDITS | ZIP_EDITS).items():
         forms[f"zip-{name}"] = lambda folder, files, f=edit: forms["zip"](folder, f(files))
-    forms["zip-names-unflagged"] = lambda *given: _without_utf8_flag(forms["zip"](*given))
     forms["zip-in-zip"] = lambda *given: FILE_PACKINGS["zip"](forms["zip"](*given))
     for kind in ("tar", "gztar", "bztar", "xztar"):
         forms[kind] = lambda folder, files, kind=kind: Path(
@@ -185,7 +184,7 @@ def _wrapped(files):
     return {f"My corpus (2)/{name}": content for name, content in files.items()}
 
 
-def _without_utf8_flag(path):
+def without_utf8_flag(path):
     content = bytearray(path.read_bytes())
     for signature, offset in ((b"PK\x03\x04", 7), (b"PK\x01\x02", 9)):
         start = -1

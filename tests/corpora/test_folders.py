@@ -8,6 +8,7 @@ from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus, read_documents
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
+from tests.corpora.forms import without_utf8_flag
 from tests.corpora.writing import write, write_tree, write_zip
 
 
@@ -111,3 +112,9 @@ def test_names_as_windows_packs_them(tmp_path):
     path = write_zip(tmp_path / "a.zip", {"docs/cafX.txt": "Rain fell.", "refs/cafX.txt": "R."})
     write(path, path.read_bytes().replace(b"cafX", "café".encode("cp437")))
     assert read_corpus(path).topics == [Topic("café", [["Rain fell."]], ["R."])]
+
+
+def test_names_that_a_zip_does_not_mark_as_utf8_still_match(tmp_path):
+    path = write_zip(tmp_path / "a.zip", {"docs/café.txt": "Rain fell.", "refs/café.txt": "R."})
+    (topic,) = read_corpus(without_utf8_flag(path)).topics
+    assert (topic.documents, topic.references) == ([["Rain fell."]], ["R."])

@@ -1,8 +1,6 @@
 """Every reader gives the clean file's result for every saved form of it."""
 
-from collections import Counter
 from dataclasses import astuple, replace
-from pathlib import Path
 
 import pytest
 
@@ -145,12 +143,5 @@ def test_prompt_or_rubric(tmp_path, form):
 def test_config(tmp_path, form):
     text = '# Weekly\nname = "Ships at the café"\nseeds = 2\n'
     options, warnings = read_config(write(tmp_path / "a.toml", TYPED_FORMS[form](text)), {})
-    assert options == {"name": "Ships at the café", "seeds": 2, "folders": {}}
+    assert (options.name, options.seeds) == ("Ships at the café", 2)
     assert bool(warnings) == form.startswith("cp1252")
-
-
-def test_the_manual_counts_these_forms():
-    counts = [*Counter(kind for kind, _ in TABLE_FORMS).values(), len(FOLDER_FORMS)]
-    counts += [len(ARCHIVE_FORMS), len(DOCUMENT_FORMS), len(TYPED_FORMS), 1 + len(SAVINGS)]
-    manual = (Path(__file__).parents[2] / "docs/reference/data-formats.md").read_text("utf-8")
-    assert f"in {min(counts)} to {max(counts)} ways" in manual

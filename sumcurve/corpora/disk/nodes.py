@@ -143,8 +143,8 @@ class Node:
                 lines = iter(lambda: stream.readline(limits.LINE_CHARACTERS.most + 1), "")
                 for number, line in enumerate(lines, 1):
                     limits.LINE_CHARACTERS.check(len(line), f"{self.label}, line {number}")
-                    # Files that were joined have a byte-order mark at each seam.
-                    yield line.lstrip("\ufeff")
+                    # Joined files have a byte-order mark at each seam; DOS ends one with Ctrl-Z.
+                    yield line.strip("\ufeff\x1a")
         except LookupError as error:
             raise InputError(f"Unknown encoding '{self.encoding}'. Try utf-8.") from error
         except UnicodeError as error:
