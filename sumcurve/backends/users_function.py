@@ -1,16 +1,16 @@
 """What a user's system, metric and noise share: `module:function`, keyed by its source."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from sumcurve.backends.component import ONE_BY_ONE, Component, Pace
+from sumcurve.backends.component import ONE_BY_ONE, Component, Pace, Workspace
 from sumcurve.backends.functions.process import FunctionProcess
 from sumcurve.errors import Halt
 from summarizers.errors import InputError
 from summarizers.parameters import Value
-from summarizers.spec import typed
+from summarizers.spec import Spec, typed
 
 
 class UsersFunction(Component):
@@ -19,6 +19,13 @@ class UsersFunction(Component):
     positional: ClassVar[int] = 0
     """How many arguments it gets before its settings."""
     resolves_to_fingerprint = True
+
+    def __init__(
+        self, spec: Spec, workspace: Workspace, resolved: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(spec, workspace, resolved)
+        # It may read files, variables and services. Its `version` is the user's word for those.
+        self.is_reusable = bool(self.resolved.get("version"))
 
     @property
     def target(self) -> str:
@@ -42,20 +49,20 @@ class UsersFunction(Component):
 
     def resolve(self) -> dict[str, Any]:
         try:
-            facts = self._process.facts()
-            self._process.ask("bind", self.positional, self.keywords(facts["parameters"]))
+            description = self._process.describe()
+            self._process.ask("bind", self.positional, self.keywords(description["parameters"]))
         except InputError as error:
             raise InputError(f"The {self.role} '{self.spec}' cannot be used: {error}") from error
-        return facts
+        return description
 
     def call(self, **arguments: Any) -> Any:
         """A worker proves that it runs the code that was planned, or stops the run."""
-        if self._process.facts()["code"] == self.resolved["code"]:
+        if self._process.describe()["code"] == self.resolved["code"]:
             names = self.values.keys() & self.keywords(self.resolved["parameters"])
             settings = {name: value for name, value in self.values.items() if name in names}
             answer = self._process.ask("call", self.role, {"settings": settings, **arguments})
             if not answer["has_changed"]:
-                self.is_reusable = answer["is_reusable"]
+                self.is_reusable = self.is_reusable and answer["sources_are_known"]
                 return answer["result"]
         raise Halt(
             f"The code of {self.spec.name} changed after the run began. Start the run anew, or "

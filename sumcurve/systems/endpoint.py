@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Pace
-from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, TOKENS_A_WORD, Endpoint, estimate_tokens
-from sumcurve.backends.endpoint_faults import TooLong
-from sumcurve.backends.reply import Reply
+from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint, Question
+from sumcurve.backends.endpoint_faults import PromptCut, TooLong
+from sumcurve.backends.prompts import Messages, contents
+from sumcurve.backends.tokens import TOKENS_A_WORD, estimate_tokens
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
 from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem
@@ -24,11 +25,16 @@ _SHRINK = 0.7
 
 
 class EndpointSystem(WritingSystem):
+    version = 2
     own_parameters = (*ENDPOINT_PARAMETERS, *WRITING_PARAMETERS)
 
     @cached_property
     def endpoint(self) -> Endpoint:
-        return Endpoint(self.values, self.workspace.answers)
+        return Endpoint(self.values, self.workspace.answers, self.resolved)
+
+    @property
+    def label(self) -> str:
+        return self.endpoint.model.rstrip("/").rpartition("/")[2]
 
     @property
     def pace(self) -> Pace:
@@ -38,43 +44,63 @@ class EndpointSystem(WritingSystem):
     def destination(self) -> str:
         return self.endpoint.destination
 
+    @property
+    def can_vary(self) -> bool:
+        """Hosted models vary even at temperature 0, and some servers ignore that option."""
+        return True
+
     def resolve(self) -> dict[str, Any]:
-        self.endpoint.check()
-        return super().resolve()
+        prompt, body = self.read_request()
+        if body is not None and "temperature" in self.spec.settings:
+            body["temperature"] = self.values["temperature"]
+        return {"prompt": prompt, **Endpoint(self.values, self.workspace.answers).resolve(body)}
+
+    def probe(self) -> None:
+        self.endpoint.probe()
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
-        text, answer = input_words * TOKENS_A_WORD, summary_words * TOKENS_A_WORD
-        prompt = estimate_tokens(self.resolved["prompt"])
-        room = max(self._room(round(summary_words), self.endpoint.context) - prompt, 1)
-        if text <= room or self.values["long"] == "truncate":
-            return Usage(1, round(prompt + min(text, room)), round(answer))
-        parts = math.ceil(text / room)
-        calls = parts + 1
-        return Usage(calls, round(calls * prompt + text + parts * answer), round(calls * answer))
+        prompt = estimate_tokens(contents(self.resolved["prompt"])) / TOKENS_A_WORD
+        tokens = self._room(round(summary_words), self.endpoint.context)
+        room = max(tokens / TOKENS_A_WORD - prompt, 1)
+        if input_words <= room or self.values["long"] == "truncate":
+            return self.endpoint.estimate(prompt + min(input_words, room), summary_words)
+        parts = math.ceil(input_words / room)
+        read = (parts + 1) * prompt + input_words + parts * summary_words
+        return self.endpoint.estimate(read, (parts + 1) * summary_words, calls=parts + 1)
+
+    def first_request(self, assignment: Assignment) -> dict[str, Any]:
+        words, context = assignment.budget.rough_words, self.endpoint.context
+        first, *_ = self.first_prompts(assignment, partial(_fits, self._room(words, context)))
+        return self.endpoint.body(Question(first, words, context))
 
     def summarize(self, assignment: Assignment) -> Summary:
         """Each input finds the context anew, so that no result depends on the order of calls."""
-        context, notes = self.endpoint.context, list[str]()
+        self.is_reusable = not self.endpoint.has_moved
+        words, context = assignment.budget.rough_words, self.endpoint.context
+        room, notes = self._room(words, context), list[str]()
         while True:
+            ask = partial(self.endpoint.ask, words=words, context=context, sample=assignment.sample)
             try:
-                summary = self._write_within(assignment, context)
+                summary = self.write(assignment, partial(_fits, room), ask)
                 return replace(summary, warnings=summary.warnings + notes)
-            except TooLong as too_long:
-                notes = [CUT_BY_SERVER] if too_long.was_cut else notes
-                if too_long.context and too_long.context < (context or math.inf):
-                    context = too_long.context
+            except TooLong as refusal:
+                if refusal.context and refusal.context < (context or math.inf):
+                    context = refusal.context
                 else:
-                    context = int(_SHRINK * too_long.asked)
-
-    def _write_within(self, assignment: Assignment, context: int) -> Summary:
-        words = assignment.budget.rough_words
-        room = self._room(words, context)
-
-        def ask(prompt: str) -> Reply:
-            return self.endpoint.ask(prompt, words, context)
-
-        return self.write(assignment, lambda prompt: estimate_tokens(prompt) <= room, ask)
+                    context = int(_SHRINK * refusal.asked)
+                room = min(room, self._room(words, context))
+            except PromptCut as cut:
+                notes = [CUT_BY_SERVER]
+                # Ollama keeps half its context, and others all of it. The answer keeps its room.
+                rooms = self._room(words, 2 * cut.kept), _MARGIN * cut.kept
+                fitting = (each for each in rooms if each < min(room, _MARGIN * cut.asked))
+                room = max(fitting, default=_SHRINK * cut.asked)
 
     def _room(self, words: int, context: int) -> float:
+        """For the prompt, in tokens."""
         limit = self.endpoint.token_limit(words, context)
         return _MARGIN * (context - limit) if context else math.inf
+
+
+def _fits(room: float, messages: Messages) -> bool:
+    return room == math.inf or estimate_tokens(contents(messages)) <= room

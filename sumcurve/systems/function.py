@@ -1,15 +1,19 @@
 """A user's own function, which returns sentence indices or text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
-from sumcurve.backends.answer import read_answer
+from sumcurve.backends.answer import READER_VERSION, read_answer
 from sumcurve.backends.users_function import UsersFunction
 from sumcurve.summary import Summary
 from sumcurve.systems.registry import installed_systems
 from sumcurve.systems.system import Assignment, System
-from summarizers.filters import DEDUPE, FILTERS
+from summarizers.filters import FILTERS
 from summarizers.parameters import Value
+
+_OFFERED = ("id", "fields")
 
 
 class FunctionSystem(UsersFunction, System):
@@ -22,23 +26,40 @@ class FunctionSystem(UsersFunction, System):
 
     @property
     def filters(self) -> dict[str, Value]:
-        own = self.keywords(self.resolved["parameters"])
-        return {
-            name: name not in own and parameter.parse(self.spec.settings.get(name, "false"))
-            for name, parameter in FILTERS.items()
-        }
+        settings = self.spec.settings
+        return {name: each.parse(settings.get(name, "false")) for name, each in FILTERS.items()}
+
+    @property
+    def can_vary(self) -> bool:
+        """Nothing shows whether it calls a model or draws at random."""
+        return True
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), READER_VERSION]
 
     def keywords(self, accepted: Sequence[str]) -> list[str]:
-        """A function with a parameter named as a filter keeps it, but `dedupe` is always ours."""
-        ours = {DEDUPE.name, *(FILTERS.keys() - accepted)}
-        return [name for name in self.values if name not in ours]
+        return [*(name for name in self.values if name not in FILTERS), *self._asked(accepted)]
+
+    def topic_fields(self, topic_id: str, fields: Mapping[str, str]) -> dict[str, Any]:
+        offered = {"id": topic_id, "fields": dict(fields)}
+        return {name: offered[name] for name in self._asked(self.resolved["parameters"])}
 
     def summarize(self, assignment: Assignment) -> Summary:
         from summarizers.selection import take
 
         source, budget = assignment.source, assignment.budget
-        answer = self.call(documents=list(map(list, source.documents)), budget=vars(budget))
-        if not isinstance(answer, str):
-            indices = take(source, answer, budget)
-            return Summary([source.sentences[index] for index in indices], indices)
-        return read_answer(answer, source.language)
+        answer, seconds = self.call(
+            documents=list(map(list, source.documents)),
+            budget=vars(budget),
+            **self.topic_fields(assignment.topic_id, assignment.fields),
+        )
+        if isinstance(answer, str):
+            summary = read_answer(answer, source.language, source=" ".join(source.sentences))
+            return replace(summary, seconds=seconds)
+        indices = take(source, answer, budget)
+        return Summary([source.sentences[index] for index in indices], indices, seconds=seconds)
+
+    def _asked(self, parameters: Sequence[str]) -> list[str]:
+        """What it takes of the topic. A setting of the same name goes first."""
+        later = parameters[self.positional :]
+        return [name for name in _OFFERED if name in later and name not in self.values]

@@ -1,15 +1,19 @@
 """`hf`: a transformers model on this machine."""
 
+import json
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sumcurve.backends.cache import CacheEntry
 from sumcurve.backends.component import Pace, each_or_its_error
 from sumcurve.backends.generation import Generator
 from sumcurve.backends.local_model import LIBRARIES, open_model, resolve_model
+from sumcurve.backends.endpoint import LIMIT_OPTIONS
+from sumcurve.backends.prompts import Messages, as_messages
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
@@ -22,14 +26,18 @@ from summarizers.parameters import Parameter
 _TOKENS_A_WORD = 1.5
 # Lengths are sorted over this many batches at once.
 _BATCHES_AT_HAND = 3
+_SAMPLING_OPTIONS = ("temperature", "top_p", "top_k")
 
 
 class _Request(NamedTuple):
-    prompt: str
+    messages: str
+    """As JSON, so that requests can be sorted and put in a set."""
     limit: int
+    sample: int
 
 
 class LocalModelSystem(WritingSystem):
+    version = 2
     libraries = LIBRARIES
     own_parameters = (
         Parameter("model", "", "A model on the Hugging Face Hub, or a folder."),
@@ -45,24 +53,42 @@ class LocalModelSystem(WritingSystem):
     def pace(self) -> Pace:
         return Pace(threads=1, batch=_BATCHES_AT_HAND * int(self.values["batch"]))
 
+    @property
+    def can_vary(self) -> bool:
+        return bool(self._sampling)
+
     def resolve(self) -> dict[str, Any]:
         name, revision = str(self.values["model"]), str(self.values["revision"])
-        return super().resolve() | {"model": resolve_model(name, self.workspace.folder, revision)}
+        prompt, body = self.read_request()
+        given = body or {}
+        options = {key: given[key] for key in given.keys() & {*_SAMPLING_OPTIONS, *LIMIT_OPTIONS}}
+        if others := sorted(given.keys() - options.keys() - {"model", "stream"}):
+            self.workspace.warnings.append(
+                f"{self.spec.key} is a local model, and cannot apply {', '.join(others)}."
+            )
+        return {
+            "prompt": prompt,
+            "options": {"model": Path(name).name, **options},
+            "model": resolve_model(name, self.workspace.folder, revision),
+        }
 
-    def prompt(self, text: str, budget: Budget) -> str:
+    def probe(self) -> None:
+        self._generator.encode(as_messages(self.resolved["prompt"]))
+
+    def messages(self, text: str, assignment: Assignment) -> Messages:
         if self._generator.is_seq2seq and not self.values["prompt"]:
-            return self._generator.task_prefix + " ".join(text.split())
-        return super().prompt(text, budget)
+            return as_messages(self._generator.task_prefix + " ".join(text.split()))
+        return super().messages(text, assignment)
 
     def summarize(self, assignment: Assignment) -> Summary:
         limit = self._limit(assignment.budget)
 
-        def ask(prompt: str) -> Reply:
+        def ask(messages: Messages) -> Reply:
             def generate() -> CacheEntry:
-                [reply] = self._generator.generate([self._generator.encode(prompt)], limit)
+                [reply] = self._generator.generate([self._generator.encode(messages)], limit)
                 return CacheEntry(list(reply))
 
-            key = self._key(_Request(prompt, limit))
+            key = self._key(_Request(json.dumps(messages), limit, assignment.sample))
             return Reply(*self.workspace.answers.once(key, generate).body)
 
         return self.write(assignment, partial(self._fits, limit), ask)
@@ -87,12 +113,13 @@ class LocalModelSystem(WritingSystem):
         # `summarize` meets the same error, and reports it.
         with suppress(InputError):
             prompts = self.first_prompts(assignment, partial(self._fits, limit))
-        requests = {_Request(prompt, limit) for prompt in prompts}
+        requests = {_Request(json.dumps(prompt), limit, assignment.sample) for prompt in prompts}
         return {each for each in requests if self.workspace.answers.get(self._key(each)) is None}
 
     def _batches(self, requests: set[_Request]) -> Iterator[dict[_Request, list[int]]]:
         """The longest first, and like lengths together, so that little is padding."""
-        tokens = {request: self._generator.encode(request.prompt) for request in sorted(requests)}
+        encode = self._generator.encode
+        tokens = {request: encode(json.loads(request.messages)) for request in sorted(requests)}
         for limit in sorted({request.limit for request in requests}):
             left = [request for request in tokens if request.limit == limit]
             left.sort(key=lambda request: -len(tokens[request]))
@@ -109,21 +136,31 @@ class LocalModelSystem(WritingSystem):
                 self.workspace.answers.put(self._key(request), CacheEntry(list(reply)))
 
     def _key(self, request: _Request) -> str:
-        return digest("hf", self.versions(), self.resolved["model"], self.values["beams"], request)
+        search = self.values["beams"], self._sampling
+        return digest("hf", self.versions(), self.resolved["model"], search, request)
 
     def _limit(self, budget: Budget) -> int:
-        limit = int(self.values["max_tokens"]) or math.ceil(_TOKENS_A_WORD * budget.rough_words)
+        given = [self.values["max_tokens"], *map(self.resolved["options"].get, LIMIT_OPTIONS)]
+        limit = int(next(filter(None, given), math.ceil(_TOKENS_A_WORD * budget.rough_words)))
         return min(limit, (self._generator.model.context or limit + 1) - 1)
 
-    def _fits(self, limit: int, prompt: str) -> bool:
+    def _fits(self, limit: int, messages: Messages) -> bool:
         contexts = (int(self.values["context"]), self._generator.model.context)
         context = min(filter(None, contexts), default=math.inf)
         room = context if self._generator.is_seq2seq else context - limit
-        return len(self._generator.encode(prompt)) <= room
+        return len(self._generator.encode(messages)) <= room
+
+    @cached_property
+    def _sampling(self) -> dict[str, Any]:
+        """As the team's request gives it. Without a temperature above 0, it never samples."""
+        options = self.resolved["options"]
+        if not options.get("temperature"):
+            return {}
+        # An endpoint draws from all tokens unless it is told otherwise; transformers, from 50.
+        return {"top_k": 0} | {name: options[name] for name in options.keys() & _SAMPLING_OPTIONS}
 
     @cached_property
     def _generator(self) -> Generator:
         name, folder = str(self.values["model"]), self.workspace.folder
-        return Generator(
-            open_model(name, folder, self.resolved["model"]), int(self.values["beams"])
-        )
+        model = open_model(name, folder, self.resolved["model"])
+        return Generator(model, int(self.values["beams"]), self._sampling)

@@ -77,8 +77,12 @@ class System(Component, ABC):
     def summarize_all(
         self, assignments: Sequence[Assignment]
     ) -> Iterator[tuple[int, Summary | Exception]]:
-        """Each result with its assignment's place, in any order, as soon as it is there."""
+        """Each result with its assignment's index, in any order, as soon as it is there."""
         return each_or_its_error(self.summarize, assignments)
+
+    def first_request(self, assignment: Assignment) -> dict[str, Any] | None:
+        """The body that it would send to an endpoint first. Nothing is sent."""
+        return None
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
         """About what an endpoint would charge for one summary."""

@@ -10,13 +10,17 @@ import signal
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from sumcurve.backends.functions.roles import ROLES
 from sumcurve.backends.functions.sources import Sources
 from sumcurve.backends.processes import end_process_group, when_parent_ends
 from sumcurve.topic import digest
 from summarizers.errors import InputError
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 
 class _Host:
@@ -36,6 +40,7 @@ class _Host:
         version = str(getattr(self._function, "version", ""))
         return {
             "code": digest(self._sources.by_name, version, pickled and pickled["pickle"]),
+            "version": version,
             "parameters": list(self._signature.parameters),
             "about": (inspect.getdoc(self._function) or "").partition("\n")[0],
             "higher_is_better": bool(getattr(self._function, "higher_is_better", True)),
@@ -46,13 +51,25 @@ class _Host:
         return {}
 
     def call(self, role: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        result = ROLES[role](self._function, **arguments)
+        result = ROLES[role](self._call_and_await, **arguments)
         self._sources.check()
         return {
             "result": result,
             "has_changed": self._sources.have_changed,
-            "is_reusable": self._sources.are_complete,
+            "sources_are_known": self._sources.are_complete,
         }
+
+    def _call_and_await(self, /, *arguments: Any, **keywords: Any) -> Any:
+        result = self._function(*arguments, **keywords)
+        return self._loop.run_until_complete(result) if inspect.isawaitable(result) else result
+
+    @cached_property
+    def _loop(self) -> "AbstractEventLoop":
+        """One for all calls, since an async client belongs to the loop in which it first ran."""
+        import asyncio
+
+        asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        return loop
 
 
 def _enter(folder: str) -> None:

@@ -44,16 +44,16 @@ class FunctionProcess:
         self._loading, self._timeout = ["load", target, str(folder), pickled], timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._facts: dict[str, Any] = {}
+        self._description: dict[str, Any] = {}
 
-    def facts(self) -> dict[str, Any]:
-        """Of the function as it is loaded: a digest of its code, its parameters, and more."""
+    def describe(self) -> dict[str, Any]:
+        """The function as it is loaded: a digest of its code, its parameters, and more."""
         if self._process is None:
             self._start()
-        return self._facts
+        return self._description
 
     def ask(self, *question: object) -> dict[str, Any]:
-        self.facts()
+        self.describe()
         return self._exchange(question, self._timeout)
 
     def stop(self) -> None:
@@ -77,7 +77,7 @@ class FunctionProcess:
         streams = (self._process.stdout, self._answers)
         threading.Thread(target=_relay, args=streams, daemon=True).start()
         try:
-            self._facts = self._exchange(self._loading, max(self._timeout, _LEAST_IMPORT_SECONDS))
+            self._description = self._exchange(self._loading, max(self._timeout, _LEAST_IMPORT_SECONDS))
         except BaseException:
             self.stop()
             raise

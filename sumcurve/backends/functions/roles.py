@@ -1,6 +1,8 @@
 """How a user's function is called as a system, a metric or a noise, and what it may return."""
 
+import json
 import math
+import time
 import random
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
@@ -15,17 +17,30 @@ Function = Callable[..., Any]
 
 
 def system(
-    function: Function, settings: dict[str, Any], documents: list[list[str]], budget: dict[str, Any]
-) -> str | list[int]:
-    size = sum(map(len, documents))
-    answer = function(documents, Budget(**budget), **settings)
+    function: Function,
+    settings: dict[str, Any],
+    documents: list[list[str]],
+    budget: dict[str, Any],
+    **topic: Any,
+) -> tuple[str | list[int], float]:
+    """Its answer, and the seconds that it took."""
+    size, started = sum(map(len, documents)), time.perf_counter()
+    answer = function(documents, Budget(**budget), **topic, **settings)
+    # A generator does its work only now, and may never end.
+    items = list(islice(answer, size + 1)) if _is_sequence(answer) else None
+    seconds = time.perf_counter() - started
     if isinstance(answer, str):
-        return answer
-    if isinstance(answer, list) and answer and all(isinstance(text, str) for text in answer):
-        return "\n".join(answer)
-    indices = list(islice(answer, size + 1)) if _is_sequence(answer) else []
-    if not indices or not all(isinstance(n, Integral) and not isinstance(n, bool) for n in indices):
+        return answer, seconds
+    if isinstance(answer, dict):
+        return json.dumps(answer, ensure_ascii=False), seconds
+    if isinstance(answer, list | tuple) and all(isinstance(text, str) for text in answer):
+        return "\n".join(answer), seconds
+    if items is None or not all(isinstance(n, Integral) and not isinstance(n, bool) for n in items):
         raise _returned(answer, "text or a list of sentence indices")
+    return _checked_indices(items, size) or "", seconds
+
+
+def _checked_indices(indices: list[int], size: int) -> list[int]:
     if not all(0 <= index < size for index in indices):
         raise InputError("It returned an index that is not that of a sentence.")
     if len(set(indices)) < len(indices):
