@@ -184,7 +184,9 @@ class Endpoint:
         # The old name goes first: a server that lacks it says so, where one that lacks the new
         # name ignores it. Those that lack it serve models that reason before they write.
         if not self._own_limit and (has_room_to_reason or "max_tokens" in refused):
-            left = (question.context or math.inf) - 1.1 * estimate_tokens(contents(question.messages))
+            left = (question.context or math.inf) - 1.1 * estimate_tokens(
+                contents(question.messages)
+            )
             limit = max(limit, int(min(limit + _REASONING_TOKENS, left)))
         body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = limit
         return {name: value for name, value in body.items() if name not in refused}
@@ -252,7 +254,9 @@ class Endpoint:
         words = len(text.split())
         is_too_low = counted < 0.9 * words and not self._counts_too_few
         is_a_usual_limit = abs(counted - 2 ** round(math.log2(counted or 1))) <= 4
-        is_suspect = is_a_usual_limit and counted != words and counted < 0.85 * estimate_tokens(text)
+        is_suspect = (
+            is_a_usual_limit and counted != words and counted < 0.85 * estimate_tokens(text)
+        )
         if counted < _SHORTEST_CUT or not (is_too_low or is_suspect):
             return False
         if counted not in self._cuts:

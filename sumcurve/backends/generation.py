@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from sumcurve.backends.local_model import LocalModel
-from sumcurve.backends.reply import Reply
 from sumcurve.backends.prompts import Messages, contents
+from sumcurve.backends.reply import Reply
 from sumcurve.errors import Halt
 from summarizers.text.written import reasoning_left_open
 
@@ -47,7 +47,9 @@ class Generator:
                 )
                 return tokenizer.encode(chat, add_special_tokens=False)
             if len(messages) > 1:
-                raise Halt(f"'{self.model.name}' is no chat model, so its prompt must be plain text.")
+                raise Halt(
+                    f"'{self.model.name}' is no chat model, so its prompt must be plain text."
+                )
             return tokenizer.encode(contents(messages))
 
     def batch_room(self, tokens: int) -> int:
@@ -105,7 +107,7 @@ class Generator:
         if self.is_seq2seq:
             text = decode(row[:length], skip_special_tokens=True)
         else:
-            # The marks around reasoning may be special tokens, and the template may write the first.
+            # Reasoning's marks may be special tokens, and the template may write the first.
             opening = reasoning_left_open(decode(prompt[-_LAST_TOKENS:]))
             text = opening + decode([token for token in row[:length] if token not in ends])
         reason = "length" if length >= limit else "stop"

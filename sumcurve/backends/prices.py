@@ -30,7 +30,9 @@ def list_prices(model: str, url: str) -> Prices | None:
     is_own_copy = ":" in model and not model.startswith("ft:")
     for provider in [url] if is_own_copy else [url, None]:
         with suppress(LookupError):
-            found = calc_price(usage, model, provider_api_url=provider, genai_request_timestamp=noon)
+            found = calc_price(
+                usage, model, provider_api_url=provider, genai_request_timestamp=noon
+            )
             prices = found.input_price, found.output_price
             if any(prices):
                 return Prices(*(float(price * _MILLION / _SHORT_PROMPT) for price in prices))

@@ -57,7 +57,9 @@ def read_request(workspace: Workspace, name: str) -> RequestFile:
 
 def is_request_json(text: str) -> bool:
     """True also if it is broken, so that it is refused and not sent as text."""
-    return bool(re.match(r'\s*[\[{][\s{]*".*"(?:role|messages)"\s*:|\s*\[\s*\{\s*"role"', text, re.S))
+    return bool(
+        re.match(r'\s*[\[{][\s{]*".*"(?:role|messages)"\s*:|\s*\[\s*\{\s*"role"', text, re.S)
+    )
 
 
 def as_messages(prompt: Prompt) -> Messages:

@@ -7,37 +7,36 @@ which people talk about summaries, but for a few words of the input that name it
 import re
 from collections.abc import Sequence
 
-_TASK_WORDS = frozenset(
-    """
-    a about above absolutely additional adjust adjusted adjustments all also an and another answer
-    any anything approx approximately are around article as ask asked aspect aspects assist
-    assistance assistant at attached attempt based be been below brief briefer briefly bullet
-    bulleted by call can captures capturing certainly change changed changes clarification
-    clarifications clarify clear cohesive comprehensive concise concisely condense condensed
-    content context conversation count course covering covers d details detail detailed different
-    discussion do document documents dr earnings edit edits elaborate elaboration else email english
-    essential event events exactly executive expand expanded explanation factual feel fewer final
-    first fits focus focused focuses focusing following follows for form format formatted free from
-    further give given glad go got great happy has have help helpful helps here hesitate high
-    highlighting highlights hope i ideas if important in incident information input instructions
-    into is it its json just keep kept key know language least length less let level like limit list
-    ll long longer looking m main make markdown me meeting meets modifications modify more most my
-    need needed needs news next note notes object of ok okay on one only or original other out
-    outline output overall overview paragraph particular part parts passage per piece plain please
-    point points prefer provide provided providing question questions quick re reach recap refine
-    refined report request requested required requirements response result revise revised revision
-    revisions rewrite roughly s section sections sentence sentences shared short shorten shortened
-    shorter should simple simpler simplified single some something source specific specified story
-    structured style succinct summarise summarised summarising summarize summarized summarizing
-    summary sure synopsis t takeaways text texts than that the there these thing this tl tldr to
-    tone total transcript tweak tweaks under up useful using ve version want what which will with
-    within word words would you your don not
-    hier ist eine die kurze zusammenfassung des textes gerne natürlich
-    voici un le résumé du texte bien sûr
-    aquí tienes está el resumen del texto breve claro aqui um o resumo
-    ecco il riassunto testo
-    """.split()
-)
+_VOCABULARY = """
+a about above absolutely additional adjust adjusted adjustments all also an and another answer
+any anything approx approximately are around article as ask asked aspect aspects assist
+assistance assistant at attached attempt based be been below brief briefer briefly bullet
+bulleted by call can captures capturing certainly change changed changes clarification
+clarifications clarify clear cohesive comprehensive concise concisely condense condensed
+content context conversation count course covering covers d details detail detailed different
+discussion do document documents dr earnings edit edits elaborate elaboration else email english
+essential event events exactly executive expand expanded explanation factual feel fewer final
+first fits focus focused focuses focusing following follows for form format formatted free from
+further give given glad go got great happy has have help helpful helps here hesitate high
+highlighting highlights hope i ideas if important in incident information input instructions
+into is it its json just keep kept key know language least length less let level like limit list
+ll long longer looking m main make markdown me meeting meets modifications modify more most my
+need needed needs news next note notes object of ok okay on one only or original other out
+outline output overall overview paragraph particular part parts passage per piece plain please
+point points prefer provide provided providing question questions quick re reach recap refine
+refined report request requested required requirements response result revise revised revision
+revisions rewrite roughly s section sections sentence sentences shared short shorten shortened
+shorter should simple simpler simplified single some something source specific specified story
+structured style succinct summarise summarised summarising summarize summarized summarizing
+summary sure synopsis t takeaways text texts than that the there these thing this tl tldr to
+tone total transcript tweak tweaks under up useful using ve version want what which will with
+within word words would you your don not
+hier ist eine die kurze zusammenfassung des textes gerne natürlich
+voici un le résumé du texte bien sûr
+aquí tienes está el resumen del texto breve claro aqui um o resumo
+ecco il riassunto testo
+"""
+_TASK_WORDS = frozenset(_VOCABULARY.split())
 _MOST_SUBJECT_WORDS = 5
 # Longer than this, a line is no remark.
 _LONGEST = 300
@@ -167,8 +166,8 @@ _REFUSES = re.compile(
             r"(?: this| that| your request| to summari[sz]e|\W*$)",
             r"^(?:a |the |no )?summary (?:cannot|can't|could not|couldn't) be (?:\w+ed|given|made)",
             r"^no summary (?:is |was |can be )?(?:available|possible|\w+ed)",
-            r"(?:impossible|not possible) (?:for me )?to (?:summari[sz]e|\w+ an? (?:\w+ )?summary)",
-            rf"{_INPUT}\b.{{0,60}}\btoo \w+(?: (?:and|or) \w+)? (?:for me )?to (?:be )?summari[sz]e",
+            r"(?:impossible|not possible) (?:for me )?to (?:summari|\w+ an? (?:\w+ )?summary)",
+            rf"{_INPUT}\b.{{0,60}}\btoo \w+(?: (?:and|or) \w+)? (?:for me )?to (?:be )?summari",
             rf"(?:\bno|\bnot any|n't any|\bnot enough|n't enough) (?:\w+ )?(?:{_INPUT}|information)"
             r" (?:\w+ ){0,3}to summari[sz]e|nothing (?:\w+ )?to summari[sz]e",
             rf"^(?:sorry\W+)?(?:but )?no {_INPUT} (?:was|has been) (?:provided|given|included)\W*$",
@@ -180,7 +179,7 @@ _REFUSES = re.compile(
             r"(?:polic|guideline)",
             r"\bich kann\b.{0,60}\b(?:nicht (?:helfen|zusammenfassen)|keine zusammenfassung)"
             r"|\bkann ich\b.{0,40}\bnicht (?:helfen|zusammenfassen)",
-            r"\bje ne (?:peux|suis) pas (?:en mesure de )?(?:vous aider|résumer|\w+ (?:un|de) résumé)",
+            r"\bje ne (?:peux|suis) pas (?:en mesure de )?(?:vous aider|(?:\w+ (?:un|de) )?résum)",
             r"\bn(?:o puedo|ão posso) (?:ayudar|ajudar|resumir|\w+ u[nm] resum)",
             r"\bnon posso (?:aiutar|riassumere|\w+ un riassunto)",
             r"我(?:无法|不能)(?:为.{1,4})?(?:总结|概括|协助|帮助|提供|满足)",

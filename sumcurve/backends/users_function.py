@@ -62,7 +62,6 @@ class UsersFunction(Component):
             settings = {name: value for name, value in self.values.items() if name in names}
             answer = self._process.ask("call", self.role, {"settings": settings, **arguments})
             if not answer["has_changed"]:
-                self.is_reusable = self.is_reusable and answer["sources_are_known"]
                 return answer["result"]
         raise Halt(
             f"The code of {self.spec.name} changed after the run began. Start the run anew, or "

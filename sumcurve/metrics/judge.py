@@ -131,6 +131,10 @@ class Judge(Scorer):
     def destination(self) -> str:
         return self._endpoint.destination
 
+    @property
+    def is_as_planned(self) -> bool:
+        return not self._endpoint.has_moved
+
     def resolve(self) -> dict[str, Any]:
         endpoint = Endpoint(self.values, self.workspace.answers).resolve()
         name = str(self.values["rubric"])
@@ -160,7 +164,6 @@ class Judge(Scorer):
         return self._endpoint.estimate(input_words + summary_words + instructions, _ANSWER_WORDS)
 
     def score(self, subject: Subject) -> Values:
-        self.is_reusable = not self._endpoint.has_moved
         judgment = self._endpoint.ask_for(self._prompt(subject), _ANSWER_WORDS, _SCHEMA, self._read)
         return self.single(judgment.score, Detail(reason=judgment.reason).stored())
 

@@ -45,6 +45,10 @@ class EndpointSystem(WritingSystem):
         return self.endpoint.destination
 
     @property
+    def is_as_planned(self) -> bool:
+        return not self.endpoint.has_moved
+
+    @property
     def can_vary(self) -> bool:
         """Hosted models vary even at temperature 0, and some servers ignore that option."""
         return True
@@ -75,7 +79,6 @@ class EndpointSystem(WritingSystem):
 
     def summarize(self, assignment: Assignment) -> Summary:
         """Each input finds the context anew, so that no result depends on the order of calls."""
-        self.is_reusable = not self.endpoint.has_moved
         words, context = assignment.budget.rough_words, self.endpoint.context
         room, notes = self._room(words, context), list[str]()
         while True:

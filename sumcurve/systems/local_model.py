@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from sumcurve.backends.cache import CacheEntry
 from sumcurve.backends.component import Pace, each_or_its_error
+from sumcurve.backends.endpoint import LIMIT_OPTIONS
 from sumcurve.backends.generation import Generator
 from sumcurve.backends.local_model import LIBRARIES, open_model, resolve_model
-from sumcurve.backends.endpoint import LIMIT_OPTIONS
 from sumcurve.backends.prompts import Messages, as_messages
 from sumcurve.backends.reply import Reply
 from sumcurve.summary import Summary

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sumcurve.backends.answer import WARNINGS
 from sumcurve.summary import Outcome, Summary
-from summarizers.errors import InputError
 from sumcurve.systems.system import Assignment, System
+from summarizers.errors import InputError
 from summarizers.filters import DENOISE, Filtered, filtered
 
 
@@ -20,7 +20,9 @@ def summaries_of(
     started = time.perf_counter()
     for count, (number, result) in enumerate(system.summarize_all(given), 1):
         if isinstance(result, Summary) and result.outcome == Outcome.FAILED:
-            result = InputError(f"{WARNINGS[Outcome.FAILED]} It began: {(result.answer or '')[:200]}")
+            result = InputError(
+                f"{WARNINGS[Outcome.FAILED]} It began: {(result.answer or '')[:200]}"
+            )
         elif isinstance(result, Summary):
             if result.seconds is None:
                 result = replace(result, seconds=(time.perf_counter() - started) / count)

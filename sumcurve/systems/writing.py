@@ -24,7 +24,9 @@ from summarizers.errors import InputError
 from summarizers.parameters import Parameter
 
 WRITING_PARAMETERS = (
-    Parameter("prompt", "", "A file of text, messages or a request, with {documents}.", decides=False),
+    Parameter(
+        "prompt", "", "A file of text, messages or a request, with {documents}.", decides=False
+    ),
     Parameter("long", "truncate", "For input beyond the context.", ("truncate", "chunks")),
 )
 DEFAULT_PROMPT = """\
@@ -90,7 +92,9 @@ class WritingSystem(System, ABC):
         texts = self._parts(pieces_of(assignment.source.documents), assignment, fits)
         return [self.messages(text, assignment) for text in texts]
 
-    def write(self, assignment: Assignment, fits: Fits, ask: Callable[[Messages], Reply]) -> Summary:
+    def write(
+        self, assignment: Assignment, fits: Fits, ask: Callable[[Messages], Reply]
+    ) -> Summary:
         """The last call gives the answer. Its tokens, time and cost are those of all the calls."""
         language, pieces = assignment.source.language, pieces_of(assignment.source.documents)
         texts = self._parts(pieces, assignment, fits)

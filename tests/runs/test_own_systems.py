@@ -2,8 +2,8 @@ import json
 import re
 
 import pytest
-
 from sumcurve.analysis.comparison import Comparison, Side
+
 from sumcurve.engine.status import find_run
 from sumcurve.home import Home
 from sumcurve.library.results.study import Study

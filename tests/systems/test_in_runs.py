@@ -6,12 +6,12 @@ import threading
 from collections import Counter
 
 import pytest
+from sumcurve.reports.exports import WRITERS
 
 from store.answers import usage_of
 from sumcurve.backends import endpoint as backend
 from sumcurve.backends.reply import AT_LIMIT, EMPTY, REFUSED
 from sumcurve.home import Home
-from sumcurve.reports.exports import WRITERS
 from sumcurve.systems.writing import TRUNCATED
 from tests.endpoint import DROP, KEY, MODEL, Error, longest_line, said
 from tests.support import finish, free_port, spawn, wait_until

@@ -8,9 +8,9 @@ import pickle
 import pkgutil
 import signal
 import sys
+from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sumcurve.backends.functions.roles import ROLES
@@ -53,11 +53,7 @@ class _Host:
     def call(self, role: str, arguments: dict[str, Any]) -> dict[str, Any]:
         result = ROLES[role](self._call_and_await, **arguments)
         self._sources.check()
-        return {
-            "result": result,
-            "has_changed": self._sources.have_changed,
-            "sources_are_known": self._sources.are_complete,
-        }
+        return {"result": result, "has_changed": self._sources.have_changed}
 
     def _call_and_await(self, /, *arguments: Any, **keywords: Any) -> Any:
         result = self._function(*arguments, **keywords)

@@ -77,7 +77,9 @@ class FunctionProcess:
         streams = (self._process.stdout, self._answers)
         threading.Thread(target=_relay, args=streams, daemon=True).start()
         try:
-            self._description = self._exchange(self._loading, max(self._timeout, _LEAST_IMPORT_SECONDS))
+            self._description = self._exchange(
+                self._loading, max(self._timeout, _LEAST_IMPORT_SECONDS)
+            )
         except BaseException:
             self.stop()
             raise

@@ -2,9 +2,9 @@
 
 import json
 import math
-import time
 import random
 import reprlib
+import time
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from numbers import Integral

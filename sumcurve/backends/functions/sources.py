@@ -28,15 +28,12 @@ class Sources:
                 self.by_name[name] = self._digests[path] = _digest(source := path.read_bytes())
                 if path.suffix == ".py":
                     waiting |= _imported(source) - visited
-        self.are_complete = True
         self.have_changed = False
 
     def check(self) -> None:
         """Hold the modules that were loaded since the last check against what was recorded."""
         for _, path in self._newly_loaded():
-            if path not in self._digests:
-                self.are_complete = False
-            elif self._digests[path] != _digest(path.read_bytes()):
+            if path in self._digests and self._digests[path] != _digest(path.read_bytes()):
                 self.have_changed = True
 
     def _newly_loaded(self) -> Iterator[tuple[str, Path]]:
