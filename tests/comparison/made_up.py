@@ -2,11 +2,15 @@
 
 import json
 import random
-import re
-from html import unescape
 
+from sumcurve.home import Home
+from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
+from sumcurve.pages import registry
+from sumcurve.pages.blocks import Chart, Sentence, Table, plain, walk
+from sumcurve.pages.query import Link
+from sumcurve.render.text import as_text, flat_header
 
 _WORDS = [a + b + c for a in ("ba", "ke", "mi", "to", "ru") for b in "dlnpv" for c in "aeiou"]
 
@@ -35,7 +39,9 @@ def import_copy(sumcurve, folder, run, system, name, change=lambda row: row):
     """Imports a system's summaries under another name. `change` may return None to drop one."""
     lines = sumcurve("export", run, "--format", "summaries").out.splitlines()
     rows = [change(r) for r in map(json.loads, lines) if r["system"] == system]
-    path = write_lines(folder / "s.jsonl", [row | {"system": name} for row in rows if row])
+    columns = "noise", "level", "seed", "topic", "summary"
+    copies = [{"system": name} | {key: row[key] for key in columns} for row in rows if row]
+    path = write_lines(folder / "s.jsonl", copies)
     imported = sumcurve("import", run, path)
     assert imported.code == 0, imported.err
 
@@ -48,34 +54,47 @@ def study(db, run):
     return Study.load(db, get_run(db, run))
 
 
-def html_tables(html):
-    def texts(pattern, within):
-        return re.findall(f"(?s)<{pattern}[^>]*>(.*?)</{pattern}>", within)
-
-    return [
-        [[unescape(re.sub("<[^>]*>", "", cell)) for cell in texts("td", row)] for row in rows]
-        for rows in (texts("tr", body) for body in texts("tbody", str(html)))
-    ]
+def view_of(page="compare", **parameters):
+    """A page's view, without Streamlit. The parameters are those of its URL."""
+    with (home := Home.current()).open() as db:
+        return registry.view_of(Library(home, db), Link.to(page, **parameters))
 
 
-def page_tables(app):
-    return html_tables("".join(element.proto.body for element in app.get("html")))
+def head_of(run, **parameters):
+    """The Overview's sentences and tables, of which the scorecard's come first."""
+    return blocks_of(view_of("overview", run=run, **parameters), Sentence | Table)
 
 
-def chart_rows(spec):
-    """The rows of all of a chart's layers that have a tooltip, each with its band."""
-    tables = [layer.get("data", {}).get("values", []) for layer in spec["layer"]]
-    tables += spec.get("datasets", {}).values()
-    rows = {row["tip"]: row for table in tables for row in table if "tip" in row}
-    bands = {
-        (r.get("series"), r["x"]): r for table in tables for r in table if "low" in r and "x" in r
+def blocks_of(view, kind):
+    return [block for block in walk(view.blocks) if isinstance(block, kind)]
+
+
+def table_of(view, name):
+    """The table that has this name, or whose title begins so."""
+    return next(t for t in blocks_of(view, Table) if t.name == name or t.title.startswith(name))
+
+
+def texts(table):
+    return [[plain(cell) for cell in row] for row in table.rows]
+
+
+def scorecard_of(view):
+    """Each side's cells, by the titles of their columns."""
+    table = table_of(view, "scorecard")
+    return {
+        plain(row[0][0]): dict(zip(flat_header(table)[1:], row[1:], strict=True))
+        for row in table.rows
     }
-    return [_with_its_run(bands.get((r.get("series"), r.get("x")), {}) | r) for r in rows.values()]
 
 
-def _with_its_run(row):
-    """A line over several runs is the series "RUN SYSTEM". A history has the runs along x."""
-    run, _, system = row.get("series", "").partition(" ")
-    if run.isdecimal():
-        return row | {"run": int(run), "system": system}
-    return row | ({"run": int(row["x"])} if row.get("x", "").isdecimal() else {})
+def said(view):
+    return as_text(view.blocks)
+
+
+def chart_rows(view, name):
+    """The chart's points, each with its band."""
+    (spec,) = (chart.spec for chart in blocks_of(view, Chart) if chart.name == name)
+    rows = [row for layer in spec["layer"] for row in layer.get("data", {}).get("values", [])]
+    bands = {(row.get("series"), row["x"]): row for row in rows if "low" in row and "x" in row}
+    points = {row["tip"]: row for row in rows if "tip" in row}
+    return [bands.get((row.get("series"), row.get("x")), {}) | row for row in points.values()]

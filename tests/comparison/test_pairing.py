@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from sumcurve.analysis.comparison.pairing import Pairing
-from tests.comparison.made_up import add_corpus, study, topic
-from tests.pages import open_page, text
+from sumcurve.analysis.compare import compare
+from sumcurve.analysis.sides import Side
+from tests.comparison.made_up import add_corpus, said, study, topic, view_of
 from tests.support import run_now
 
 
@@ -12,15 +12,15 @@ from tests.support import run_now
 def two_runs(sumcurve, tmp_path):
     """Runs Lead on two corpora, and compares the second with the first."""
 
-    def compare(before, after, noises=("shuffle=1",)):
+    def run_both(before, after, noises=("shuffle=1",)):
         for name, rows in (("before", before), ("after", after)):
             add_corpus(sumcurve, tmp_path, name, rows)
             run_now(name, ["lead"], noises)
         options = "--against", "lead", "--against-run", 1, "--format", "json"
-        result = sumcurve("compare", 2, "--system", "lead", *options, "--fail-on-regression")
+        result = sumcurve("compare", 2, "--system", "lead", *options)
         return json.loads(result.out) if result.code != 1 else result.err
 
-    return compare
+    return run_both
 
 
 def test_a_corpus_that_grew_and_was_reordered_is_compared_on_the_unchanged_topics(two_runs):
@@ -29,7 +29,7 @@ def test_a_corpus_that_grew_and_was_reordered_is_compared_on_the_unchanged_topic
     answer = two_runs([topic(n) for n in range(7)], after)
     assert answer["shared_topics"] == 4 and not answer["regression"]
     assert {(row["topics"], row["difference"], row["p"]) for row in answer["rows"]} == {(4, 0, 1)}
-    shown = text(open_page("compare", run="2", other="1"))
+    shown = said(view_of(run=2, side=["2:lead", "1:lead"]))
     assert "On the 4 topics with the same documents and references in both runs" in shown
     assert answer["remarks"] == [shown[shown.index("On the 4") :].partition("\n")[0]]
 
@@ -53,8 +53,9 @@ def test_topics_with_one_text_are_paired_one_to_one_and_by_id_first(two_runs, db
         return [topic(0) | {"id": name} for name in names]
 
     answer = two_runs(copies("a", "b", "c"), [topic(1), *copies("x", "c", "y", "a")])
-    pairing = Pairing.of(db, study(db, 2), study(db, 1))
-    assert pairing.names == [["x", "c", "a"], ["b", "c", "a"]]
+    sides = [Side(study(db, run), "lead") for run in (2, 1)]
+    pair = compare(db, sides).pair(*sides)
+    assert list(map(pair.topic_names, sides)) == [["x", "c", "a"], ["b", "c", "a"]]
     assert "repeated in 2 topics" in answer["remarks"][1]
 
 

@@ -8,22 +8,27 @@ import pytest
 from scipy.stats import ttest_ind
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.comparison.slices import unlike_the_rest
-from sumcurve.library.results.slices import sliced, slices_of
-from sumcurve.reports.pin import Pin
-from sumcurve.reports.topic.pinned import topic_pin
+from sumcurve.analysis.slices import unlike_the_rest
+from sumcurve.library.results.slices import sliced, slices_of, telling_slices
+from sumcurve.pages.blocks import Cards, Table
+from sumcurve.render.text import as_text
 from tests.comparison.made_up import (
     add_corpus,
+    blocks_of,
     import_copy,
-    page_tables,
+    said,
     shortened,
     study,
+    table_of,
+    texts,
     topic,
+    view_of,
     write_lines,
 )
 from tests.pages import checked, control_named, open_page, text
 from tests.support import run_now
 
+SIDES = ["1:ours", "1:lead"]
 WIRE = {f"t{n}" for n in range(0, 30, 3)}
 
 
@@ -35,7 +40,7 @@ def compare(sumcurve, tmp_path):
         for n in range(30)
     ]
     add_corpus(sumcurve, tmp_path, "c", rows)
-    run_now("c", ["lead"], ["word-errors=0.1"])
+    run_now("c", ["lead"], ["word-errors=0.1"], metrics=["none"])
 
     def change(row):
         return shortened(row, 3) if row["topic"] in WIRE and row["level"] else row
@@ -49,7 +54,7 @@ def compare(sumcurve, tmp_path):
 def mean(sumcurve, system, noise, topics):
     wanted = {"system": system, "noise": noise, "metric": "ROUGE-1"}.items()
     rows = [row for row in sumcurve("export", 1).rows if wanted <= row.items()]
-    return fmean(float(row["recall"]) for row in rows if row["topic"] in topics)
+    return fmean(float(row["f1"]) for row in rows if row["topic"] in topics)
 
 
 def test_where_keeps_the_topics_with_that_value(compare, sumcurve):
@@ -58,7 +63,7 @@ def test_where_keeps_the_topics_with_that_value(compare, sumcurve):
     assert rows[1]["a"] == pytest.approx(mean(sumcurve, "ours", "word-errors", WIRE))
     assert compare("--where", "Source = Wire", "--fail-on-regression").code == 3
     passed = compare("--where", "source=blog", "--fail-on-regression")
-    assert passed.code == 0 and "Only where source is blog: 20 of run 1's 30 topics" in passed.out
+    assert passed.code == 0 and "Only where source is blog: 20 of 30 topics" in passed.out
 
 
 def test_values_of_one_column_add_up_and_columns_narrow_each_other(compare, db):
@@ -86,54 +91,51 @@ def test_a_mistaken_filter_is_named(compare, where, message):
 
 def test_the_overview_and_compare_show_only_the_slice(compare, sumcurve):
     expected = figures.score(mean(sumcurve, "ours", "word-errors", WIRE))
-    app = open_page("overview")
+    app = open_page("compare", side=SIDES)
     checked(control_named(app.multiselect, "Topics").set_value(["source=wire"]).run())
-    assert "Only where source is wire: 10 of run 1's 30 topics" in text(app)
-    _, _, noisy, *_ = next(row for row in page_tables(app)[0] if row[0] == "ours")
-    assert noisy.startswith(expected) and " of " not in noisy
-    app = open_page("compare", a="ours", b="lead", where="source=wire")
-    assert page_tables(app)[0][1][1] == expected and "Only where source is wire" in text(app)
+    assert "Only where source is wire: 10 of 30 topics" in text(app) and expected in text(app)
+    for page in ("overview", "compare"):
+        view = view_of(page, run=1, where="source=wire")
+        assert "Only where source is wire: 10 of 30 topics" in said(view)
+        assert texts(table_of(view, "scorecard"))[0][3] == expected
 
 
 def test_the_tables_put_the_slice_that_loses_most_first(compare, sumcurve):
     clean, noisy = (mean(sumcurve, "ours", noise, WIRE) for noise in ("none", "word-errors"))
-    first, *rest = page_tables(open_page("overview", system="ours"))[-1]
+    first, *rest = texts(table_of(view_of("overview", run=1, system="ours"), "Where does ours"))
     assert first[:3] == ["source: wire", "10", figures.signed(clean - noisy)]
     assert first[-1] == "loses more than elsewhere"
     assert {row[-1] for row in rest if not row[0].startswith("source")} == {"cannot tell"}
-    first, *rest = page_tables(open_page("compare", a="ours", b="lead"))[-1]
-    assert (first[0], first[2], first[-1]) == (
-        "source: wire",
-        figures.score(noisy),
-        "Lead is ahead",
-    )
+    first, *rest = texts(table_of(view_of(run=1, side=SIDES), "Where does ours"))
+    assert (first[0], first[1], first[-1]) == ("source: wire", figures.score(noisy), "worse")
     # Of the 2¹⁰ ways to flip ten losses, two are as extreme; six slices differ at all.
-    assert first[6] == figures.p_value(6 * 2 / 2**10)
+    assert first[5] == figures.p_value(6 * 2 / 2**10)
     assert rest[-1][0] == "source: blog" and rest[-1][-1] == "the same"
 
 
 def test_the_command_prints_the_compare_pages_slices(compare):
-    rows = page_tables(open_page("compare", a="ours", b="lead"))[-1]
+    rows = texts(table_of(view_of(run=1, side=SIDES), "Where does ours"))
     heading, _, *lines = compare().out.split("\n\n")[-1].splitlines()
-    assert heading == "Where does A do worst against B? ROUGE-1 recall, Word errors 10%"
+    assert heading == "Where does ours do worst? ROUGE-1 F1 with word errors at 10%"
     assert [re.split("  +", line) for line in lines[:-1]] == rows and len(rows) == 7
     assert f"| {' | '.join(rows[0])} |" in compare("--format", "markdown").out
-    narrowed = compare("--metric", "ROUGE-2", "--noise", "none").out
-    assert "against B? ROUGE-2 recall, Original" in narrowed
-    assert "Of 1 comparison, ours is the same in 1." in narrowed
+    assert "do worst? ROUGE-2 F1 with" in compare("--metric", "ROUGE-2").out
+    assert "do worst?" not in compare("--noise", "none").out
 
 
-def test_the_topic_page_and_its_pin_keep_to_the_slice(compare, sumcurve, db):
-    app = open_page("topic", system="ours", where="source=wire")
-    assert set(re.findall(r"(?m)^t\d+", text(app))) == WIRE and "Page 1 of 1" in text(app)
+def test_the_topic_page_keeps_to_the_slice(compare):
+    listed = said(view_of("topic", run=1, side="1:ours", where="source=wire"))
+    assert set(re.findall(r"\bt\d+", listed)) == WIRE
     # The slice's third topic is the corpus's seventh.
-    view = {"run": ["1"], "system": ["ours"], "at": ["word-errors=0.1"], "topic": ["t6"]}
-    sheets = []
-    for where in ({}, {"where": ["source=wire"]}):
-        shown = (each.proto.body for each in open_page("topic", **view, **where).get("html"))
-        drawn = topic_pin(Pin(db, view | where))
-        sheets.append([block for block in (*shown, *drawn) if 'class="sc-case"' in block])
-    assert sheets[0] == sheets[1] and len(sheets[0]) == 2
+    asked = {"run": 1, "side": "1:ours", "at": "word-errors=0.1", "topic": "t6"}
+    whole, part = (view_of("topic", **asked, where=where) for where in (None, "source=wire"))
+    assert as_text(blocks_of(whole, Cards)) == as_text(blocks_of(part, Cards)) != "\n"
+
+
+def test_lengths_that_hardly_differ_are_no_slices(sumcurve, tmp_path, db):
+    add_corpus(sumcurve, tmp_path, "c", [topic(n, 20 + n % 3) for n in range(6)])
+    run_now("c", ["lead"], ["none"])
+    assert len(slices_of(db, study(db, 1))) == 3 and telling_slices(db, study(db, 1)) == []
 
 
 def test_the_corrected_p_agrees_with_trying_every_grouping():
@@ -170,5 +172,6 @@ def test_slices_work_without_references_and_with_a_variant_that_lacks_topics(sum
     assert [(row["noise"], row["topics"]) for row in answer["rows"]] == [("none", 6), ("asr", 2)]
     assert answer["lacking"] == []
     for page in ("overview", "compare"):
-        assert "Only where source is wire" in text(open_page(page, where="source=wire"))
-    assert "No slice has 5 scored topics" in text(open_page("overview", metric="stability"))
+        assert "Only where source is wire" in said(view_of(page, where="source=wire"))
+    tables = blocks_of(view_of("overview", metric="stability"), Table)
+    assert not any(table.title.startswith("Where does") for table in tables)

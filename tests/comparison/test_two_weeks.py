@@ -45,7 +45,9 @@ def test_the_guides_commands_and_its_ci_job_run(tmp_path, program):
     (project / "my_system.py").write_text(WORSE)
     job = shell(documented("bash"))
     assert job.returncode == 3, job.stderr
-    assert "**Regression: ours (run 4) is worse" in (project / "comment.md").read_text("utf-8")
+    assert "**Regression: ours (pull request) is worse" in (project / "comment.md").read_text(
+        "utf-8"
+    )
 
 
 def test_two_weeks(tmp_path, monkeypatch, program):
@@ -74,23 +76,20 @@ def test_two_weeks(tmp_path, monkeypatch, program):
     with chromium(program(*BROWSERS)) as browser:
         with dashboard() as address:
             tab = new_tab(browser, address)
-            baseline = tab.locator(".sc-baseline")
-            expect(baseline).to_contain_text("Against the baseline, run 1 · week-1")
-            expect(baseline).to_contain_text("Worse: ours at 2 of 2 levels")
-            expect(baseline).to_contain_text("The same on every topic: Lead")
+            expect(tab.get_by_text("Do not ship ours (week-2): it is worse than")).to_be_visible()
             settle(tab)
-            go_to(tab, "Side by side")
+            tab.locator("td.sc-worse a").first.click()
+            expect(tab.get_by_text("The function's code changed.")).to_be_visible()
             expect(
-                tab.get_by_label(re.compile(r"^ours \(run 1\), Original")).first
+                tab.get_by_label(re.compile(r"^ours \(week-1\), Original")).first
             ).to_be_attached()
-            expect(tab.get_by_text("Code or model of ours")).to_be_visible()
             settle(tab)
             button(tab, "Pin").click()
             tab.get_by_role("textbox", name="Note").fill("Ours writes one word.")
             button(tab, "Save the note").click()
             expect(tab.get_by_text("Pinned.")).to_be_visible()
         report = sumcurve("export", "week-2", "--format", "html").out
-        assert "Ours writes one word." in report and "History of ours" in report
+        assert "Ours writes one word." in report and "Topic by topic" in report
 
         bundles = [tmp_path / f"week-{number}.bundle" for number in (1, 2)]
         for bundle in bundles:
@@ -101,9 +100,12 @@ def test_two_weeks(tmp_path, monkeypatch, program):
         assert sumcurve("compare", new, *options, "--fail-on-regression", code=3).out == caught.out
         with dashboard() as address:
             tab = new_tab(
-                browser, f"{address}/compare?run={new}&other={old}&a=ours&where=source=wire"
+                browser,
+                f"{address}/compare?run={new}&side={new}:ours&side={old}:ours&where=source=wire",
             )
-            expect(tab.get_by_text("Original: ours (run 2) is behind ours (run 1)")).to_be_visible()
+            expect(
+                tab.get_by_text("Regression: ours (week-2) is worse than ours (week-1)")
+            ).to_be_visible()
             expect(tab.get_by_text("On the 10 topics with the same documents")).to_be_visible()
             go_to(tab, "Notes")
             expect(tab.get_by_text("Ours writes one word.")).to_be_visible()
