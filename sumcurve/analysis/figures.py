@@ -67,25 +67,6 @@ def p_value(value: float) -> str:
     return "< .001" if value < 0.001 else "1" if value >= 0.9995 else score(value)
 
 
-def holm_p(value: float) -> str:
-    text = p_value(value)
-    return f"Holm p {text}" if text[0] == "<" else f"Holm p = {text}"
-
-
-def interval(row: pd.Series, places: int = PLACES) -> str:
-    if math.isnan(row["low"]):
-        return MISSING
-    return f"{signed(row['low'], places)} to {signed(row['high'], places)}"
-
-
-def difference(row: pd.Series, places: int = PLACES) -> str:
-    """+.036 (+.021 to +.050, Holm p < .001)"""
-    value = signed(row["value"], places)
-    if math.isnan(row["low"]):
-        return f"{value} on one topic" if row["topics"] else "no topic in common"
-    return f"{value} ({interval(row, places)}, {holm_p(row['p'])})"
-
-
 def gap_interval(gap: Gap, places: int = PLACES) -> str:
     if math.isnan(gap.low):
         return MISSING

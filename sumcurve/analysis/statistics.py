@@ -74,30 +74,6 @@ def paired_p_values(differences: np.ndarray) -> np.ndarray:
     return p_values
 
 
-def all_pairs_p_values(values: np.ndarray) -> np.ndarray:
-    """`paired_p_values` of every two rows without gaps, in the order of `combinations`."""
-    first, second = np.triu_indices(len(values), 1)
-    head = values[:, : 2 * _MOST_FLIPPED]
-    is_normal = (np.abs(head[first] - head[second]) > TIE).sum(axis=1) > _MOST_FLIPPED
-    p_values = np.empty(len(first))
-    p_values[~is_normal] = paired_p_values(values[first[~is_normal]] - values[second[~is_normal]])
-    if is_normal.any():
-        # The normal limit needs only sums and squares, and one product gives those of all pairs.
-        a, b, centred = first[is_normal], second[is_normal], values - values.mean(axis=0)
-        sums, products = centred.sum(axis=1), centred @ centred.T
-        squares = (products[a, a] + products[b, b] - 2 * products[a, b]).clip(min=TIE**2)
-        p_values[is_normal] = 2 * ndtr(-np.abs(sums[a] - sums[b]) / np.sqrt(squares))
-    return p_values
-
-
-def wins_ties_losses(differences: np.ndarray) -> dict[str, np.ndarray]:
-    return {
-        "wins": (differences > TIE).sum(axis=1),
-        "ties": (np.abs(differences) <= TIE).sum(axis=1),
-        "losses": (differences < -TIE).sum(axis=1),
-    }
-
-
 def fewest_topics(tests: int) -> int:
     """On fewer, even a win on every topic fails Holm's correction for this many tests."""
     return math.floor(math.log2(tests / ALPHA)) + 2

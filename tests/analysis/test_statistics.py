@@ -4,10 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from sumcurve.analysis.standing import paired
+from sumcurve.analysis import gaps
 from sumcurve.analysis.statistics import (
     ALPHA,
-    all_pairs_p_values,
     estimate,
     fewest_topics,
     holm,
@@ -85,15 +84,6 @@ def test_the_topics_said_to_show_a_gap_mostly_show_it():
     assert 0.7 < shown.mean() < 0.95
 
 
-@pytest.mark.parametrize("topics", [9, 60, 700])
-def test_all_pairs_at_once_give_the_p_of_each_alone(topics):
-    values = rouge_like(np.random.default_rng(topics), 4, topics)
-    values[3, 20:] = values[2, 20:]
-    first, second = np.triu_indices(4, 1)
-    expected = paired_p_values(values[first] - values[second])
-    assert all_pairs_p_values(values) == pytest.approx(expected)
-
-
 def test_holm_keeps_a_whole_family_to_the_stated_rate():
     chance, (first, second) = np.random.default_rng(0), np.triu_indices(5, 1)
     tables = rouge_like(chance, 600, 5, 50)
@@ -126,12 +116,25 @@ def test_the_same_scores_give_the_same_interval_alone_and_in_company():
 
 
 def test_scores_compared_with_themselves_are_all_ties():
-    scores = np.array([[0.3, 0.4, 0.5]])
-    row = paired(scores - (scores + 0.1 - 0.1)).iloc[0]
-    assert (row["p"], row["wins"], row["ties"], row["losses"]) == (1, 0, 3, 0)
-    assert row["value"] == pytest.approx(0)
+    scores = np.array([0.3, 0.4, 0.5])
+    (gap,) = gaps.tested_gaps(scores, scores + 0.1 - 0.1)
+    assert (gap.p, gap.wins, gap.ties, gap.losses, gap.verdict) == (1, 0, 3, 0, "the same")
+    assert gap.difference == pytest.approx(0)
 
 
 def test_one_topic_has_a_mean_but_no_interval_and_no_verdict():
-    row = paired(np.array([[0.2]])).iloc[0]
-    assert row["value"] == 0.2 and np.isnan(row["low"]) and row["p"] == 1
+    (gap,) = gaps.tested_gaps(np.array([0.2, np.nan]), np.zeros(2))
+    assert (
+        gap.difference == 0.2 and np.isnan(gap.low) and (gap.p, gap.verdict) == (1, "cannot tell")
+    )
+
+
+@pytest.mark.parametrize("systems", [3, 8, 18])
+def test_one_of_many_equal_systems_seldom_beats_all_the_others(systems):
+    """The pairs are not corrected for each other, but "best" takes a win in every one."""
+    tables = rouge_like(np.random.default_rng(systems), 300, systems, 12)
+    best = tables[np.arange(len(tables)), tables.mean(axis=2).argmax(axis=1)]
+    p_values = paired_p_values((best[:, None] - tables).reshape(-1, 12)).reshape(-1, systems)
+    rate = ((p_values < ALPHA).sum(axis=1) == systems - 1).mean()
+    print(f"{systems} equal systems: one is called best in {rate:.1%}")
+    assert rate < ALPHA

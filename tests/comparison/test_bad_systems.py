@@ -25,7 +25,7 @@ def padded(summary, text):
     return f"{summary}\n{' '.join(text.split()[: 4 * len(summary.split())])}"
 
 
-# Each gets the sound summary, the input, and whether the topic is one of a fifth. None is a failure.
+# Each gets the sound summary, the input, and whether the topic is one in five. None is a failure.
 CAUGHT = {
     "vague": lambda summary, text, is_hard: "The company discussed its results.",
     "empty": lambda summary, text, is_hard: "",

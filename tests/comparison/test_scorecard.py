@@ -104,7 +104,8 @@ def test_time_and_cost_stand_beside_the_scores(sumcurve, tmp_path, endpoint, db)
         for name, price in (("old", 10), ("new", 30))
     ]
     run_now("c", specs, ["none"])
-    times = "UPDATE summaries SET seconds = ? WHERE id IN (SELECT summary_id FROM cells WHERE system = ?)"
+    own = "SELECT summary_id FROM run_summaries WHERE system = ?"
+    times = f"UPDATE summaries SET seconds = ? WHERE id IN ({own})"
     db.conn.executemany(times, [(1.0, "old"), (3.0, "new")])
     db.execute("DELETE FROM tallies")
     db.conn.commit()
