@@ -80,7 +80,7 @@ class Component:
     resolves_to_fingerprint: ClassVar[bool] = False
     """It resolves to a fingerprint, not the thing itself, so resuming checks it again."""
     is_reusable = True
-    """False once it has shown that its identity does not cover all that it depends on."""
+    """False where its identity cannot cover all that it depends on. Only its run reuses it."""
 
     def __init__(
         self, spec: Spec, workspace: Workspace, resolved: Mapping[str, Any] | None = None
@@ -106,6 +106,11 @@ class Component:
     def trained_models(self) -> dict[str, str]:
         """By parameter, the names of those whose folders it must be brought."""
         return {}
+
+    @property
+    def is_as_planned(self) -> bool:
+        """False after a wrong address was mended. Its keys hold the old one, so it stores none."""
+        return True
 
     @cached_property
     def identity(self) -> str:

@@ -190,7 +190,7 @@ def summarize(system: System, items: Sequence[ToSummarize]) -> Iterator[Results]
         if isinstance(result, Exception):
             stored = StoredSummary(None, error=stored_message(result))
         else:
-            stored = result.stored(items[number].key)
+            stored = result.stored(items[number].key if system.is_as_planned else None)
         yield Results(summaries={items[number].place: stored})
 
 
@@ -200,7 +200,8 @@ def score(planned: PlannedScorer, scorer: Scorer, items: Sequence[ToScore]) -> I
             stored = StoredValues(None, error=stored_message(result))
         else:
             detail = None if result.detail is None else pack(result.detail)
-            stored = StoredValues(items[number].key, _numbers(planned, result), None, detail)
+            key = items[number].key if scorer.is_as_planned else None
+            stored = StoredValues(key, _numbers(planned, result), None, detail)
         yield Results(values={(place, planned.spec): stored for place in items[number].places})
 
 

@@ -135,7 +135,7 @@ def test_prompt_or_rubric(tmp_path, form):
     prompt = "Ships and crowds at the café, in {words} words:\n\n{documents}"
     write(tmp_path / "a.txt", TYPED_FORMS[form](prompt + "\n"))
     workspace = Workspace(Home(tmp_path), tmp_path)
-    assert read_prompt(workspace, "a.txt", ("documents", "words")) == prompt
+    assert read_prompt(workspace, "a.txt") == prompt
     assert bool(workspace.warnings) == form.startswith("cp1252")
 
 
