@@ -132,8 +132,10 @@ def _fetch_missing(
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         # A file gets its name only once it is complete and checked.
         with TemporaryDirectory(prefix=_PARTIAL, dir=target) as staging:
-            options = at | {"local_dir": staging, "token": False, "tqdm_class": Bar}
-            fetched = Path(str(hf_hub_download(download.repository, name, **options)))
+            hf_hub_download(
+                download.repository, name, local_dir=staging, token=False, tqdm_class=Bar, **at
+            )
+            fetched = Path(staging, name)
             with fetched.open("rb") as stream:
                 checksum = hashlib.file_digest(stream, "sha256").hexdigest()
             # The library checks the length only. A large file's tag on the hub is its SHA-256.

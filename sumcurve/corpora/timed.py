@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from sumcurve.corpora.entry import as_it_looks
 from summarizers.errors import InputError
 
 Segment = tuple[str, str]
@@ -18,7 +19,7 @@ _BRACKETED = rf"(?:\[ *{_STAMP} *\]|\( *{_STAMP} *\))"
 _NAME = r"[^\W\d][^\n:\[\]]{0,40}?"
 # Where a time may stand at the start of a line, with its speaker if one comes first.
 _HEADS = (
-    rf"(?P<cue>{_CLOCK} *--> *{_CLOCK})(?: +\w+:[\w%,.-]+)*$",
+    rf"(?P<cue>{_CLOCK} *--> *{_CLOCK})(?: +\w+:[\w%,.-]+)* *$",
     rf"\[(?P<a>{_NAME})\] +{_STAMP}",
     rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
     rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
@@ -37,17 +38,19 @@ _START_CHARACTERS = 1000
 
 def is_timed(text: str) -> bool:
     """An agenda's lines start with times too, but name no speakers and do not count from 0."""
-    first = _HEAD.search(text, 0, _START_CHARACTERS)
+    first = _HEAD.search(as_it_looks(text[:_START_CHARACTERS]))
     if text.lstrip().startswith("WEBVTT") or (first and "-->" in first[0]):
         return True
-    heads = list(_HEAD.finditer(text)) if first else []
-    lines = sum(bool(line.strip()) for line in text.splitlines()) if heads else 0
+    text = as_it_looks(text) if first else ""
+    heads = list(_HEAD.finditer(text))
+    lines = sum(bool(line.strip()) for line in text.splitlines())
     is_regular = len(heads) > 1 and (not text[: heads[0].start()].strip() or 3 * len(heads) > lines)
     named = sum(bool(_speaker(head) or _SPEAKER.match(text, head.end())) for head in heads)
     return is_regular and (2 * named > len(heads) or bool(_RECORDING_TIME.search(heads[0][0])))
 
 
 def spoken_text(text: str, where: str) -> str:
+    text = as_it_looks(text)
     heads = list(_HEAD.finditer(text))
     cues = [head for head in heads if head["cue"]]
     if not heads and not text.lstrip().startswith("WEBVTT"):
@@ -93,7 +96,7 @@ def _speaker(head: re.Match[str]) -> str:
 
 def _cue_text(below: str) -> str:
     """A cue ends at a blank line, or else before the number of the next one."""
-    cue, *rest = re.split(r"\n\n|(?<=\S) *\n\s*\n", below, maxsplit=1)
+    cue, *rest = re.split(r"^\n\n|(?<=\S)\s*\n *\n", below, maxsplit=1)
     return cue if rest else re.sub(r"(?<=.)\n\d+\n\Z", "", cue)
 
 

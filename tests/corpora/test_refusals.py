@@ -53,7 +53,7 @@ def test_a_missing_file(tmp_path):
         ("a.csv", HEADER + "a,A.,S.\nTotal,1,", "line 3: topic 'Total' has no references"),
         ("a.csv", HEADER + "a,['A.' ... 'B.'],S.", "line 2: 'text' looks like a list"),
         ("a.csv", "text,text,summary\nA.,B.,S.", "a.csv, line 1: two columns are named 'text'"),
-        ("a.csv", (HEADER + "a,A.,S.").encode("utf-16-le"), "a.csv is not text"),
+        ("a.csv", (HEADER + "a,A.,S.").encode("utf-16-le"), "a.csv does not look like text"),
         ("a.csv", b"\x81\x8d\x8f\xff", "name its encoding with --encoding"),
         ("a.xlsx", HEADER, "a.xlsx cannot be read as an Excel workbook"),
         ("a.xls", "old", "a.xls: .xls is not read. Save it as plain text, CSV or .xlsx"),

@@ -82,6 +82,16 @@ def test_times_are_dropped_and_speakers_kept(tmp_path, form, in_a_cell):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"), [("\n", " \n"), ("\n", "\r\n"), (" ", "\xa0"), ("\n\n", "\n\n\n")]
+)
+def test_subtitles_with_other_spaces(tmp_path, old, new):
+    cues = zip(SPEAKERS, PIECES, strict=True)
+    text = "WEBVTT\n\n" + "".join(f"7\n00:01.000 --> 00:02.000\n<v {a}>{b}\n\n" for a, b in cues)
+    path = write_table(tmp_path / "a.jsonl", [{"text": text.replace(old, new)}])
+    assert bare(path) == {"1": SPOKEN}
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "10:00 Welcome by the chair.\n10:30 Coffee is served.\n11:00 The budget.",
@@ -253,7 +263,7 @@ MAIL = (CASES / "email-files" / "mail" / "ferry.eml").read_text("utf-8")
         ("a.eml", MAIL, r"a\.eml: \.eml is not read"),
         ("17.", f"Received: by desk\n\tat noon\n{MAIL}", "17. is mail"),
         ("a.pdf", "%PDF-1.4\n", r"a\.pdf: \.pdf is not read"),
-        ("a.txt", "%PDF-1.4\n1 0 obj\n", "a.txt is not text, but application/pdf"),
+        ("a.txt", "%PDF-1.4\n1 0 obj\n", r"a\.txt does not look like text \(application/pdf\)"),
         ("a.docx", b"PK\3\4\0", r"a\.docx: \.docx is not read"),
         ("a.txt", "<!DOCTYPE html><p>Rain.</p>", "a.txt is mail, markup"),
     ],

@@ -33,9 +33,9 @@ def test_placeholders_that_are_not_filled_are_named(towns, sumcurve, endpoint, t
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("p.txt", r"{\rtf1\ansi Shorten \{documents\}}", "Save it as plain text."),
-        ("p.docx", b"PK\3\4\0", "Save it as plain text."),
-        ("p.txt", "Shorten\0 {documents}", "Save it as UTF-8 text."),
+        ("p.rtf", r"{\rtf1\ansi Shorten \{documents\}}", ".rtf is not read. Save it as plain"),
+        ("p.docx", b"PK\3\4\0", ".docx is not read. Save it as plain text"),
+        ("p.txt", b"\0\1\2 {documents}", "Save it as UTF-8 text."),
     ],
 )
 def test_a_prompt_that_is_not_plain_text(towns, sumcurve, endpoint, tmp_path, name, content, cause):

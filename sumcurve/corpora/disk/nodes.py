@@ -163,7 +163,7 @@ class Node:
                 include_encodings=_ENCODINGS,
             )
         if not found["encoding"]:
-            raise self._not_text(f"is not text, but {found['mime_type']}")
+            raise self._not_text(f"does not look like text ({found['mime_type']})")
         if found["encoding"] == "Windows-1252":
             self.warn(
                 "Read as Windows-1252. If accents look wrong, save it as UTF-8 or use --encoding."

@@ -122,7 +122,7 @@ def _chat_column(sample: Sample, free: dict[str, Content], options: ReadOptions)
             return name
         if not options.no_references:
             raise sample.unclear(
-                f"'{name}' holds chats of several turns. For the last exchange, give "
+                f"'{name}' holds more than a question and its answer. For the last pair, give "
                 f"--document-column {name}.user --reference-column {name}.assistant. "
                 "To summarize each whole chat, use --no-references."
             )

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -50,7 +50,7 @@ class _RowReader:
     def __init__(self, sample: Sample, options: ReadOptions, owner: Import) -> None:
         self._options, self._account, self._streaming = options, owner.account, owner.streaming
         self._columns = columns = choose_columns(sample, options, owner.account)
-        roles = {
+        roles: dict[str, Sequence[str | None]] = {
             "documents": columns.documents,
             "references": columns.references,
             "facts": [columns.facts],

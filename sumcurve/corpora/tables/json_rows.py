@@ -94,7 +94,7 @@ def _rows_path(top: dict[str, Any], label: str, expected: Expected) -> str | Non
 
 def _lists(value: dict[str, Any]) -> dict[str, list[Any]]:
     """The lists of records within an object and its objects, by their paths."""
-    found = {}
+    found: dict[str, list[Any]] = {}
     for key, inner in value.items():
         if isinstance(inner, dict):
             found |= {f"{key}.{path}": records for path, records in _lists(inner).items()}

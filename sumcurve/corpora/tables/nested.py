@@ -74,7 +74,7 @@ def messages_by_role(value: object) -> dict[str, list[Any]]:
         if isinstance(content, list):
             parts = (part.get("text") if isinstance(part, dict) else part for part in content)
             content = "\n\n".join(part for part in parts if isinstance(part, str))
-        role = str(role).lower()
+        role = str(role).strip().lower()
         said.setdefault(_ROLES.get(role, role), []).append(content)
     return said
 
