@@ -26,6 +26,8 @@ from sumcurve.library.results.study import Study
 
 ROOT = Path(__file__).parents[1]
 TOWNS = ROOT / "tests" / "data" / "towns.jsonl"
+NEWS = ROOT / "tests" / "data" / "news.jsonl"
+"""Other stories than those of `TOWNS`, to train on."""
 MARKUP = "``Costs rose from $5 to $9,'' said <b>A_B</b>. ![x](y)"
 ODD_NAME = "kp_centrality & 10% [v2]"
 SUMCURVE = [sys.executable, "-m", "sumcurve"]

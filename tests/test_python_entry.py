@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -71,3 +72,32 @@ def test_mistakes_raise_and_failures_warn(towns, sumcurve):
     with pytest.warns(UserWarning, match="broken, 3 failed cells: KeyError"):
         entry.run("towns", systems=[broken], noises=["none"])
     assert "passed in from Python" in sumcurve("resume", 1).err
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("seeds", "3", "seeds must be a whole number, not '3'"),
+        ("topics", 1.5, "topics must be a whole number"),
+        ("samples", True, "samples must be a whole number"),
+        ("systems", [3], "systems must be a list of texts"),
+        ("systems", None, "systems must be a list of texts"),
+        ("noises", {"speech": 1}, "noises must be a list of texts"),
+        ("denoise", "no", "denoise must be true or false"),
+        ("timeout", "soon", "timeout must be a number"),
+        ("name", 7, "name must be text"),
+        ("jobs", "2", "jobs must be a whole number"),
+        ("field", "f2", "Unknown field 'f2'"),
+        ("max_cost", float("nan"), "0 or more"),
+    ],
+)
+def test_a_wrong_option_raises_a_value_error(towns, option, value, cause):
+    with pytest.raises(ValueError, match=cause):
+        entry.run("towns", **{option: value})
+
+
+def test_numpys_numbers_and_arrays_are_taken(towns):
+    one, two = np.arange(1, 3)
+    options = {"seeds": two, "topics": one, "words": np.int16(20), "timeout": np.float32(9)}
+    run = entry.run("towns", systems=np.array(["lead"]), noises=("shuffle=1",), **options)
+    assert list(run.summaries.seed) == [0, 0, 1]

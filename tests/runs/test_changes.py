@@ -224,3 +224,17 @@ def test_a_new_noise_brings_no_default_metric_to_a_run_that_left_them_out(towns,
     assert sumcurve("extend", 1, "--noise", "off-topic=2").code == 0
     rows = sumcurve("export", 1, "--format", "values").rows
     assert {row["metric"] for row in rows} == {"ROUGE-1", "ROUGE-2"}
+
+
+def test_a_removed_metric_is_gone_from_this_run_alone(towns, sumcurve, tmp_path):
+    for metrics in ([], [], ["none"]):
+        run_now(systems=["lead"], noises=["none"], metrics=metrics)
+    whole = exports(sumcurve, 2)
+    rated = [line | {"quality": 3} for line in lines(sumcurve, "summaries")]
+    sumcurve("import", 1, write_lines(tmp_path / "r.jsonl", rated), "--score-column", "quality")
+    for name in ("quality", "unsupported"):
+        assert sumcurve("remove", 1, "--metric", name, "--yes").code == 0
+    assert exports(sumcurve, 1) == exports(sumcurve, 3) and exports(sumcurve, 2) == whole
+    assert "Unknown metric 'quality'" in sumcurve("remove", 1, "--metric", "quality", "--yes").err
+    assert "stored together" in sumcurve("remove", 1, "--metric", "ROUGE-2", "--yes").err
+    assert sumcurve("score", 1).code == 0 and exports(sumcurve, 1) == whole

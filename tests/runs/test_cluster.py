@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from store.runs import list_runs
-from tests.support import TOWNS, finish, free_port, spawn, wait_until
+from tests.support import NEWS, TOWNS, finish, free_port, spawn, wait_until
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 RUN = [
@@ -38,7 +38,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(
     cluster, towns, db, sumcurve, tmp_path, monkeypatch
 ):
     address, workers = cluster
-    sumcurve("train", "cpsum", "news", "towns")
+    sumcurve("train", "cpsum", "news", NEWS)
     process = spawn(*RUN, "--scheduler", address)
     run = wait_until(lambda: next((run for run in list_runs(db) if run.done), None))
     workers[0].kill()

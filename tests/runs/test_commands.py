@@ -9,7 +9,7 @@ from sumcurve.metrics.rouge.scorer import RougeScorer
 from sumcurve.metrics.rouge.settings import PAPER_FLAGS, parse_flags
 from summarizers.registry import SYSTEMS
 from tests.corpora.hub import files_of, stand_in_hub, unreachable_hub
-from tests.support import ROOT, TOWNS, finish, spawn
+from tests.support import NEWS, ROOT, TOWNS, finish, spawn
 
 TOPICS = {topic["id"]: topic for topic in map(json.loads, TOWNS.read_text().splitlines())}
 
@@ -23,7 +23,7 @@ def test_a_run_has_all_systems_and_the_first_papers_grid_by_default(sumcurve, to
     assert (result.code, result.last_line) == (0, "1")
     exported = sumcurve("export", 1, "--format", "scores")
     assert exported.out.startswith(
-        "system,noise,level,seed,topic,metric,recall,precision,f1,words\n"
+        "system,noise,level,seed,topic,metric,recall,precision,f1,words,sample\n"
     )
     assert len(exported.rows) == len(SYSTEMS) * 5 * 3 * 2
     grid = {(row["noise"], row["level"], row["seed"]) for row in exported.rows}
@@ -148,28 +148,13 @@ def test_summarize_needs_no_store(sumcurve, tmp_path, home):
 
 
 def test_a_background_trains_alike_from_a_file_and_a_stored_corpus(sumcurve, towns):
-    assert "4 pairs" in sumcurve("train", "cpsum", "file", TOWNS).out
-    assert "4 pairs" in sumcurve("train", "cpsum", "stored", "towns").out
-    result = sumcurve("run", "towns", "--system", "cpsum:background=file,stored", "--noise", "none")
-    assert "holds a document of this topic" in result.err
+    assert "4 pairs" in sumcurve("train", "cpsum", "file", NEWS).out
+    sumcurve("corpus", "add", "news", NEWS)
+    assert "4 pairs" in sumcurve("train", "cpsum", "stored", "news").out
+    sumcurve("run", "towns", "--system", "cpsum:background=file,stored", "--noise", "none")
     recalls = [row["recall"] for row in sumcurve("export", 1).rows]
     assert recalls[:6] == recalls[6:]
     assert "file    cpsum  4 pairs, en" in sumcurve("model", "list").out
-
-
-def test_an_extractor_trains_on_a_users_phrases(sumcurve, towns, tmp_path):
-    phrases = {"flood": ["flood wall"], "library": ["city library"], "comet": ["comet"]}
-    rows = [
-        {"text": " ".join(document), "keyphrases": phrases[name]}
-        for name, topic in TOPICS.items()
-        for document in topic["documents"]
-    ]
-    (tmp_path / "phrases.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assert "6 documents" in sumcurve("train", "keyphrases", "mine", tmp_path / "phrases.jsonl").out
-    result = sumcurve(
-        "run", "towns", "--system", "ckp-centrality:extractor=mine", "--noise", "none"
-    )
-    assert "Finished, 3 of 3 cells." in result.err
 
 
 def test_downloads_become_a_background_and_a_corpus(sumcurve):

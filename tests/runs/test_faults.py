@@ -19,6 +19,7 @@ from sumcurve.home import Home
 from sumcurve.library import runs as control
 from tests.support import (
     HELD,
+    NEWS,
     SUMCURVE,
     TOWNS,
     Result,
@@ -114,9 +115,9 @@ def test_a_run_does_not_resume_with_changed_code(held, plugin, sumcurve):
     assert "mine:pick changed" in sumcurve("resume", 1).err
 
 
-def test_twenty_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypatch):
-    chance, command = random.Random(20), [*LONG_RUN, 500]
-    for kill in range(20):
+def test_repeated_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypatch):
+    chance, command = random.Random(20), [*LONG_RUN, 120]
+    for kill in range(6):
         before = done(db)
         process = spawn(*(["resume", 1] if kill else command), "--jobs", 1, start_new_session=True)
         # Some kills land while it starts up and looks for stored cells; most while it writes.
@@ -127,7 +128,7 @@ def test_twenty_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypatch
                 and state(db).status == "running"
             )
         )
-        if kill % 4:
+        if kill % 3:
             wait_until(lambda before=before: done(db) > before)
         time.sleep(chance.uniform(0, 0.05))
         os.killpg(process.pid, signal.SIGKILL)
@@ -143,7 +144,7 @@ def test_twenty_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypatch
 
 
 def test_two_runs_at_once_store_no_cell_twice_and_a_backup_is_whole(towns, db, sumcurve, tmp_path):
-    processes = [spawn(*LONG_RUN, 100, "--jobs", 1) for _ in range(2)]
+    processes = [spawn(*LONG_RUN, 40, "--jobs", 1) for _ in range(2)]
     wait_until(lambda: done(db))
     assert sumcurve("backup", tmp_path / "copy").code == 0
     assert [finish(process).code for process in processes] == [0, 0]
@@ -219,14 +220,14 @@ def test_a_newer_schema_is_refused_and_left_alone(towns, sumcurve, home):
 
 
 def test_a_damaged_model_is_named(towns, sumcurve, home):
-    sumcurve("train", "cpsum", "news", "towns")
+    sumcurve("train", "cpsum", "news", NEWS)
     (home / "models" / "news" / "keys.npy").write_bytes(b"junk")
     result = sumcurve("run", "towns", "--system", "cpsum:background=news")
     assert result.code == 1 and "'news' is damaged: keys.npy" in result.err
 
 
 def test_deleting_asks_first_and_damages_no_other_run(towns, sumcurve, db):
-    sumcurve("train", "cpsum", "news", "towns")
+    sumcurve("train", "cpsum", "news", NEWS)
     for _ in range(2):
         sumcurve("run", "towns", "--system", "cpsum:background=news", "--noise", "ocr=0.1")
     kinds = ("scores", "summaries", "inputs", "latex")

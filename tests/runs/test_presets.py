@@ -1,23 +1,58 @@
+import json
+from statistics import fmean
+
 import pytest
 
-from sumcurve.home import Home
-from sumcurve.library.options import RunOptions
-from sumcurve.library.planning.presets import apply_preset
+from sumcurve.library.runs import plan_of
+from tests.support import TOWNS, run_now
+
+REFERENCES = {t["id"]: t["references"] for t in map(json.loads, TOWNS.read_text().splitlines())}
+
+
+def summaries(sumcurve, run=1):
+    lines = sumcurve("export", run, "--format", "summaries").out.splitlines()
+    return [line | {"sentences": line["summary"].split("\n")} for line in map(json.loads, lines)]
+
+
+def ends_on_reaching(sentences, words):
+    return len(" ".join(sentences[:-1]).split()) < words <= len(" ".join(sentences).split())
+
+
+def test_ribeiros_summaries_of_speech_are_as_long_as_their_references(towns, sumcurve):
+    run_now(systems=[], noises=[], preset="ribeiro")
+    made = summaries(sumcurve)
+    assert {line["noise"] for line in made} == {"none", "speech"}
+    for line in made:
+        length = round(fmean(len(text.split()) for text in REFERENCES[line["topic"]]))
+        assert ends_on_reaching(line["sentences"], length)
+
+
+def test_ribeiros_summaries_of_clean_text_have_three_sentences(towns, sumcurve):
+    run_now(systems=[], noises=[], preset="ribeiro-clean")
+    made = summaries(sumcurve)
+    assert {(line["noise"], len(line["sentences"])) for line in made} == {("none", 3)}
+
+
+def test_a_budget_that_is_given_replaces_the_presets(towns, sumcurve):
+    run_now(systems=["lead"], noises=[], preset="ribeiro", words=45)
+    assert all(ends_on_reaching(line["sentences"], 45) for line in summaries(sumcurve))
 
 
 @pytest.mark.parametrize(
-    ("preset", "noises", "sentences", "reference_length"),
-    [("ribeiro", ["speech=1"], None, True), ("ribeiro-clean", ["none"], 3, False)],
+    ("options", "statistic"),
+    [
+        ({}, "f1"),
+        ({"preset": "hard"}, "f1"),
+        ({"preset": "zopf"}, "recall"),
+        ({"preset": "ribeiro"}, "recall"),
+        ({"preset": "ribeiro-clean"}, "recall"),
+        ({"preset": "zopf", "field": "F1"}, "f1"),
+        ({"field": "precision"}, "precision"),
+    ],
 )
-def test_ribeiros_budgets_are_the_papers(preset, noises, sentences, reference_length):
-    options = apply_preset(Home.current(), RunOptions(corpus="towns", preset=preset))
-    assert list(options.noises) == noises
-    assert (options.sentences, options.reference_length) == (sentences, reference_length)
-
-
-def test_a_budget_that_is_given_replaces_the_presets():
-    options = apply_preset(Home.current(), RunOptions(corpus="towns", preset="ribeiro", words=30))
-    assert (options.words, options.reference_length) == (30, False)
+def test_rouge_is_judged_by_f1_except_where_a_paper_reports_recall(towns, options, statistic):
+    run, _ = run_now(systems=["lead"], noises=["none"], topics=1, **options)
+    assert plan_of(run).metrics["ROUGE-2"].main_statistic == statistic
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from sumcurve.noise.registry import NOISES
 from summarizers.registry import SYSTEMS
-from tests.support import TOWNS, cell, run_now
+from tests.support import NEWS, TOWNS, cell, run_now
 
 
 def test_a_repeated_run_computes_nothing_and_shows_the_same(towns, sumcurve):
@@ -41,11 +41,12 @@ def test_a_new_version_of_a_system_or_a_noise_is_computed_anew(towns, monkeypatc
     assert run_now()[1] == 6
 
 
-def test_a_model_retrained_under_its_old_name_is_another_model(towns, sumcurve, home):
-    sumcurve("train", "cpsum", "news", "towns")
+def test_a_model_retrained_under_its_old_name_is_another_model(towns, sumcurve, tmp_path):
+    sumcurve("train", "cpsum", "news", NEWS)
     run_now(systems=["cpsum:background=news"])
     sumcurve("model", "delete", "news", "--yes")
-    sumcurve("train", "cpsum", "news", "aclsum")
+    (tmp_path / "less.jsonl").write_text("\n".join(NEWS.read_text().splitlines()[:2]))
+    sumcurve("train", "cpsum", "news", tmp_path / "less.jsonl")
     assert run_now(systems=["cpsum:background=news"])[1] == 6
 
 
@@ -86,10 +87,10 @@ def test_one_result_for_all_levels_equals_computing_each(towns, sumcurve, monkey
 
 
 def test_first_pairs_equal_a_background_trained_on_them_alone(towns, sumcurve, tmp_path):
-    (tmp_path / "two.jsonl").write_text("\n".join(TOWNS.read_text().splitlines()[:2]))
-    sumcurve("train", "cpsum", "all", TOWNS)
+    (tmp_path / "two.jsonl").write_text("\n".join(NEWS.read_text().splitlines()[:2]))
+    sumcurve("train", "cpsum", "all", NEWS)
     sumcurve("train", "cpsum", "few", tmp_path / "two.jsonl")
-    run_now(systems=["cpsum:background=all:pairs=3", "cpsum:background=few"], noises=["none"])
+    run_now(systems=["cpsum:background=all:pairs=2", "cpsum:background=few"], noises=["none"])
     lines = sumcurve("export", 1, "--format", "summaries").out.splitlines()
     summaries = [json.loads(line)["summary"] for line in lines]
     assert summaries[:3] == summaries[3:]
@@ -109,3 +110,46 @@ def test_the_reference_sets_the_budget_for_each_topic(towns, db):
     run, _ = run_now(systems=["lead"], noises=["none"], reference_length=True)
     cells = [cell(db, run, topic, "lead") for topic in range(3)]
     assert [each.values["traits"]["scored_words"] for each in cells] == [19, 19, 20]
+
+
+FUNCTIONS = """
+def pick(documents, budget):
+    print(file=open("system-calls", "a"))
+    return open("prompt.txt").read()
+
+def length(summary):
+    print(file=open("metric-calls", "a"))
+    return len(summary)
+
+def noise(documents, level, seed):
+    print(file=open("noise-calls", "a"))
+    return documents
+"""
+OWN_PARTS = {"systems": ["mine:pick"], "metrics": ["mine:length"], "noises": ["mine:noise=1"]}
+
+
+def calls(folder):
+    return [len((folder / f"{n}-calls").read_text()) for n in ("system", "metric", "noise")]
+
+
+def test_a_function_without_a_version_is_reused_within_its_run_alone(
+    towns, plugin, sumcurve, tmp_path
+):
+    plugin(FUNCTIONS)
+    (tmp_path / "prompt.txt").write_text("The river rose.")
+    run_now(**OWN_PARTS, topics=2)
+    assert calls(tmp_path) == [4, 1, 2], "the metric sees one text, in all four cells"
+    assert sumcurve("resume", 1).code == sumcurve("extend", 1, "--topics", 3).code == 0
+    assert calls(tmp_path) == [6, 1, 3]
+    (tmp_path / "prompt.txt").write_text("Gulls were seen.")
+    run_now(**OWN_PARTS)
+    assert calls(tmp_path) == [12, 2, 6]
+    assert "Gulls" in sumcurve("export", 2, "--format", "summaries").out
+
+
+def test_a_function_with_a_version_is_reused_until_that_changes(towns, plugin, tmp_path):
+    (tmp_path / "prompt.txt").write_text("The river rose.")
+    for version, expected in (("1", [6, 1, 3]), ("1", [6, 1, 3]), ("2", [12, 2, 6])):
+        plugin(f"{FUNCTIONS}\npick.version = length.version = noise.version = '{version}'")
+        run_now(**OWN_PARTS)
+        assert calls(tmp_path) == expected

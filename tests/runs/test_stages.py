@@ -5,13 +5,14 @@ import json
 import pytest
 
 from sumcurve.backends import component
-from sumcurve.engine import stages
+from sumcurve.noise.noise import BuiltInNoise
 from tests.support import TOWNS, run_now
 
 COUNTING = """
 def pick(documents, budget):
     print(file=open("calls", "a"))
     return [0, 1]
+pick.version = "1"
 """
 
 
@@ -112,8 +113,8 @@ def test_score_refuses_to_give_a_stored_metric_another_meaning(towns, sumcurve, 
 def test_the_values_export_holds_the_scores_export(towns, sumcurve):
     run_now(noises=["word-errors=0.2"], seeds=2)
     exported = sumcurve("export", 1, "--format", "values")
-    assert exported.out.startswith("system,noise,level,seed,topic,metric,field,value\n")
-    found = {tuple(row.values())[:-1]: float(row["value"]) for row in exported.rows}
+    assert exported.out.startswith("system,noise,level,seed,topic,metric,field,value,sample\n")
+    found = {tuple(row.values())[:7]: float(row["value"]) for row in exported.rows}
     expected = {
         (*tuple(row.values())[:6], field): float(row[field])
         for row in sumcurve("export", 1).rows
@@ -137,8 +138,7 @@ def test_a_noise_that_fails_fails_its_cells_and_resume_tries_them_again(
     towns, sumcurve, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        real = stages.perturb
-        patch.setattr(stages, "perturb", lambda *a: 1 / 0 if a[1] == "shuffle" else real(*a))
+        patch.setattr(BuiltInNoise, "perturb", lambda *_: 1 / 0)
         command = ["run", "towns", "--system", "lead", "--noise", "shuffle=1"]
         result = sumcurve(*command)
         assert result.code == 0 and "6 of 6 cells, 3 failed" in result.err

@@ -11,16 +11,22 @@ import pytest
 from store import migrations, tallies
 from store.errors import StoreError
 from store.notes import list_notes
-from store.runs import list_runs
+from store.runs import get_run, list_runs
 from sumcurve.dashboard.navigation import PAGES
 from sumcurve.engine.execution import metric_query
 from sumcurve.home import Home
+from sumcurve.library import notes
+from sumcurve.library.library import Library
 from sumcurve.library.planning.prompts import keep_prompt
+from sumcurve.library.results.study import Study
 from sumcurve.library.runs import plan_of
+from sumcurve.pages.query import Link
+from sumcurve.pages.registry import view_of
 from tests.pages import open_page, text
-from tests.support import ROOT, SUMCURVE, run_now, without_privilege
+from tests.support import NEWS, ROOT, SUMCURVE, run_now, without_privilege
 
-RELEASED = sorted((ROOT / "tests" / "data" / "stores").iterdir())
+STORES = ROOT / "tests" / "data" / "stores"
+RELEASED = sorted(STORES.iterdir())
 
 
 @pytest.fixture(params=RELEASED, ids=lambda folder: folder.name)
@@ -30,8 +36,22 @@ def released(request, home):
     return request.param
 
 
+@pytest.fixture
+def db_of_first_release(home):
+    shutil.copytree(STORES / "schema-1" / "home", home)
+    with Home(home).open() as db:
+        yield db
+
+
+@pytest.fixture
+def db_with_notes(home):
+    shutil.copytree(STORES / "schema-2-with-notes" / "home", home)
+    with Home(home).open() as db:
+        yield db
+
+
 def as_released(today, released):
-    """An export may gain fields in JSON, and columns at its end in CSV."""
+    """An export may gain fields in JSON, keys in TOML, and columns at its end in CSV."""
     if released.startswith("{"):
         fields = json.loads(released.splitlines()[0])
         rows = [json.loads(line) for line in today.splitlines()]
@@ -39,43 +59,89 @@ def as_released(today, released):
         return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in kept)
     if released.startswith("system,"):
         return re.sub(r",(sample|0)$", "", today, flags=re.MULTILINE)
-    return today
+    return today.replace('field = "recall"\n', "")
 
 
-def test_a_released_store_gives_the_same_exports(released, sumcurve):
+def test_a_released_store_gives_the_same_exports(released, sumcurve, db):
     for expected in released.glob("run-*"):
         _, run, kind = expected.stem.split("-", 2)
-        released_text, today = (
-            expected.read_text("utf-8"),
-            sumcurve("export", run, "--format", kind).out,
-        )
-        assert as_released(today, released_text) == released_text
+        then, today = expected.read_text("utf-8"), sumcurve("export", run, "--format", kind).out
+        assert as_released(today, then) == then
     assert "Finished, 27 of 27 cells" in sumcurve("runs").out
     assert "towns" in sumcurve("corpus", "list").out
+    assert not db.execute("PRAGMA foreign_key_check").fetchall()
+    assert {plan_of(run).metrics["ROUGE-1"].main_statistic for run in list_runs(db)} == {"recall"}
 
 
 def test_a_released_store_opens_on_every_page(released, sumcurve, db):
-    (note,) = list_notes(db)
     for page in PAGES:
-        assert text(open_page(page, **note.view)).strip()
-    shown = text(open_page("topic", **note.view))
+        assert text(open_page(page, run="1")).strip()
+    report = sumcurve("export", 1, "--format", "html").out
+    assert all(note.text in report for note in list_notes(db) if note.run_id == 1)
+
+
+def test_the_first_releases_pin_still_shows_its_reasons(home, db_of_first_release):
+    (note,) = list_notes(db_of_first_release)
+    shown = text(open_page(note.page, **notes.link(note)))
     assert "After step 1" in shown and "key phrases and their confidence" in shown
-    assert note.text in sumcurve("export", 1, "--format", "html").out
 
 
-def test_released_models_still_work(released):
+def test_released_notes_open_the_views_that_they_pinned(db_with_notes):
+    library = Library(Home.current(), db_with_notes)
+    views = {
+        note.text: view_of(library, Link(note.page, notes.link(note)))
+        for note in list_notes(db_with_notes)
+    }
+    assert len(views) == 7 and not any(view.missing for view in views.values())
+    overview = views["LexRank holds up under speech."].query
+    assert (overview.metric, overview.statistic) == ("ROUGE-2", "f1")
+    compared = views["The model against last week's Lead."].query
+    assert (compared.side, compared.statistic) == (("2:v2", "1:lead"), "precision")
+    assert {"2:lead", "1:lead"} <= set(views["Lead did not move."].query.side)
+    assert views["Both keep the flood wall."].query.side == ("1:lead", "1:lexrank")
+    assert views["ROUGE follows our ratings."].query.page_name == "votes"
+
+
+def test_released_refusals_and_failures_are_counted(db_with_notes):
+    def outcomes(run, system):
+        counts = Study.load(db_with_notes, get_run(db_with_notes, run)).outcomes(db_with_notes)
+        return {name: count for name, count in counts.loc[system].sum().items() if count}
+
+    assert outcomes(1, "own") == {"answered": 6, "failed": 3}
+    assert outcomes(2, "v2") == {"answered": 3, "refused": 3, "cut off": 3}
+
+
+def test_a_released_run_that_was_cancelled_goes_on_or_can_be_run_anew(
+    db_with_notes, sumcurve, tmp_path
+):
+    before = sumcurve("export", 3, "--format", "values").rows
+    result = sumcurve("resume", 3)
+    if result.code:
+        assert "Start it anew" in result.err and "Cancelled, 4 of 12" in sumcurve("runs").out
+        sumcurve("export", 3, "-o", tmp_path / "run.toml")
+        result = sumcurve("run", "--config", tmp_path / "run.toml")
+    assert "Finished, 12 of 12 cells." in result.err
+    after = sumcurve("export", 3, "--format", "values").rows
+    assert all(row in after for row in before)
+
+
+@pytest.mark.parametrize("folder", ["schema-1", "schema-2"])
+def test_released_models_still_work(folder, home, sumcurve):
+    shutil.copytree(STORES / folder / "home", home)
+    sumcurve("corpus", "add", "other", NEWS)
     systems = ["cpsum:background=news", "kp-centrality:extractor=phrases"]
-    run, _ = run_now(systems=systems, noises=["shuffle=1"])
-    assert (run.done, run.failed) == (12, 0)
+    run, _ = run_now("other", systems=systems, noises=["shuffle=1"])
+    assert (run.done, run.failed) == (16, 0)
 
 
 def test_a_released_run_gains_metrics_imports_and_systems(released, sumcurve, tmp_path):
-    before = sumcurve("export", 1).rows
+    run = 2 if released.name == "schema-2-with-notes" else 1
+    before = sumcurve("export", run).rows
     (tmp_path / "x.csv").write_text("topic,summary\nflood,The river rose.\n")
-    assert sumcurve("import", 1, tmp_path / "x.csv", "--system", "x").code == 0
-    assert sumcurve("score", 1, "--rouge", "-n 1 -m", "--metric", "unsupported").code == 0
-    assert sumcurve("extend", 1, "--system", "luhn").code == 0
-    after = sumcurve("export", 1).rows
+    assert sumcurve("import", run, tmp_path / "x.csv", "--system", "x").code == 0
+    assert sumcurve("score", run, "--rouge", "-n 1 -m", "--metric", "coverage").code == 0
+    assert sumcurve("extend", run, "--system", "luhn").code == 0
+    after = sumcurve("export", run).rows
     assert all(row in after for row in before)
     assert {row["system"] for row in after if row["metric"] == "ROUGE-L"} >= {"x", "luhn"}
 

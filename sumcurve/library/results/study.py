@@ -10,7 +10,7 @@ import pandas as pd
 from store import tallies
 from store.connection import Database
 from store.corpora import topic_infos, topic_names
-from store.records import OUTCOMES, Condition, Place, Run, TopicInfo
+from store.records import OUTCOMES, Condition, Run, TopicInfo
 from store.results import count_shared_summaries, get_values
 from sumcurve.engine.execution import metric_query, variance_query
 from sumcurve.engine.plan import Plan, PlannedSystem, plan_of
@@ -133,20 +133,6 @@ class Study:
                 if values and values.error is None:
                     scored.add((seed, place.sample))
         return scored
-
-    def answered(self, db: Database, metric: str) -> pd.DataFrame:
-        """For how many seeds the metric has a value, or says that it does not apply."""
-        return self._frames(db, tallies.scored_query(self.plan.scorer_of(metric).spec))[0]
-
-    def answered_seeds(
-        self, db: Database, metric: str, system: str, level: tuple[str, float], position: int
-    ) -> set[int]:
-        """Which seeds those are, for one topic."""
-        scorer, seeds = self.plan.scorer_of(metric).spec, range(self.plan.seeds_of(level[0]))
-        found = (
-            get_values(db, self.run.id, Place(position, system, *level, n), scorer) for n in seeds
-        )
-        return {seed for seed, values in enumerate(found) if values and values.error is None}
 
     def cell_figures(self, db: Database, *names: str) -> dict[str, pd.DataFrame]:
         """A frame for each column of `tallies.CELLS`, or trait. One that is lacking has no rows."""
