@@ -27,7 +27,8 @@ _AS_MUCH = 0.05
 
 class Reason(Enum):
     WORSE = auto()
-    INCOMPLETE = auto()
+    LACKS_RESULTS = auto()
+    UNCHECKED = auto()
     TOO_LONG = auto()
     BETTER = auto()
     FEWER_ERRORS = auto()
@@ -48,7 +49,7 @@ class Advice:
 
     @property
     def decision(self) -> str:
-        if self.reason in (Reason.WORSE, Reason.INCOMPLETE, Reason.TOO_LONG):
+        if self.reason in (Reason.WORSE, Reason.LACKS_RESULTS, Reason.UNCHECKED, Reason.TOO_LONG):
             return "do not ship"
         if self.reason in (Reason.BETTER, Reason.FEWER_ERRORS):
             return "ship"
@@ -62,7 +63,7 @@ def advise(gate: Gate) -> Advice:
     if worse := _with_verdict(findings, Verdict.WORSE) or gate.regressions:
         return Advice(Reason.WORSE, min(worse, key=_importance))
     if gate.fails:
-        return Advice(Reason.INCOMPLETE)
+        return Advice(Reason.LACKS_RESULTS if gate.lacking else Reason.UNCHECKED)
     overrun = budget_overrun(gate.comparison, gate.a)
     if _is_too_long(overrun, budget_overrun(gate.comparison, gate.b)):
         return Advice(Reason.TOO_LONG, overrun=overrun)

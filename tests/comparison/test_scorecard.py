@@ -106,9 +106,8 @@ def test_time_and_cost_stand_beside_the_scores(sumcurve, tmp_path, endpoint, db)
     run_now("c", specs, ["none"])
     own = "SELECT summary_id FROM run_summaries WHERE system = ?"
     times = f"UPDATE summaries SET seconds = ? WHERE id IN ({own})"
-    db.conn.executemany(times, [(1.0, "old"), (3.0, "new")])
+    db.executemany(times, [(1.0, "old"), (3.0, "new")])
     db.execute("DELETE FROM tallies")
-    db.conn.commit()
     assert plain(head_of(1)[1].text) == "new is slower, at 3.0 s a summary against 1.0 s."
     cells = scorecard_of(view_of("overview"))
     time, cost = "All summaries: Time, median / 95%", "All summaries: Cost of 1,000"

@@ -15,58 +15,40 @@ from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
 from sumcurve.pages.blocks import Sentence, Span, Text, Tone
-from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.comparison.wording import Wording, phrase
 
 _MOST_NAMED = 4
 _MOST_TOPICS = 10_000
 _SLOWER = 2
 NOTICEABLE_SECONDS = 0.1
+_SENTENCES = {
+    Reason.WORSE: "{hold} {a}: it {finding}.",
+    Reason.LACKS_RESULTS: "{hold} {a}: it lacks results that {b} has.",
+    Reason.UNCHECKED: "{hold} {a} yet: {silent} gave too few values to check it.",
+    Reason.TOO_LONG: "{hold} {a}: it writes {overrun} times its budget, far more than {b}.",
+    Reason.BETTER: "{ship} {a}: it {finding}, and we find nothing worse.",
+    Reason.FEWER_ERRORS: "{ship} {a}: it keeps as much, and {finding}.",
+    Reason.TOO_FEW_TOPICS: "Not settled: {a} and {b} share only {topics}.",
+    Reason.MAY_BE_WORSE: "Not settled: {a} {finding}, which may be chance.",
+    Reason.CANNOT_TELL: "Not settled: on {topics}, we cannot tell that {a} keeps more than {b}.",
+    Reason.SAME: "{a} and {b} score the same on each of {topics}.",
+}
 
 
 def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool = False) -> Sentence:
-    a, b = words.name(gate.a), words.name(gate.b)
-    ship, hold = (Span(text, Tone.STRONG) for text in ("Ship ", "Do not ship "))
-    finding = _finding(words, gate.a, gate.b, advice.finding) if advice.finding else ""
-    topics = figures.counted(gate.topics, "topic")
-    text: Text
-    match advice.reason:
-        case Reason.WORSE:
-            text = [hold, a, ": it ", finding, "."]
-        case Reason.INCOMPLETE if gate.lacking:
-            text = [hold, a, ": it lacks results that ", b, " has."]
-        case Reason.INCOMPLETE:
-            silent = ", ".join(gate.without_values)
-            text = [hold, a, f" yet: {silent} gave too few values to check it."]
-        case Reason.TOO_LONG:
-            text = [
-                hold,
-                a,
-                f": it writes {advice.overrun:.0f} times its budget, far more than ",
-                b,
-                ".",
-            ]
-        case Reason.BETTER:
-            text = [ship, a, ": it ", finding, ", and nothing is worse."]
-        case Reason.FEWER_ERRORS:
-            text = [ship, a, ": it keeps as much, and ", finding, "."]
-        case Reason.SAME:
-            text = [a, " and ", b, f" score the same on each of {topics}."]
-        case Reason.TOO_FEW_TOPICS:
-            text = ["Too few topics to tell ", a, " from ", b, f": they share {gate.topics:,}."]
-        case Reason.MAY_BE_WORSE:
-            text = ["Not settled: ", a, " ", finding, ", which may be chance."]
-        case Reason.CANNOT_TELL:
-            text = [
-                "Not settled: on ",
-                topics,
-                ", we cannot tell that ",
-                a,
-                " keeps more than ",
-                b,
-                ".",
-            ]
-    if advice.decision == "more topics" and advice.more_topics:
-        text = [text, " ", _more_topics(advice.more_topics)]
+    text = phrase(
+        _SENTENCES[advice.reason],
+        ship=Span("Ship", Tone.STRONG),
+        hold=Span("Do not ship", Tone.STRONG),
+        a=words.name(gate.a),
+        b=words.name(gate.b),
+        finding=_finding(words, gate.a, gate.b, advice.finding) if advice.finding else "",
+        silent=", ".join(gate.without_values),
+        overrun=f"{advice.overrun:.0f}",
+        topics=figures.counted(gate.topics, "topic"),
+    )
+    if advice.more_topics:
+        text.append(f" {_more_topics(advice.more_topics)}")
     evidence = _evidence(words, gate.a, advice.finding) if advice.finding else ""
     return Sentence(text, evidence, is_minor)
 
@@ -92,25 +74,23 @@ def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
     comparison, best = words.comparison, leader.side
     ranking = comparison.ranking(leader.metric, level)
     title, places = comparison.title(leader.metric), comparison.places(leader.metric)
-    where = f" in {title} {words.condition(level)}"
-    score = figures.score(ranking.means[best], places)
+    name, where = words.name(best), f"in {title} {words.condition(level)}"
     rival = next(iter(leader.tied or [side for side in ranking.order if side != best]), None)
     if rival is None:
-        return Sentence([words.name(best), f" scores {score}{where}."])
+        return Sentence([name, f" scores {figures.score(ranking.means[best], places)} {where}."])
     gap, count = ranking.gap(best, rival), len(leader.tied) + 1
-    evidence = f"Against {comparison.names[rival]}: {figures.evidence(gap, places)}"
-    text: list[Text] = [words.name(best), f" is best{where}"]
+    text: list[Text]
     if count > _MOST_NAMED:
-        text = [f"{count} systems are tied for best{where}, with ", words.name(best), " in front"]
+        text = [f"{count} systems are tied for best {where}, with ", name, " in front."]
     elif count > 1:
-        text = [words.names([best, *leader.tied]), f" are tied for best{where}"]
-    if leader.weakness and count == 1:
-        other, row = leader.weakness
-        text = [words.name(best), f" scores most{where}, but ", _finding(words, best, other, row)]
-    text.append(".")
+        text = [words.names([best, *leader.tied]), f" are tied for best {where}."]
+    elif leader.weakness:
+        text = [name, f" scores most {where}, but ", _finding(words, best, *leader.weakness), "."]
+    else:
+        text = [name, f" is best {where}."]
     if leader.tied and gap.topics < (fewest := comparison.pair(best, rival).fewest_topics):
         text.append(f" It takes at least {fewest} topics to tell them apart.")
-    return Sentence(text, evidence)
+    return Sentence(text, f"Against {comparison.names[rival]}: {figures.evidence(gap, places)}")
 
 
 def _more_topics(count: int) -> str:
@@ -121,29 +101,18 @@ def _more_topics(count: int) -> str:
 
 def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Text:
     """What A does, without its name: has an invented name or number in 9 of 20 topics."""
-    gap, other, where = finding.gap, words.name(b), words.condition(finding.level)
+    gap, other, where = finding.gap, words.name(b), _where(words, finding.level)
+    is_better = gap.gains.sum() > 0
     if isinstance(finding, Preference):
-        who = "the vote" if finding.by == PEOPLE else "the judge's vote"
-        result = "wins" if gap.wins > gap.losses else "loses"
-        return [
-            f"{result} {who} against ",
-            other,
-            f" {where}, by {gap.wins:,} topics to {gap.losses:,}",
-        ]
+        vote = "the vote" if finding.by == PEOPLE else "the judge's vote"
+        result = f"{'wins' if is_better else 'loses'} {vote} against "
+        return [result, other, f"{where}, by {gap.wins:,} topics to {gap.losses:,}"]
     if counts := _counts(words, a, b, finding):
         return counts
-    metric, statistic = finding.metric.name, finding.statistic
-    link = words.topic_link([a, b], metric, statistic, finding.level)
-    is_better = gap.gains.sum() > 0
+    link = words.topic_link([a, b], finding.metric.name, finding.statistic, finding.level)
     topics = Span(f"{gap.wins if is_better else gap.losses:,} of {gap.topics:,} topics", link=link)
     relation = "is better than " if is_better else "is worse than "
-    return [
-        relation,
-        other,
-        f" in {finding.title} on ",
-        topics,
-        "" if _is_only_condition(words) else f" {where}",
-    ]
+    return [relation, other, f" in {finding.title}{where} (", topics, ")"]
 
 
 def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
@@ -156,11 +125,12 @@ def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
             continue
         gap = pair.gap(a, metric, statistic, [row.level])
         ours, theirs = _flawed_topics(gap)
-        if (theirs - ours) * row.gap.gains.sum() <= 0 or 2 * min(ours, theirs) > max(ours, theirs):
+        fewer, more = (ours, theirs) if row.gap.gains.sum() > 0 else (theirs, ours)
+        if not more or more < 2 * fewer:
             continue
         sides = [a, b] if ours > theirs else [b, a]
         link = words.topic_link(sides, metric.name, statistic, row.level, flawed=True)
-        where = "" if _is_only_condition(words) else f" {words.condition(row.level)}"
+        where = _where(words, row.level)
         count = Span(f"{ours:,} of {gap.topics:,} topics", link=link)
         return [f"has {fault} in ", count, f"{where}, and ", words.name(b), f" in {theirs:,}"]
     return ""
@@ -173,8 +143,10 @@ def _flawed_topics(gap: Gap) -> tuple[int, int]:
     return ours, theirs
 
 
-def _is_only_condition(words: Wording) -> bool:
-    return all(len(side.study.levels) == 1 for side in words.comparison.sides)
+def _where(words: Wording, level: Level) -> str:
+    """Nothing, if there is no other condition."""
+    has_noise = any(side.study.plan.noises for side in words.comparison.sides)
+    return f" {words.condition(level)}" if has_noise else ""
 
 
 def _evidence(words: Wording, a: Side, finding: Row | Preference) -> str:

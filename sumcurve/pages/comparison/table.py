@@ -25,6 +25,7 @@ from sumcurve.pages.comparison.wording import MARKS, Wording
 from sumcurve.summary import Outcome
 
 _ALL_SUMMARIES = "All summaries"
+_SHORTEST_SECONDS = 0.001
 
 
 class _Column(NamedTuple):
@@ -205,7 +206,7 @@ class Scorecard:
         seconds = self._by_run(lambda side: side.study.seconds(self.comparison.db))
         times = [_known(self._own_rows(seconds, side)) for side in self.sides]
         quantiles = [np.quantile(each, [0.5, 0.95]) if len(each) else [] for each in times]
-        if not any(map(len, quantiles)):
+        if not any(len(each) and each[1] >= _SHORTEST_SECONDS for each in quantiles):
             return None
         is_noticeable = any(len(each) and each[0] >= NOTICEABLE_SECONDS for each in quantiles)
         cells = []

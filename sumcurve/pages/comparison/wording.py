@@ -1,6 +1,7 @@
 """How sides, conditions and gaps are named, marked and linked."""
 
 from collections.abc import Sequence
+from string import Formatter
 
 from sumcurve.analysis.compare import CLEAN, Comparison
 from sumcurve.analysis.frames import Level
@@ -11,6 +12,12 @@ from sumcurve.pages.charts.palette import Look, side_looks
 from sumcurve.pages.query import Link, level_key
 
 MARKS = {Verdict.BETTER: Mark.BETTER, Verdict.WORSE: Mark.WORSE, Verdict.UNSURE: Mark.UNSURE}
+
+
+def phrase(template: str, **parts: Text) -> list[Text]:
+    """As `str.format`, for parts that may have a colour or a link."""
+    pieces = Formatter().parse(template)
+    return [[literal, parts[name] if name else ""] for literal, name, _, _ in pieces]
 
 
 class Wording:
