@@ -4,11 +4,13 @@ import numpy as np
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from store.runs import get_run
+from sumcurve.analysis.compare import compare
 from sumcurve.analysis.figures import score
 from sumcurve.analysis.frames import at
-from sumcurve.analysis.standing import paired
-from sumcurve.analysis.statistics import ALPHA, estimate
-from sumcurve.analysis.table import ALL_NOISES, LEADS, LEVEL_WITH_LEADER, results_table
+from sumcurve.analysis.gaps import tested_gaps
+from sumcurve.analysis.sides import sides_of
+from sumcurve.analysis.statistics import estimate
+from sumcurve.analysis.table import ALL_NOISES, results_table
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.home import Home
@@ -29,20 +31,22 @@ def every_noise(bench: Bench) -> str:
     add_corpus(home, "duc2004", bench.duc)
     study = _run(home, "duc2004", "--preset", "everything", "--background", "cnn")
     tables = []
-    for metric in ("ROUGE-1", "ROUGE-2"):
-        with home.open() as db:
-            table = results_table(
-                study, study.scores(db, metric, "recall"), ALL_NOISES, study.plan.metrics[metric]
-            )
-        rows = [[study.labels[system]] for system in table.systems]
-        for column in table.columns:
-            for row, system, *numbers in zip(
-                rows, table.systems, *column.estimates[:3], strict=True
-            ):
-                value, low, high = map(score, numbers)
-                marks = {LEADS: f"**{value}**", LEVEL_WITH_LEADER: f"{value}†"}
-                row.append(f"{marks.get(column.mark(system), value)}<br><sub>{low}–{high}</sub>")
-        tables.append(markdown([f"{metric} recall", *(c.title for c in table.columns)], rows))
+    with home.open() as db:
+        comparison = compare(db, sides_of(study), statistic="recall")
+        for metric in ("ROUGE-1", "ROUGE-2"):
+            table = results_table(comparison, metric, ALL_NOISES)
+            rows = [[side.label] for side in table.sides]
+            for column in table.columns:
+                best, *tied = column.ranking.tied
+                for row, side, *numbers in zip(
+                    rows, table.sides, *column.estimates[:3], strict=True
+                ):
+                    value, low, high = map(score, numbers)
+                    marked = (
+                        f"**{value}**" if side == best else f"{value}†" if side in tied else value
+                    )
+                    row.append(f"{marked}<br><sub>{low}–{high}</sub>")
+            tables.append(markdown([f"{metric} recall", *(c.title for c in table.columns)], rows))
     return "\n\n".join(tables)
 
 
@@ -69,7 +73,7 @@ def _gains(home: Home, corpus: str, noise: str, level: float, budget: list) -> l
         frames.append(study.cell_figures(db, "scored_words")["scored_words"])
     recall, f1, words = (at(f, list(_CENTRALITY), noise, level).to_numpy() for f in frames)
     gains = np.array(estimate(recall[1:], np.tile(recall[0], (3, 1)))[:3]).T - 1
-    is_sure = paired(recall[1:] - recall[0])["p"] < ALPHA
+    is_sure = [gap.is_significant for gap in tested_gaps(recall[1:], np.tile(recall[0], (3, 1)))]
     heads = [score(recall[0].mean())] + [
         _change(gain) + r"\*" * sure + f" ({_change(low)} to {_change(high)})"
         for (gain, low, high), sure in zip(gains, is_sure, strict=True)
