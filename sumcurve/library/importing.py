@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ from sumcurve.library.planning.scorers import with_new_defaults
 from sumcurve.library.ratings import by_rater, stored_ratings, with_ratings
 from sumcurve.library.results.rows import input_hash
 from sumcurve.noise.packing import unpack_input
-from sumcurve.summary import Outcome, Summary
+from sumcurve.summary import Outcome
 from sumcurve.topic import Topic, as_topic
 from summarizers.errors import InputError
 from summarizers.text.words import words
@@ -38,6 +39,7 @@ Placed = dict[Place, list[OutsideSummary]]
 """A file's rows by their cell. A cell has several where each rater has a row."""
 
 _NAMED = 3
+_LONGEST_ERROR = 300
 _SHARE_OF_REFERENCES = 0.5
 
 
@@ -78,8 +80,10 @@ def import_summaries(
         # What a failed request left behind gives way to its answer.
         forget_summaries(db, run.id, new)
         save_results(db, run.id, Results(summaries=new), planned=False)
+        failed = {place for place, summary in new.items() if summary.error}
+        answered = {place: rows for place, rows in placed.items() if place not in failed}
         for name in rated:
-            _save_ratings(db, run, placed, name, replace_ratings)
+            _save_ratings(db, run, answered, name, replace_ratings)
         if new:
             set_imported(db, run.id, list(dict.fromkeys([*run.imported, *(p.system for p in new)])))
             with closing(Workspace(home)) as workspace:
@@ -94,12 +98,14 @@ def import_summaries(
     keep_tallies(db, run)
     scored = []
     for name in dict.fromkeys(place.system for place in placed):
-        cells = [rows[0].response for place, rows in placed.items() if place.system == name]
-        is_scored = name in run.imported and any(cells)
-        count = sum(not (response and response.error) for response in cells)
-        noun = "summary" if count == 1 else "summaries"
-        scored.append(f"{name}: {count:,} {noun} {'scored' if is_scored else 'rated'}.")
-        warnings += _gaps(db, run, plan, name) if is_scored else []
+        has_summaries = any(rows[0].response for at, rows in placed.items() if at.system == name)
+        count = sum(place.system == name for place in answered)
+        counted = f"{name}: {count:,} {'summary' if count == 1 else 'summaries'}"
+        if name in run.imported and has_summaries:
+            scored.append(f"{counted} scored.")
+            warnings += _gaps(db, run, plan, name)
+        else:
+            scored.append(f"{counted} rated.")
     for name, count in beyond.items():
         warnings.append(f"{name}: left out {count:,} for topics that this run does not use.")
     awaits_scoring = bool(plan.slow_scorers and new)
@@ -165,79 +171,90 @@ def _condition(plan: Plan, row: OutsideSummary, position: int) -> Condition:
 def _new_summaries(db: Database, run: Run, placed: Placed) -> dict[Place, StoredSummary]:
     """The same file may be imported again, but no answer that is stored is replaced."""
     new, own = {}, [system.spec for system in plan_of(run).systems]
-    for position, places in groupby(sorted(placed), key=lambda place: place.topic):
-        topic = as_topic(get_topic(db, run.corpus_id, position))
-        for place in places:
-            row, stored = placed[place][0], get_summary(db, run.id, place)
-            _check_hash(db, run, topic, place, row)
-            if place.system in own and not row.ratings:
+    for topic, place in _with_topics(db, run, placed):
+        row, stored = placed[place][0], get_summary(db, run.id, place)
+        read = partial(_read, language=topic.language, source=_input(db, run, topic, place, row))
+        if place.system in own and not row.ratings:
+            raise InputError(
+                f"{row.where}: this run has its own '{place.system}'. Give another name."
+            )
+        if stored and stored.error is None:
+            is_given = _text(row) or not row.ratings
+            if is_given and row.response and not _is_same(stored, row.response, read):
                 raise InputError(
-                    f"{row.where}: this run has its own '{place.system}'. Give another name."
+                    f"{row.where}: '{place.system}' has another summary for this cell already. "
+                    "Import these under a new name."
                 )
-            if stored and stored.error is None:
-                if (_text(row) or not row.ratings) and not _is_same(stored, row, topic.language):
-                    raise InputError(
-                        f"{row.where}: '{place.system}' has another summary for this cell already. "
-                        "Import these under a new name."
-                    )
-            elif row.response and place.system not in own:
-                new[place] = _stored(row.response, row.whole_answer, topic.language)
-            elif any(any(each.ratings.values()) for each in placed[place]):
-                raise InputError(
-                    f"{row.where}: the run has no summary by '{place.system}' here to rate. "
-                    f"Its systems are: {', '.join([*own, *run.imported])}."
-                )
+        elif row.response and place.system not in own:
+            whole = row.whole_answer and read(row.whole_answer)
+            is_unchanged = whole and whole.text.split() == row.response.text.split()
+            new[place] = whole if whole and is_unchanged else read(row.response)
+        elif any(any(each.ratings.values()) for each in placed[place]):
+            raise InputError(
+                f"{row.where}: the run has no summary by '{place.system}' here to rate. "
+                f"Its systems are: {', '.join([*own, *run.imported])}."
+            )
     return new
 
 
-def _stored(response: Response, whole: Response | None, language: str) -> StoredSummary:
-    if response.error:
-        return StoredSummary(None, error=response.error, outcome=Outcome.FAILED.value)
-    if whole and (summary := _read(whole, language)).text.split() == response.text.split():
-        return summary.stored(None)
-    return _read(response, language).stored(None)
+def _with_topics(db: Database, run: Run, places: Iterable[Place]) -> Iterator[tuple[Topic, Place]]:
+    for position, group in groupby(sorted(places), key=lambda place: place.topic):
+        topic = as_topic(get_topic(db, run.corpus_id, position))
+        yield from ((topic, place) for place in group)
 
 
-def _read(response: Response, language: str) -> Summary:
-    """ROUGE cuts at ASCII spaces, so a summary with no-break spaces would escape its budget."""
-    summary = read_answer(as_it_looks(response.text), language, response.finish_reason)
-    return replace(summary, answer=response.text)
-
-
-def _is_same(stored: StoredSummary, row: OutsideSummary, language: str) -> bool:
-    """In their words, since a spreadsheet may change the spaces and line breaks."""
-    if row.response is None or row.response.error:
-        return True
-    given = (row.response.text, _read(row.response, language).text)
-    held = (stored.text, stored.answer or stored.text, read_answer(stored.text, language).text)
-    return any(text.split() == other.split() for text in given for other in held)
-
-
-def _check_hash(db: Database, run: Run, topic: Topic, place: Place, row: OutsideSummary) -> None:
-    if not row.hash:
-        return
+def _input(db: Database, run: Run, topic: Topic, place: Place, row: OutsideSummary) -> str:
+    """The text that the row summarizes, which must be the one that its hash names."""
     stored = get_input(db, run.id, place.topic, place.condition)
-    if not stored or input_hash(unpack_input(stored.body, topic.sentences).texts) != row.hash:
+    documents = unpack_input(stored.body, topic.sentences).texts if stored else topic.documents
+    if row.hash and not (stored and input_hash(documents) == row.hash):
         raise InputError(
             f"{row.where}: its hash is not that of this run's input for '{topic.id}', so it "
             "summarizes another text. Export this run's inputs, and summarize those."
         )
+    return " ".join(sentence for document in documents for sentence in document)
+
+
+def _read(response: Response, language: str, source: str) -> StoredSummary:
+    error = response.error
+    if not error:
+        try:
+            # ROUGE cuts at ASCII spaces, so no-break spaces would let a summary escape its budget.
+            tidy = as_it_looks(response.text)
+            summary = read_answer(tidy, language, response.finish_reason, source)
+        except InputError as problem:
+            error = str(problem)
+        else:
+            if summary.outcome != Outcome.FAILED:
+                return replace(summary, answer=response.text).stored(None)
+    cause = as_it_looks(error or response.text or response.finish_reason)[:_LONGEST_ERROR]
+    return StoredSummary(None, error=f"The request failed: {cause}", outcome=Outcome.FAILED.value)
+
+
+def _is_same(
+    stored: StoredSummary, response: Response, read: Callable[[Response], StoredSummary]
+) -> bool:
+    """In their words, since a spreadsheet may change spaces. A failure contradicts nothing."""
+    held = [text.split() for text in (stored.text, stored.answer or stored.text)]
+    if response.text.split() in held:
+        return True
+    given = read(response)
+    return bool(given.error) or given.text.split() in [
+        *held,
+        read(Response(stored.text)).text.split(),
+    ]
 
 
 def _remarks(db: Database, run: Run, placed: Placed, new: dict[Place, StoredSummary]) -> list[str]:
     """What is amiss with the new answers, each with the first topics that it concerns."""
     concerned: dict[tuple[str, str], list[str]] = {}
     echoes, counts = Counter[str](), Counter(place.system for place in new)
-    for position, places in groupby(new, key=lambda place: place.topic):
-        topic = as_topic(get_topic(db, run.corpus_id, position))
-        references = [words(text, topic.language) for text in topic.references]
-        for place in places:
-            summary = new[place]
-            echoes[place.system] += words(summary.text, topic.language) in references
-            for remark in (
-                [f"The request failed: {summary.error}"] if summary.error else summary.warnings
-            ):
-                concerned.setdefault((place.system, remark), []).append(topic.id)
+    for topic, place in _with_topics(db, run, new):
+        summary = new[place]
+        references = (words(text, topic.language) for text in topic.references)
+        echoes[place.system] += words(summary.text, topic.language) in references
+        for remark in [summary.error] if summary.error else summary.warnings:
+            concerned.setdefault((place.system, remark), []).append(topic.id)
     echoing = [name for name in counts if echoes[name] > _SHARE_OF_REFERENCES * counts[name]]
     first = next(iter(placed.values()))[0]
     if echoing and len(echoing) == len(counts) and len(first.possible_columns) > 1:

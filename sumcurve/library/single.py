@@ -2,8 +2,10 @@
 
 from contextlib import closing
 
+from sumcurve.backends.answer import WARNINGS
 from sumcurve.backends.component import Workspace
 from sumcurve.home import Home
+from sumcurve.summary import Outcome
 from sumcurve.systems.registry import system_kind
 from sumcurve.systems.running import summaries_of
 from sumcurve.systems.system import Assignment
@@ -30,4 +32,6 @@ def summarize_documents(
         ((_, summary),) = summaries_of(system, [assignment])
     if isinstance(summary, Exception):
         raise summary
+    if not summary.sentences and summary.outcome != Outcome.ANSWERED:
+        raise InputError(WARNINGS[summary.outcome])
     return summary.sentences, summary.warnings

@@ -4,6 +4,7 @@ import pytest
 
 from sumcurve.corpora.reading import read_corpus
 from tests.corpora.writing import write_table
+from tests.endpoint import MODEL
 from tests.support import ROOT
 
 CASES = ROOT / "tests" / "data" / "cases"
@@ -117,3 +118,10 @@ def test_plain_outputs_are_scored_line_by_line(sumcurve):
         ("2", 1),
         ("2", 1),
     ]
+
+
+def test_summarize_fails_where_a_model_gives_no_summary(sumcurve, endpoint):
+    endpoint.answer = lambda _: "I'm sorry, but I can't help with that."
+    result = sumcurve("summarize", only_file("unspaced-budget"), "--system", f"llm:model={MODEL}")
+    assert (result.code, result.out) == (1, "")
+    assert "refused" in result.err

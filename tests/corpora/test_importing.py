@@ -85,6 +85,13 @@ def test_a_failed_request_stays_failed_until_its_answer_is_imported(desk):
     assert desk.values("answered") == [1, 1, 1]
 
 
+def test_an_error_in_place_of_an_answer_is_a_failure(desk):
+    answers = 'Error: {"error": {"message": "Overloaded"}}', "rain " * 500_000, SAID
+    records = [{"topic": t, "output": a} for t, a in zip(TOPICS, answers, strict=True)]
+    assert desk.add(records, "--system", "m").out == "m: 1 summary scored.\n"
+    assert desk.values("answered") == [0, 0, 1]
+
+
 def test_a_verdict_in_each_cell_stops_the_import_until_it_is_left_out(desk):
     given = "verdict-in-cell/results.csv", "--summary-column", "[small] Sum up: {{body}}"
     result = desk.add(*given)

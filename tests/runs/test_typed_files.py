@@ -22,8 +22,10 @@ def test_a_prompt_in_a_code_page_gets_a_warning(towns, sumcurve, endpoint, tmp_p
 
 def test_placeholders_that_are_not_filled_are_named(towns, sumcurve, endpoint, tmp_path):
     path = write(tmp_path / "p.txt", "{{words}} or {max_words}: {documents}")
-    assert "{max_words} will be sent as text" in with_prompt(sumcurve, path).err
-    assert endpoint.prompts[0].startswith("30 or {max_words}: ")
+    assert "has {max_words}, but" in with_prompt(sumcurve, path).err
+    assert endpoint.prompts == []
+    with_prompt(sumcurve, write(path, "{{words}} or { max_words }: {documents}"))
+    assert endpoint.prompts[0].startswith("30 or { max_words }: ")
     endpoint.answer = lambda _: "Score: 3"
     rubric = write(tmp_path / "r.txt", "Rate {summary}.")
     result = sumcurve("score", 1, "--metric", f"judge:model={MODEL}:rubric={rubric}")
