@@ -44,7 +44,7 @@ def test_a_chart_grows_a_line_comes_forward_and_buttons_can_be_read(tab):
     expect(luhn).not_to_have_attribute("opacity", "1")
 
     chart.get_by_label(re.compile("^Luhn, Oversampling 2×")).dispatch_event("click")
-    expect(tab).to_have_url(re.compile("topic.*system=luhn"))
+    expect(tab).to_have_url(re.compile("topic.*side=1%3Aluhn"))
     settle(tab)
     go_to(tab, "Runs")
     expect(start := button(tab, "Start the run")).to_be_enabled()

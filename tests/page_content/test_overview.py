@@ -1,0 +1,180 @@
+"""The Overview's charts, keys, counts and warnings."""
+
+from collections import Counter
+from statistics import fmean
+
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from sumcurve.pages.blocks import Notice, Sentence, Table, plain
+from sumcurve.pages.charts.line_marks import STRONG
+from sumcurve.pages.query import Link
+from tests.endpoint import MODEL
+from tests.page_content.reading import (
+    blocks,
+    charts,
+    drawn,
+    link_in,
+    many_towns,
+    opened,
+    said,
+    sentences,
+    table,
+    town_rows,
+    view,
+    write_lines,
+)  # fmt: skip
+from tests.support import run_now
+
+
+def series(chart, kind):
+    return {row["series"] for row in drawn(chart, kind)}
+
+
+def test_a_query_keeps_its_lines_its_scale_and_its_noise(towns):
+    run_now(systems=["optimal", "lead", "lexrank"], noises=["oversample=2", "shuffle=1"])
+    shown = view("overview", noise="shuffle", lines=["lead"], retained=True)
+    text, (first, _) = said(shown), charts(shown).values()
+    assert "Under shuffling at 100%" in text and "Optimal is an oracle: it sees the ref" in text
+    assert "Retained is the score at 100% ÷ the original score." in text
+    assert first["title"] == "Shuffling" and first["encoding"]["y"]["axis"]["format"] == ".0%"
+    assert series(first, "rule") == {"lead"} < series(first, "line")
+    alone = charts(view("overview", lines=["lead"], alone=True))["shuffle"]
+    assert series(alone, "line") == {"lead"}
+
+
+def test_it_starts_with_one_sentence_and_the_scorecard_and_a_marker_opens_its_topics(towns):
+    run_now()
+    shown = view("overview", metric="ROUGE-2", field="recall")
+    assert [type(block) for block in shown.blocks[:2]] == [Sentence, Table]
+    marker = next(r for r in drawn(charts(shown)["oversample"], "point") if r["x"] == "2×")
+    query = opened(Link.parse(marker["link"])).query
+    assert (query.side, query.at) == ((f"1:{marker['series']}",), ("none", "oversample=2"))
+    assert (query.metric, query.statistic) == ("ROUGE-2", "recall")
+
+
+def test_the_best_system_is_drawn_strongly_under_each_noise(towns):
+    systems = ["random", "lead", "lexrank", "luhn", "kl", "mmr", "lsa", "sumbasic", "centroid"]
+    run_now(systems=systems, noises=["oversample=5", "off-topic=5"], metrics=["none"])
+    for noise in ("oversample", "off-topic"):
+        shown = view("overview", noise=noise)
+        best = next(text for text in sentences(shown)[1:] if text.startswith("Under"))
+        labels = (row for row in drawn(charts(shown)[noise], "text") if "label" in row)
+        strong = {row["label"] for row in labels if row["weight"] >= STRONG}
+        assert best.split(", ")[1].split()[0] in strong and len(strong) < len(systems)
+
+
+def test_panels_of_sweeps_share_an_axis_and_no_title(towns):
+    run_now(systems=["mmr:relevance=0.1,0.9", "kl:smoothing=0.1,1"], metrics=["none"])
+    found = list(charts(view("overview")).values())
+    assert len({chart["title"] for chart in found}) == len(found) == 5
+    assert found[1]["encoding"]["y"] == found[2]["encoding"]["y"]
+
+
+def test_a_level_at_which_every_summary_failed_is_marked(towns, plugin):
+    plugin(
+        "def pick(documents, budget):\n"
+        "    return [0] if all(len(set(d)) == len(d) for d in documents) else 1 / 0"
+    )
+    run_now(systems=["mine:pick", "lead"], noises=["oversample=10"])
+    shown = view("overview")
+    notes = {row.get("note") for row in drawn(charts(shown)["oversample"], "text")}
+    assert "✕ mine:pick failed" in notes and "ZeroDivisionError" in said(shown)
+    assert "of 12 answers, 3 failed" in said(shown) and "mine:pick has too few topics" in said(
+        shown
+    )
+
+
+def test_the_footer_counts_outcomes_as_the_export_does(towns, plugin, sumcurve):
+    plugin(
+        "def write(documents, budget):\n"
+        "    if 'comet' in str(documents):\n        return ''\n"
+        "    return \"I'm sorry, but I can't help with that.\" if 'flood' in str(documents) else 'Hi.'"
+    )
+    run_now(systems=["mine:write", "lead"])
+    exported = sumcurve("export", 1, "--format", "summaries").out
+    outcomes = Counter(
+        line.split('"outcome": "')[1].split('"')[0] for line in exported.splitlines()
+    )
+    assert outcomes == {"answered": 8, "empty": 2, "refused": 2}
+    for page in ("overview", "diagnostics"):
+        assert "of 12 answers, 2 empty and 2 refused" in said(view(page))
+
+
+def test_the_footer_names_only_the_seeds_and_samples_that_there_were(towns, endpoint):
+    run_now(noises=["none"], seeds=3, samples=2)
+    text = said(view("overview")).split("Signature")[0]
+    assert "towns · 3 topics · 30 words · 6 answers, all whole" in text
+    run_now(systems=[f"new=llm:model={MODEL}:temperature=0.7", "lead"], seeds=3, samples=2)
+    assert "3 topics · 3 seeds · 2 samples of new · 30 words · 36 answers" in said(view("overview"))
+
+
+def test_written_summaries_that_fall_short_get_the_warning(towns, plugin):
+    plugin("def write(documents, budget):\n    return 'It rained. Then it stopped.'")
+    run_now(systems=["mine:write", "lead"])
+    notices = blocks(view("overview", field="recall"), Notice)
+    (warning,) = (each for each in notices if "lengths differ" in plain(each.text))
+    assert "Lead has 30 words where mine:write has 5. Recall favours" in plain(warning.text)
+    fairer = opened(link_in(warning.text))
+    assert fairer.query.statistic == "f1" and "lengths differ" not in said(fairer)
+
+
+def test_without_references_it_opens_on_coverage_and_a_count_opens_its_topics(
+    sumcurve, plugin, tmp_path
+):
+    rows = [{"id": row["id"], "documents": row["documents"]} for row in many_towns(2)]
+    sumcurve("corpus", "add", "bare", write_lines(tmp_path / "c.jsonl", rows), "--no-references")
+    plugin(
+        "def write(documents, budget):\n"
+        "    return documents[0][0] + (' It cost 4711 euros.' if 'comet' in str(documents) else '')"
+    )
+    run_now("bare", ["new=mine:write", "lead"], ["shuffle=1"])
+    shown = view("overview")
+    (count,) = (each for each in blocks(shown, Sentence) if "; Lead in none" in plain(each.text))
+    assert shown.query.metric == "coverage"
+    assert "new has an invented name or number in 2 of 6 topics" in plain(count.text)
+    assert list(table(opened(link_in(count.text)), "Topic")) == ["comet0", "comet1"]
+    assert sentences(view("overview", metric="unsupported", field="misheard"))[-1].endswith(
+        "misheard is 0 throughout."
+    )
+
+
+def test_words_and_seconds_have_curves_like_any_metric(towns, sumcurve):
+    run_now(metrics=["words", "seconds"], seeds=2)
+    rows = sumcurve("export", 1, "--format", "values").rows
+    for metric in ("words", "seconds"):
+        chart = charts(view("overview", metric=metric))["oversample"]
+        (point,) = (r for r in drawn(chart, "point") if (r["series"], r["x"]) == ("lead", "2×"))
+        own = (r for r in rows if (r["system"], r["metric"], r["level"]) == ("lead", metric, "2"))
+        assert point["value"] == pytest.approx(fmean(float(r["value"]) for r in own), abs=1e-4)
+
+
+@pytest.mark.parametrize("simulated", [[], ["oversample=2", "word-errors=0.1,0.5"]])
+def test_all_variants_stand_on_one_chart_at_their_measured_rates(
+    towns, sumcurve, tmp_path, simulated
+):
+    def words(row):
+        return " ".join(text for document in row["documents"] for text in document).split()
+
+    rates = {}
+    for name, every in (("mild", 9), ("harsh", 3)):
+        rows = town_rows()
+        for row in rows:
+            row["documents"] = [
+                [
+                    " ".join("zzz" if n % every == 1 else w for n, w in enumerate(s.split()))
+                    for s in d
+                ]
+                for d in row["documents"]
+            ]
+        sumcurve("corpus", "add", name, write_lines(tmp_path / f"{name}.jsonl", rows))
+        pairs = zip(map(words, town_rows()), map(words, rows), strict=True)
+        rates[name] = fmean(Levenshtein.distance(a, b) / len(a) for a, b in pairs)
+    run_now(systems=["lead"], noises=simulated or ["none"], variants=["mild=mild", "harsh=harsh"])
+    shown = view("overview")
+    chart, *others = charts(shown).values()
+    real = [row["x"] for row in drawn(chart, "point") if row["is_real"]]
+    assert sorted(real) == pytest.approx(list(rates.values()), abs=0.005)
+    assert shown.query.noise == "mild" and len(others) == len(simulated[:1])
+    on_the_line = {row["x"] for row in drawn(chart, "line")}
+    assert len(on_the_line) == 3 and on_the_line.isdisjoint(real) == bool(simulated)
