@@ -27,7 +27,7 @@ def footer(library: Library, study: Study) -> Caption:
     plan, run = study.plan, study.run
     topic = "A topic is one set of documents to summarize."
     parts: list[Text] = [plan.corpus, Span(figures.counted(plan.topics, "topic"), hover=topic)]
-    if any(not noise.is_variant for noise in plan.noises):
+    if plan.draws_noise:
         seed = "A seed is one random draw of the noise."
         parts.append(Span(figures.counted(plan.seeds, "seed"), hover=seed))
     if sampled := [label for s, label in study.labels.items() if plan.samples_of(s) > 1]:

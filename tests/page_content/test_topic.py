@@ -251,7 +251,7 @@ def test_the_whole_answer_is_shown_with_the_end_of_the_budget(sumcurve, plugin, 
     (card,) = blocks(view("topic", topic="flood"), Cards)[0].cards
     first, second = text_of(card)
     assert plain(first) == "The river rose above its budget ends banks."
-    assert toned(second, Tone.BOXED) == ["4711"] and "Reference" not in said(
+    assert toned(second, Tone.BOXED) == ["4711", "euros."] and "Reference" not in said(
         view("topic", topic="flood")
     )
     assert inside(card, Code) == [Code(raw)] and not inside(card, Details)[-1].is_open

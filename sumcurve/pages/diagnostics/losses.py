@@ -27,6 +27,7 @@ _WORD_CAUSES = {
     "repeated": "it repeats itself",
     "injected": "it takes in injected text",
 }
+_GARBLED, _UNKNOWN = "the sentences that it chose are garbled", "not known"
 _NO_SUMMARY = (Outcome.EMPTY, Outcome.REFUSED, Outcome.MALFORMED)
 _KEY = (
     "A cause is named if it accounts for over half of the loss, or else of the words that changed."
@@ -123,12 +124,12 @@ class _Causes:
         if self._misheard is not None and is_most(self._misheard[system]):
             return "it copies misheard names and numbers"
         if self._garbling is not None and is_most(self._garbling["rest"][system]):
-            return "the sentences that it chose are garbled"
+            return _GARBLED
         if self._shuffling is not None and is_most(self._shuffling["first"][system]):
             return "it depends on the order of the sentences"
-        seen = self._seen.loc[system]
-        if seen["noisy"] < seen["clean"] / 2:
-            return f"it sees only {figures.part(seen['noisy'])} of the input"
+        before, after = (self._mean("seen", n)[system] for n in (CLEAN, self._results.level))
+        if after < before / 2:
+            return f"it sees only {figures.part(after)} of the input"
         return self._changed_words(system)
 
     def _missing_summaries(self, system: str, loss: Gap) -> str:
@@ -147,13 +148,26 @@ class _Causes:
         return _NO_SUMMARY[int(noisy.sum(axis=1).argmax())]
 
     def _changed_words(self, system: str) -> str:
-        if self._changes.empty or not self._changes[CHANGED][system] > TIE:
-            return "not known"
-        shares = self._changes.loc[system]
+        if self._changes.empty or np.isnan(self._changes[CHANGED][system]):
+            return _UNKNOWN
+        shares, word_errors = self._changes.loc[system], self._results.rates.of(self._results.level)
         part = max(PARTS, key=shares.__getitem__)
         if part in _WORD_CAUSES and shares[part] > shares[CHANGED] / 2:
             return _WORD_CAUSES[part]
-        return f"{figures.part(shares[CHANGED])} of its words are different ones"
+        changed = f"{figures.part(shares[CHANGED])} of its words"
+        # Only a system that chooses sentences is asked whether it chose Lead's.
+        chooses = not np.isnan(self._mean("is_lead", self._results.level)[system])
+        if chooses and word_errors > shares[CHANGED] and self._garbling is None:
+            return _GARBLED
+        if shares[CHANGED] <= TIE:
+            return _UNKNOWN
+        if chooses:
+            return f"it chooses other sentences for {changed}"
+        return f"errors in the input change {changed}" if word_errors > 0 else f"{changed} change"
+
+    def _mean(self, trait: str, level: Level) -> pd.Series:
+        results = self._results
+        return diagnostics.means_at(results.study, results.figures(trait), level)[trait]
 
     @cached_property
     def _changes(self) -> pd.DataFrame:
@@ -175,15 +189,6 @@ class _Causes:
     @cached_property
     def _shuffling(self) -> pd.DataFrame | None:
         return _shuffling(self._results, self._results.level)
-
-    @cached_property
-    def _seen(self) -> pd.DataFrame:
-        results, frames = self._results, self._results.figures("seen")
-        levels = {"clean": CLEAN, "noisy": results.level}
-        means = {
-            n: diagnostics.means_at(results.study, frames, at)["seen"] for n, at in levels.items()
-        }
-        return pd.DataFrame(means)
 
 
 def _garbling(results: Results, level: Level) -> pd.DataFrame | None:
@@ -222,7 +227,7 @@ def _headline(
     side, places = losers[0], results.comparison.places(chosen.metric.name)
     before, after = (figures.score(n, places) for n in (losses[side].mean_b, losses[side].mean_a))
     verb = "loses most" if side == ranked[0] and len(ranked) > 1 else "loses"
-    cause = "" if causes[side] == "not known" else f": {causes[side]}"
+    cause = "" if causes[side] == _UNKNOWN else f": {causes[side]}"
     text = [f"{opening}, ", named(study, side.system), f" {verb} on {title} ({before} → {after})"]
     return Sentence([text, cause, "."], figures.evidence(losses[side], places))
 
