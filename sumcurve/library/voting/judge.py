@@ -14,7 +14,7 @@ from sumcurve.backends.component import Component, Workspace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint
 from sumcurve.backends.prompts import fill, read_prompt
 from sumcurve.backends.reply import Reply
-from sumcurve.engine.threads import StoredAnswers
+from sumcurve.engine.stored_answers import StoredAnswers
 from sumcurve.home import Home
 from sumcurve.library.planning.bill import Charge
 from sumcurve.library.voting.ballots import MAX_COMMENT_LENGTH, Choice
