@@ -34,8 +34,9 @@ def perturb(topic: Topic, level: float, chance: Random, model: FittedModel) -> N
     errors = size = 0
     for document, slots in zip(topic.documents, transcript, strict=True):
         words = parts.parse_words(slots, topic.language)
-        draw.mishear(slots, words)
-        draw.write(slots, words)
+        sizes = parts.sentence_sizes(slots)
+        draw.mishear(slots, words, sizes)
+        draw.write(slots, words, sizes)
         said = [word for sentence in document for word in chunks(sentence, topic.language)]
         errors += word_errors(said, (word for slot in slots for word in slot.heard))
         size += sum(map(bool, map(spoken_word, said)))
@@ -75,9 +76,10 @@ class _Odds:
             return [clean if self._has_marks else ""]
         return [clean if mark == UNCHANGED else mark for mark in _urn(table)]
 
-    def _break_rate(self, gap: str, length: int) -> float:
+    def _break_rate(self, gap: str, size: str, length: int) -> float:
         breaks, seen = self._model.breaks.get(gap, (gap == "end", 1))
-        own_breaks, own_seen = self._model.breaks.get(parts.break_context(gap, length), (0, 0))
+        context = parts.break_context(gap, size, length)
+        own_breaks, own_seen = self._model.breaks.get(context, (0, 0))
         return (own_breaks + _GAP_WEIGHT * breaks / seen) / (own_seen + _GAP_WEIGHT)
 
 
@@ -95,7 +97,7 @@ class _Draw:
         self._fillers = sound_alikes(language).fillers or list(model.word_counts)
         self._difficulty = chance.choice(model.difficulties)
 
-    def mishear(self, slots: list[Slot], words: list[Word]) -> None:
+    def mishear(self, slots: list[Slot], words: list[Word], sizes: list[str]) -> None:
         """Leaves bare, lower-case words in the slots."""
         random, miss_rate = self._chance.random, self._odds.miss_rate
         scale, luck, patterns = self._level * self._difficulty, random(), {}
@@ -103,7 +105,7 @@ class _Draw:
             if random() >= self._model.burstiness:
                 luck = random()
             slot.heard = [word.core.lower()]
-            if luck < scale * miss_rate(word):
+            if luck < scale * miss_rate(word) * self._model.size_factors[sizes[index]]:
                 patterns[index] = self._pattern(word)
         lost = {n for n, pattern in patterns.items() if parts.SAME not in pattern}
         for index, pattern in patterns.items():
@@ -113,7 +115,7 @@ class _Draw:
         if slots and not any(slot.heard for slot in slots):
             slots[0].heard = [words[0].core.lower()]
 
-    def write(self, slots: list[Slot], words: list[Word]) -> None:
+    def write(self, slots: list[Slot], words: list[Word], sizes: list[str]) -> None:
         """Gives the heard words their case and punctuation, and cuts them into passages."""
         odds, pick, gaps = self._odds, self._pick, parts.gaps(slots, words)
         for slot in slots:
@@ -125,7 +127,8 @@ class _Draw:
             heard, starts_passage = slot.heard, not length
             self._set_case(heard, word, starts_passage)
             length += len(heard)
-            is_break = self._chance.random() < odds.break_rate(gap, length) or index == gaps[-1][0]
+            rate = odds.break_rate(gap, sizes[index], length)
+            is_break = self._chance.random() < rate or index == gaps[-1][0]
             heard[0] = pick(odds.marks("before", word.before)) + heard[0]
             heard[-1] += pick(odds.marks(parts.mark_position(is_break), mark))
             if starts_passage:

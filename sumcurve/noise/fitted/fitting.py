@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
+from operator import mul
 
 from rapidfuzz.distance import Levenshtein
 
@@ -96,9 +97,11 @@ def _count_misses(model: FittedModel, aligned: list[AlignedPair]) -> None:
     }
     model.word_counts = _shares((word.spoken, miss) for word, miss in said)
     model.class_weight = _best_class_weight(model, Counter((w.spoken, w.kind, m) for w, m in said))
+    model.size_factors = _size_factors(model, aligned)
     both = independent = shared = 0.0
     for pair, own in zip(aligned, wrong, strict=True):
-        rates = list(map(model.miss_rate, pair.words))
+        factors = map(model.size_factors.__getitem__, pair.sizes)
+        rates = list(map(mul, map(model.miss_rate, pair.words), factors))
         difficulty = sum(own) / sum(rates) if overall else 1.0
         model.difficulties.append(difficulty)
         both += sum(first and second for first, second in pairwise(own))
@@ -109,6 +112,16 @@ def _count_misses(model: FittedModel, aligned: list[AlignedPair]) -> None:
     # the product of the rates if they do not. The observed count lies between the two.
     if shared > independent:
         model.burstiness = min(max((both - independent) / (shared - independent), 0), 0.95)
+
+
+def _size_factors(model: FittedModel, aligned: list[AlignedPair]) -> dict[str, float]:
+    observed = dict.fromkeys(parts.SENTENCE_SIZES, float(_OVERALL_WEIGHT))
+    expected = dict(observed)
+    for pair in aligned:
+        for word, size, is_wrong in zip(pair.words, pair.sizes, pair.wrong, strict=True):
+            observed[size] += is_wrong
+            expected[size] += model.miss_rate(word)
+    return {size: observed[size] / expected[size] for size in observed}
 
 
 def _best_class_weight(model: FittedModel, seen: Counter[tuple[str, str, bool]]) -> float:
@@ -241,7 +254,10 @@ def _count_writing(model: FittedModel, aligned: list[AlignedPair]) -> None:
             marks += _mark("before", word.before, first.before)
             marks += _mark(parts.mark_position(is_break), mark, last.after)
             length += len(heard)
-            breaks += [(parts.break_context(gap, length), is_break), (gap, is_break)]
+            breaks += [
+                (parts.break_context(gap, pair.sizes[index], length), is_break),
+                (gap, is_break),
+            ]
             if is_break:
                 length = 0
     model.cases, model.breaks = _tables(cases), _shares(breaks)

@@ -2,6 +2,7 @@
 
 import json
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -33,6 +34,8 @@ UNCHANGED = "="
 
 NEARBY_WORDS = 40
 _FREQUENCY_BANDS = {"very common": 1e-3, "common": 1e-4, "uncommon": 1e-5}
+_SENTENCE_LENGTHS = (5, 12)
+SENTENCE_SIZES = ("short", "medium", "long")
 _PASSAGE_LENGTHS = (3, 8, 15, 20, 30, 45)
 
 Counts = dict[str, int]
@@ -52,6 +55,8 @@ class FittedModel:
     """How often a word was wrong, and how often it was said."""
     class_weight: float = 1
     """A word's own record counts as much as its class's once it was said this often."""
+    size_factors: dict[str, float] = field(default_factory=dict)
+    """Errors by the size of the clean sentence, as a multiple of what its words predict."""
     burstiness: float = 0.0
     """The chance that a word shares the luck of the word before it."""
     difficulties: list[float] = field(default_factory=list)
@@ -123,6 +128,15 @@ def parse_words(slots: list[Slot], language: str) -> list[Word]:
     return [parse_word(s.said, start, language) for s, start in zip(slots, starts, strict=False)]
 
 
+def sentence_sizes(slots: list[Slot]) -> list[str]:
+    """For each slot, that of its sentence. Short remarks are lost and run together more often."""
+    lengths = Counter(slot.sentence for slot in slots)
+    sizes = {
+        n: SENTENCE_SIZES[bisect_left(_SENTENCE_LENGTHS, words)] for n, words in lengths.items()
+    }
+    return [sizes[slot.sentence] for slot in slots]
+
+
 def case_of(core: str) -> str:
     if core.isupper():
         return "upper" if len(core) > 1 else "letter"
@@ -135,8 +149,8 @@ def case_context(case: str, is_right: bool, starts_passage: bool) -> str:
     return f"{case} {'right' if is_right else 'wrong'} {'first' if starts_passage else 'later'}"
 
 
-def break_context(gap: str, words_since_break: int) -> str:
-    return f"{gap} {bisect_left(_PASSAGE_LENGTHS, words_since_break)}"
+def break_context(gap: str, size: str, words_since_break: int) -> str:
+    return f"{gap} {size} {bisect_left(_PASSAGE_LENGTHS, words_since_break)}"
 
 
 def mark_position(is_break: bool) -> str:

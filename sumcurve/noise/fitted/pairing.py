@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from sumcurve.noise.fitted.model import Word, parse_words
+from sumcurve.noise.fitted.model import Word, parse_words, sentence_sizes
 from sumcurve.noise.fitted.numbers import running_words
 from sumcurve.noise.spoken import spoken_word
 from sumcurve.noise.transcript import Slot
@@ -28,6 +28,10 @@ class AlignedPair:
     @cached_property
     def heard(self) -> list[list[str]]:
         return [list(map(spoken_word, slot.heard)) for slot in self.slots]
+
+    @cached_property
+    def sizes(self) -> list[str]:
+        return sentence_sizes(self.slots)
 
     @cached_property
     def wrong(self) -> list[bool]:
