@@ -115,7 +115,7 @@ def _roles(sample: Sample, options: SummaryOptions, account: Account, rows: list
     if options.id_column:
         topic = sample.named(options.id_column)
     else:
-        topic = _topic_column(sample, rows, list(columns.values()))
+        topic = _topic_column(sample, rows, list(columns.values()), summary, bool(rated))
     if columns["sample"] == topic or sample.content(columns["sample"] or "") != Content.NUMBERS:
         columns["sample"] = None
     columns = {"summaries": summary, "topics": topic} | columns
@@ -125,6 +125,13 @@ def _roles(sample: Sample, options: SummaryOptions, account: Account, rows: list
     account.take("ratings", *rated)
     for role, name in columns.items():
         account.take(role, name)
+    _warn_of_numbers(sample, account)
+    others = other_texts(sample, summary) if summary and not options.summary_column else []
+    possible = (summary, *others) if summary else ()
+    return _Roles(columns, bool(summary and sample.holds_words(summary)), possible)
+
+
+def _warn_of_numbers(sample: Sample, account: Account) -> None:
     numeric = [
         f"'{name}'"
         for name in account.unused
@@ -136,13 +143,11 @@ def _roles(sample: Sample, options: SummaryOptions, account: Account, rows: list
             f"The numbers in {', '.join(numeric)} were passed over. "
             "To keep a column of ratings as a metric, name it with --score-column.",
         )
-    possible = (
-        (summary, *other_texts(sample, summary)) if summary and not options.summary_column else ()
-    )
-    return _Roles(columns, bool(summary and sample.holds_words(summary)), possible)
 
 
-def _topic_column(sample: Sample, rows: list[Row], others: list[str | None]) -> str:
+def _topic_column(
+    sample: Sample, rows: list[Row], others: list[str | None], summary: str | None, is_rated: bool
+) -> str:
     """The first that tells the rows apart together with `others`, since `topic` may be a label."""
     usual = filter(None, (sample.find([key]) for key in _TOPIC))
     candidates = list(dict.fromkeys([*usual, *filter(is_like_an_id, sample.fields)]))
@@ -150,8 +155,10 @@ def _topic_column(sample: Sample, rows: list[Row], others: list[str | None]) -> 
     if not candidates:
         raise sample.unclear("no 'topic' field. Name the column of the ids with --id-column.")
     for name in candidates:
-        keys = {tuple(str(row.cell(column)) for column in (name, *others)) for row in rows}
-        if len(keys) == len(rows):
+        keys = [tuple(str(row.cell(column)) for column in (name, *others)) for row in rows]
+        # Raters' rows may repeat a cell, but then they repeat its summary too.
+        cells = [str(row.cell(summary)) if is_rated else n for n, row in enumerate(rows)]
+        if len(set(keys)) == len(set(zip(keys, cells, strict=True))):
             return name
     return candidates[0]
 

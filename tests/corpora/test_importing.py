@@ -131,7 +131,10 @@ def test_a_column_that_only_numbers_the_topics_is_no_sample(tmp_path):
 THOUGHT = {"type": "thinking", "thinking": "Hm."}
 BLOCKS = {"role": "assistant", "content": [THOUGHT, {"type": "text", "text": SAID}]}
 OWN_JSON = '{"summary": "Rain fell.", "risk": "Floods."}'
-PEOPLE = '{"content": "Rain fell.", "people": [{"name": "Ann", "role": "mayor"}]}'
+PEOPLE = '{"content": "Rain fell.", "people": [{"name": "Ann", "role": "model"}]}'
+HIRING = (
+    '{"text": "We met.", "candidates": ["Ann"], "choices": ["Hire"], "error": "None was made."}'
+)
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
@@ -145,6 +148,10 @@ PEOPLE = '{"content": "Rain fell.", "people": [{"name": "Ann", "role": "mayor"}]
         ({"output": json.loads(OWN_JSON)}, None),
         ({"output": OWN_JSON}, Response(OWN_JSON)),
         ({"output": PEOPLE}, Response(PEOPLE)),
+        ({"output": HIRING}, Response(HIRING)),
+        ({"output": {"content": "It rained hard.", "risk": "Floods. Stay at home."}}, None),
+        ({"output": {"type": "ai", "content": SAID, "additional_kwargs": {}}}, Response(SAID)),
+        ({"result": {"type": "expired"}}, Response(error="The row holds no answer.")),
         ({"output": '{"summary": "Rain'}, Response('{"summary": "Rain')),
         ({"output": MESSAGE | {"content": OWN_JSON}}, Response(OWN_JSON)),
         ({"output": MESSAGE | {"content": None, "refusal": "No."}}, Response("No.", "refusal")),
@@ -213,6 +220,12 @@ def test_a_row_for_each_rater(desk):
     assert [(each.rater, each.value) for each in ratings] == [("1", 3), ("2", 4), ("Ann", 5)]
     twice = desk.add([*later, later[0] | {"quality": 1}], "--score-column", "quality")
     assert "line 3: 'Ann' has rated this summary otherwise" in twice.err
+
+
+def test_an_id_for_each_rating_is_not_the_topic(tmp_path):
+    records = [{"id": n, "topic": "lane", "summary": SAID, "q": n} for n in range(2)]
+    read = read_imported(write_table(tmp_path / "a.csv", records), SummaryOptions(None, ("q",)))
+    assert [each.topic for each in read.summaries] == ["lane", "lane"]
 
 
 def test_ratings_of_the_runs_own_summaries_need_only_system_and_topic(desk):

@@ -1,12 +1,16 @@
 """Random content comes back as it was written, and damaged files never cause a traceback."""
 
+import json
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.options import ReadOptions, SummaryOptions
 from sumcurve.corpora.reading import read_corpus
 from sumcurve.corpora.rouge_items import read_rouge_items
+from sumcurve.corpora.summaries import read_imported
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from summarizers.text.sentences import clean
@@ -68,3 +72,41 @@ def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, suffix):
             assert all(topic.sentences and topic.references for topic in topics)
 
     check()
+
+
+KEYS = (
+    "id text summary facts start end speaker role content messages choices message error "
+    "output topic sample rating segments a"
+)
+VALUES = [None, True, 0, 1.5, "", "user", "assistant", "Rain fell on the town.", "[1]", '{"a": 1}']
+
+
+def random_json(chance, depth):
+    kind = chance.choice(["value", "value", "list", "object"]) if depth else "value"
+    if kind == "list":
+        return [random_json(chance, depth - 1) for _ in range(chance.randrange(3))]
+    if kind == "object":
+        return {key: random_json(chance, depth - 1) for key in chance.sample(KEYS.split(), 3)}
+    return chance.choice(VALUES)
+
+
+def test_json_of_any_shape_is_read_or_refused_by_name(tmp_path):
+    chance = random.Random(0)
+    for _ in range(100):
+        keys = ["id", chance.choice(["text", "output"]), *chance.sample(KEYS.split(), 2)]
+        records = [
+            {key: random_json(chance, 3) for key in keys} | chance.choice([{}, {"id": number}])
+            for number in range(chance.randint(1, 3))
+        ]
+        path = write(tmp_path / "a.json", json.dumps(chance.choice([records, records[0]])))
+        column = chance.choice([None, ".".join(chance.sample([*keys, "0", "a"], 2))])
+        for read, options in [
+            (read_corpus, ReadOptions(document_column=column)),
+            (read_corpus, ReadOptions(no_references=True)),
+            (read_imported, SummaryOptions(column)),
+            (read_imported, SummaryOptions(None, (keys[-1],))),
+        ]:
+            try:
+                assert read(path, options).account.counts["topics"] > 0
+            except InputError as error:
+                assert "a.json" in str(error)

@@ -138,7 +138,14 @@ def test_segments_in_a_cell_are_joined(tmp_path):
 
 def calls(column):
     return [
-        {column: call, "site": "north", "start": f"0:0{n}", "speaker": who, "text": said}
+        {
+            "channel_id": who,
+            column: call,
+            "site": "north",
+            "start": f"0:0{n}",
+            "speaker": who,
+            "text": said,
+        }
         for call in "ab"
         for n, (who, said) in enumerate(zip(SPEAKERS, PIECES, strict=True))
     ]

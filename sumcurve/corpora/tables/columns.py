@@ -85,10 +85,11 @@ def choose_columns(sample: Sample, options: ReadOptions, account: Account) -> Co
     if not documents and not references and (chat := _chat_column(sample, free, options)):
         documents = [f"{chat}.user"]
         references = [] if options.no_references else [f"{chat}.assistant"]
-    documents = documents or _documents(sample, free, references, options, account)
     # A court's facts are its account of the case.
-    if not documents and facts and not options.facts_column:
+    has_text = any(free[name] == Content.TEXT or is_known(name, DOCUMENT_KEYS) for name in free)
+    if facts and not (documents or has_text or options.facts_column):
         documents, facts = [facts], None
+    documents = documents or _documents(sample, free, references, options, account)
     # With nothing left to choose from, the topic is reported as lacking them.
     if set(free) - set(documents) and not references and not options.no_references:
         raise sample.unclear(
@@ -150,7 +151,7 @@ def _documents(
     if not found and len(longest) == 1 and (references or options.no_references):
         found = longest
     found = found or [name for name in free if is_known(name, ("document", "text"))]
-    if not found and free and not (options.facts_column is None and sample.find(["facts"])):
+    if not found and free:
         named = [f"'{name}' holds {free[name]}. " for name in free if is_known(name, DOCUMENT_KEYS)]
         problem = f"found no documents. {''.join(named)}Name their column with --document-column."
         if not references and not options.no_references:

@@ -95,7 +95,7 @@ def text_paths(value: object, path: str = "") -> list[str]:
     """The paths that lead to running text, the one with the most first."""
     lengths: dict[str, int] = {}
     for found, text in leaves(value, path):
-        if isinstance(text, str) and " " in text:
+        if isinstance(text, str) and text.count(" ") > 1:
             lengths[found] = lengths.get(found, 0) + len(text)
     return sorted(lengths, key=lambda found: -lengths[found])
 

@@ -1,11 +1,12 @@
 """A model's answer, out of the response that a service or a library wrapped it in."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from sumcurve.corpora.tables.cells import MISSING, read_cell
-from sumcurve.corpora.tables.nested import leaves, messages_by_role, written_value
+from sumcurve.corpora.tables.nested import leaves, messages_by_role, text_paths, written_value
 from sumcurve.corpora.tables.row import Row, column_key
 
 # The keys that lead to the answer. The first that holds any text is followed.
@@ -14,11 +15,12 @@ _WRAPPERS = (
     "output", "message", "messages", "content", "parts", "generated_text", "summary_text", "text",
     "refusal", "tool_calls", "function", "arguments",
 )  # fmt: skip
-# JSON text without any of these is the model's own, and is read whole.
-_MARKS = frozenset({
-    "role", "choices", "candidates", "generations", "generated_text", "summary_text", "usage",
-    "finish_reason", "stop_reason", "done_reason", "additional_kwargs", "status_code", "error",
-})  # fmt: skip
+# JSON without one of these marks at its own level is the model's, and is read whole.
+_MARK = re.compile(
+    rf"(?:(?:{'|'.join(_WRAPPERS)})\.)*(?:(?:role|type)=(?:assistant|model|ai|thinking|reasoning"
+    r"|expired|canceled)$|(?:finish|stop|done)_?[rR]eason=|status_code=|error\.|generated_text"
+    r"|summary_text=|choices\.(?:text=|message\.)|candidates\.content\.|generations\.)"
+)
 _FINISH_KEYS = ("finishreason", "stopreason", "donereason", "incompletedetailsreason", "refusal")
 _ALTERNATIVES = ("choices", "candidates", "generations")
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
@@ -36,14 +38,7 @@ class Response:
 
 def is_wrapped(cell: object) -> bool:
     """True for the response of a service or a library, as an object or written as text."""
-    value = written_value(cell)
-    # A model's own JSON may speak of someone's role, or of an error, beside other things.
-    marks = (
-        path.rpartition(".")[2] != "role" or leaf in ("assistant", "model", "user")
-        for path, leaf in leaves(value)
-        if not _MARKS.isdisjoint(path.split("."))
-    )
-    return any(marks) and not (isinstance(value, dict) and "summary" in value)
+    return any(_MARK.match(f"{path}={leaf}") for path, leaf in leaves(written_value(cell)))
 
 
 def read_response(row: Row, column: str, has_words: bool) -> Response:
@@ -77,8 +72,7 @@ def _text(row: Row, column: str, has_words: bool) -> str | None:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
         return sentences.text
     if isinstance(cell, dict | list):
-        is_expired = isinstance(cell, dict) and cell.keys() == {"type"}
-        return None if is_expired else _answer(cell) or _as_json(cell)
+        return (len(text_paths(cell)) < 2 and _answer(cell)) or _as_json(cell)
     return "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)
 
 

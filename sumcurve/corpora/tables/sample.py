@@ -60,6 +60,10 @@ class Sample(Row):
 
     rows: tuple[Row, ...] = ()
 
+    @classmethod
+    def of(cls, row: Row, rows: Iterable[Row]) -> "Sample":
+        return cls(row.where, row.fields, row.flat, tuple(rows))
+
     def named(self, name: str) -> str:
         """The column or path that the user named."""
         if name in self.fields or any(row.cell(name) is not None for row in self.rows):
@@ -146,7 +150,7 @@ def with_columns(
         has_own = any(name not in fullest.fields and is_known(name, keys) for name in row.fields)
         model = row if has_own else fullest
         if (names := tuple(model.fields)) not in chosen:
-            chosen[names] = choose(Sample(model.where, model.fields, model.flat, (model, *first)))
+            chosen[names] = choose(Sample.of(model, (model, *first)))
         yield row, chosen[names]
 
 

@@ -1,7 +1,7 @@
 """Tables in which a row is a piece of a recording, as recognisers write them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from pathlib import PurePath
 
@@ -17,69 +17,72 @@ _TIME_COLUMN = re.compile(
     r"(?:result|segment)?(?:start|begin|end|stop)(?:time|offset|at)?(?:ms|s|sec|secs|seconds)?"
     r"|offsets?(?:ms)?|time(?:stamps?|code)?"
 )
-# Not a date, nor a count of seconds since 1970.
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+# A date, or a count of seconds since 1970, is no time within a recording.
 _DATE = re.compile(r"\d{4}-\d\d|\d[/.]\d+[/.]\d|(?<![.\d])\d{9}")
-_RECORDING_COLUMN = re.compile(
-    r"(?:file|recording|call|meeting|session|episode|audio)(?:name|path)?"
-)
+_RECORDING = re.compile(r"(?:file|recording|call|meeting|session|episode|audio)(?:name|path)?")
+_VOICES = ("speaker", "spk", "channel", "track", "user", "participant", "agent")
 _SPEAKER_KEYS = ("speaker", "speakername", "speakerlabel", "speakerid", "spk")
 _LONGEST_MEAN_SEGMENT = 600
 
 
 def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
     """One row for each recording if the rows are segments, and otherwise the rows as they are."""
-    first = tuple(islice(rows, SAMPLE_ROWS))
-    sample, every = (
-        Sample(first[0].where, first[0].fields, first[0].flat, first),
-        chain(first, rows),
-    )
+    first = list(islice(rows, SAMPLE_ROWS))
+    sample, rows = Sample.of(first[0], first), chain(first, rows)
     times = [name for name in sample.fields if _TIME_COLUMN.fullmatch(column_key(name))]
     speaker = sample.find(_SPEAKER_KEYS)
     if options.id_column == "" or not (times or speaker):
-        return every
-    group = sample.named(options.id_column) if options.id_column else _recording(sample, speaker)
+        return rows
+    group = sample.named(options.id_column) if options.id_column else _recording_column(sample)
     text = sample.named(options.document_column) if options.document_column else None
     text = text or sample.find(("punctuatedword", "word", *TEXT_KEYS))
     text = text or max(sample.fields, key=sample.length)
-    references = [n for n in sample.fields if is_known(n, REFERENCE_KEYS)]
-    pairs = [(a, b) for a, b in pairwise(first) if a.cell(group) == b.cell(group)]
-    rising = sum(_time(a, times[0]) < _time(b, times[0]) for a, b in pairs) if times else 0
-    speakers = {str(row.cell(speaker)) for row in first}
-    is_one_segment = len(first) == 1 and len(times) > 1 and _time(sample, times[0])
-    is_dialogue = pairs and speaker and len(speakers) < len(first)
-    if (
-        not (2 * rising > len(pairs) or is_dialogue or is_one_segment)
-        or sample.length(text) > _LONGEST_MEAN_SEGMENT * len(first)
-        or any(
-            b.cell(name) and a.cell(name) and a.cell(name) != b.cell(name)
-            for name in (*references, *options.reference_columns)
-            for a, b in pairs
-        )
-    ):
-        return every
-    file.owner.account.lists[text] = "segments, joined into a text for each recording"
+
+    neighbours = [(a, b) for a, b in pairwise(first) if a.cell(group) == b.cell(group)]
+    rising = sum(_time(a, times[0]) < _time(b, times[0]) for a, b in neighbours) if times else 0
+    is_timed = 2 * rising > len(neighbours) or (
+        not first[1:] and times[1:] and _time(sample, times[0])
+    )
+    is_dialogue = (
+        neighbours and speaker and len({str(row.cell(speaker)) for row in first}) < len(first)
+    )
+    is_short = sample.length(text) <= _LONGEST_MEAN_SEGMENT * len(first)
+    # Chapters have times too, but each has its own reference.
+    references = [
+        *options.reference_columns,
+        *(n for n in sample.fields if is_known(n, REFERENCE_KEYS)),
+    ]
+    are_chapters = any(len(_filled(pair, name)) > 1 for pair in neighbours for name in references)
+    if not ((is_timed or is_dialogue) and is_short) or are_chapters:
+        return rows
+
+    file.owner.account.lists[text] = "segments, joined for each recording"
     recordings: dict[str, list[Row]] = {}
-    for row in every:
+    for row in rows:
         recordings.setdefault(row.label(group), []).append(row)
-    for segments in recordings.values() if times and not group else []:
-        _refuse_restart(segments, times[0])
+    if times and not group:
+        _refuse_restart(recordings[""], times[0])
     return (
         _one_row(segments, name or PurePath(file.name).stem, text, speaker, times)
         for name, segments in recordings.items()
     )
 
 
-def _recording(sample: Sample, speaker: str | None) -> str | None:
+def _recording_column(sample: Sample) -> str | None:
     """A column of ids that neighbouring rows share. Those of single segments never repeat."""
     for name in sample.fields:
-        is_id = is_like_an_id(name) or _RECORDING_COLUMN.fullmatch(column_key(name))
-        repeats = any(
-            a.cell(name) and a.cell(name) == b.cell(name) for a, b in pairwise(sample.rows)
-        )
-        if is_id and repeats and name != speaker and not column_key(name).startswith(_SPEAKER_KEYS):
+        key, cells = column_key(name), [row.cell(name) for row in sample.rows]
+        is_id = (is_like_an_id(name) or _RECORDING.fullmatch(key)) and not key.startswith(_VOICES)
+        if is_id and any(a is not None and a == b for a, b in pairwise(cells)):
             return name
     return None
+
+
+def _filled(rows: Iterable[Row], column: str) -> list[object]:
+    """The different values that these rows have in a column."""
+    cells = (row.cell(column) for row in rows)
+    return list({str(cell): cell for cell in cells if cell not in (None, "")}.values())
 
 
 def _time(row: Row, column: str) -> list[float]:
@@ -97,11 +100,9 @@ def _refuse_restart(segments: list[Row], column: str) -> None:
 
 
 def _one_row(rows: list[Row], name: str, text: str, speaker: str | None, times: list[str]) -> Row:
-    fields = {}
-    for column in rows[0].fields:
-        values = [row.cell(column) for row in rows if row.cell(column) not in (None, "")]
-        if values and column not in (speaker, *times) and values.count(values[0]) == len(values):
-            fields[column] = values[0]
+    """The joined text, with the columns on which all of the recording's rows agree."""
+    filled = {c: _filled(rows, c) for c in rows[0].fields if c not in (speaker, *times)}
+    fields = {column: values[0] for column, values in filled.items() if len(values) == 1}
     said = [(row, read_cell(row, text, "segment", False, False).text) for row in rows]
     spoken = joined((_speaker(row, speaker), words) for row, words in said)
     named = {} if Row("", fields).find(["id"]) and len(rows) > 1 else {"id": name}
