@@ -5,7 +5,7 @@ from sqlite_utils import Database
 _TABLES = """
 CREATE TABLE ballots (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    uid TEXT NOT NULL UNIQUE,
+    uid TEXT NOT NULL,
     a_run_id INTEGER REFERENCES runs ON DELETE SET NULL,
     a_system TEXT NOT NULL,
     a_name TEXT NOT NULL,

@@ -1,60 +1,104 @@
-"""Pinned views with the team's notes, and the minutes."""
+"""The Notes page's buttons and forms: the minutes, a decision, and editing a note."""
+
+from functools import partial
 
 import streamlit as st
 
-from sumcurve.dashboard import frame
-from sumcurve.dashboard.frame import Page, explained, heading, is_read_only, notify, show
-from sumcurve.dashboard.navigation import PAGES, go
-from sumcurve.dashboard.takeaways import download, from_store
-from sumcurve.home import Home
-from sumcurve.library.notes import Note, delete_note, edit, link, list_notes
-from sumcurve.reports import markup
-from sumcurve.reports.markup import tag
-from sumcurve.reports.report import minutes
+from sumcurve.dashboard.ballot import choose_two_sides, fresh_library
+from sumcurve.dashboard.downloads import download
+from sumcurve.dashboard.frame import (
+    confirm_deletion,
+    dialog,
+    explained,
+    is_read_only,
+    notify_next,
+    show,
+)
+from sumcurve.dashboard.navigation import go
+from sumcurve.dashboard.screen import Screen, serve_view
+from sumcurve.library.decisions import CHOICES, Decision, delete_decision, list_decisions
+from sumcurve.library.library import Library
+from sumcurve.library.notes import Note, delete_note, edit, list_notes
+from sumcurve.pages import notes as page
+from sumcurve.pages.blocks import Caption
+from sumcurve.render.report import html_file
 
 
-def draw(page: Page) -> None:
-    notes = list_notes(page.db)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        heading("Notes")
-        if notes:
-            make = from_store(page.home, minutes)
-            download("Minutes (HTML)", make, "minutes.html", "text/html", type="primary")
-    if not notes:
-        notify("Nothing is pinned yet. Pin, at the top of a run's pages, keeps a view with a note.")
-    for note in reversed(notes):
-        with st.container(border=True, horizontal=True):
-            _note(note)
+def controls(screen: Screen) -> None:
+    library = screen.library
+    decisions, notes = list_decisions(library.db), list_notes(library.db)
+    with screen.toolbar:
+        if decisions or notes:
+            download("Minutes (HTML)", _minutes, "minutes.html", "text/html", type="primary")
+        can_decide = bool(library.runs) and not is_read_only()
+        if can_decide and (st.button("Record a decision") or screen.query.side):
+            _decide(screen)
+    slots = {page.decision_slot(each): partial(_decision_buttons, each) for each in decisions}
+    slots |= {page.note_slot(note): partial(_note_buttons, screen, note) for note in notes}
+    screen.draw(**slots)
 
 
-def _note(note: Note) -> None:
-    run = f"run {note.run_id}" if note.run_id else "its run was deleted"
-    when = f"{note.created[:16].replace('T', ' ')} UTC · {run}"
-    show(tag("p.sc-text", tag("b", note.title)), tag("p.sc-text", note.text), markup.caption(when))
-    # A note from a bundle may name any page.
-    is_gone = note.run_id is None or note.page not in PAGES
-    if st.button("Open", key=f"open-{note.id}", disabled=is_gone):
-        go(note.page, link(note))
-    if is_read_only():
-        return
-    if st.button("Edit", key=f"edit-{note.id}"):
-        _edit(note)
-    if st.button("Delete", key=f"delete-{note.id}"):
-        question = f"Delete the note on '{note.title}'?"
-        frame.confirm_deletion(question, lambda _, db: delete_note(db, note.id))
+def _minutes(library: Library) -> str:
+    return html_file("Minutes", page.minutes(library))
 
 
-@frame.dialog("Edit the note")
+def _decision_buttons(decision: Decision) -> None:
+    if not is_read_only() and st.button("Delete", key=f"delete-decision-{decision.id}"):
+        question = f"Delete the decision on {decision.title}, with its figures?"
+        confirm_deletion(question, lambda _, db: delete_decision(db, decision.id))
+
+
+def _note_buttons(screen: Screen, note: Note) -> None:
+    link = page.note_link(screen.library, note)
+    with st.container(horizontal=True):
+        if st.button("Open", key=f"open-{note.id}", disabled=link is None) and link:
+            go(link)
+        if note.id != screen.query.note:
+            show_here = partial(screen.change, note=note.id)
+            st.button("Show here", key=f"show-{note.id}", on_click=show_here)
+        if is_read_only():
+            return
+        if st.button("Edit", key=f"edit-{note.id}"):
+            _edit(note)
+        if st.button("Delete", key=f"delete-{note.id}"):
+            question = f"Delete the note on '{note.title}'?"
+            confirm_deletion(question, lambda _, db: delete_note(db, note.id))
+
+
+@dialog("Record a decision", dismissible=False)
+def _decide(screen: Screen) -> None:
+    with explained(), fresh_library() as library:
+        with st.form("decision", border=False):
+            sides = choose_two_sides(library, screen.query.side, ("The system on trial", "Against"))
+            choice = st.radio("Decision", CHOICES, None, CHOICES.__getitem__, horizontal=True)
+            who, why = st.text_input("Who decided"), st.text_area("Why")
+            show(
+                Caption("The scorecard, the prompts' diff and the votes are kept as they are now.")
+            )
+            with st.container(horizontal=True):
+                is_saved = st.form_submit_button("Save the decision", type="primary")
+                is_cancelled = st.form_submit_button("Cancel")
+        if is_saved:
+            page.decide(library, *sides, choice or "", who, why)
+        if is_saved or is_cancelled:
+            screen.change(side=None)
+            st.rerun()
+
+
+@dialog("Edit the note", dismissible=False)
 def _edit(note: Note) -> None:
     with st.form("edit", border=False):
         text = st.text_area("Note", note.text)
-        is_saved = st.form_submit_button("Save", type="primary")
+        with st.container(horizontal=True):
+            is_saved = st.form_submit_button("Save", type="primary")
+            if st.form_submit_button("Cancel"):
+                st.rerun()
     if is_saved:
-        with explained(), Home.current().open() as db:
-            if remark := edit(db, note, text):
-                frame.notify_next(remark, "warning")
+        with explained(), fresh_library() as library:
+            if remark := edit(library.db, note, text):
+                notify_next(remark, "warning")
             st.rerun()
 
 
 if __name__ == "__main__":
-    frame.serve("notes", draw)
+    serve_view("notes", controls)

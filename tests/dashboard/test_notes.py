@@ -1,8 +1,9 @@
 """Notes that two tabs work on."""
 
+from sumcurve.reports.report import minutes
+
 from sumcurve.home import Home
 from sumcurve.library import notes, runs
-from sumcurve.reports.report import minutes
 from tests.support import run_now
 
 VIEW = {"run": ["1"], "topic": ["flood"], "system": ["lead"]}

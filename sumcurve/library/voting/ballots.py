@@ -8,12 +8,20 @@ from typing import NamedTuple
 
 from store import votes
 from store.connection import Database, writing
-from store.votes import Ballot, BallotSide, Vote, close_ballot, delete_ballot, list_ballots
+from store.votes import (
+    Ballot,
+    BallotSide,
+    Vote,
+    close_ballot,
+    delete_ballot,
+    find_ballot,
+    list_ballots,
+)
 from sumcurve.home import Home
 from sumcurve.library.voting.pairs import Level, Pairs, TopicIds
 from summarizers.errors import InputError
 
-__all__ = ["Ballot", "BallotSide", "close_ballot", "delete_ballot", "list_ballots"]
+__all__ = ["Ballot", "BallotSide", "close_ballot", "delete_ballot", "find_ballot", "list_ballots"]
 
 MAX_TOPICS, MAX_VOTERS = 100, 200
 MAX_LABEL_LENGTH, MAX_COMMENT_LENGTH = 40, 500

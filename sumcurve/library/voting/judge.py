@@ -192,7 +192,7 @@ class JudgeVote:
         self, level: Level, topics: Sequence[TopicIds]
     ) -> list[tuple[Level, Question, Pair]]:
         asked: set[Question] = set()
-        for ballot in self._ballots(level):
+        for ballot in self.ballots(level):
             if ballot.judge_key == self._judge.identity:
                 questions = votes.list_questions(self._db, ballot.id)
                 asked.update(questions if self._is_in_order(ballot) else map(swapped, questions))
@@ -211,14 +211,15 @@ class JudgeVote:
 
     def _own_ballot(self, level: Level) -> Ballot:
         """It replaces the same spec's ballot from before its rubric or its server changed."""
-        for ballot in self._ballots(level):
+        for ballot in self.ballots(level):
             if ballot.judge_key == self._judge.identity:
                 return ballot
             votes.delete_ballot(self._db, ballot.id)
         judge = {"judge": self.by, "judge_key": self._judge.identity}
         return votes.add_ballot(self._db, self._a, self._b, *level, closed=now(), **judge)
 
-    def _ballots(self, level: Level) -> list[Ballot]:
+    def ballots(self, level: Level) -> list[Ballot]:
+        """This spec's, between the two sides."""
         between = ballots_between(self._db, self._a[:2], self._b[:2])
         return [
             each for each in between if (each.judge, each.noise, each.level) == (self.by, *level)

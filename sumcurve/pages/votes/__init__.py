@@ -13,6 +13,9 @@ __all__ = ["Query", "build"]
 
 def build(library: Library, query: Query) -> View[Query]:
     choices = Choices(query)
+    if not library.runs and (left := ballots_of(library, None)):
+        choices.settle(run=None, part=None)
+        return choices.view("Votes", ballot_blocks(library, choose_ballot(library, choices, left)))
     study = choose_run(library, choices)
     ballots = ballots_of(library, study.run.id)
     has_only_ratings = rating_names(study.plan) and not (ballots or query.side or query.ballot)

@@ -38,10 +38,10 @@ OPEN_BALLOT = "open_ballot"
 _TOPICS_LISTED = 100
 
 
-def ballots_of(library: Library, run_id: int) -> list[Ballot]:
+def ballots_of(library: Library, run_id: int | None) -> list[Ballot]:
     """The run's, newest first, and then those that have no run left."""
     every = list_ballots(library.db)[::-1]
-    own = [ballot for ballot in every if run_id in (ballot.a.run_id, ballot.b.run_id)]
+    own = [each for each in every if run_id and run_id in (each.a.run_id, each.b.run_id)]
     return own + [each for each in every if each.a.run_id is None and each.b.run_id is None]
 
 
@@ -51,7 +51,7 @@ def choose_ballot(library: Library, choices: Choices[Any], ballots: list[Ballot]
     labels = {uid: _label(library, ballot) for uid, ballot in by_uid.items()}
     if uid := choices.optional("ballot", labels):
         return by_uid[uid]
-    fitting = [each for each in ballots if not asked or asked == set(_side_keys(each))]
+    fitting = [each for each in ballots if not asked or asked == set(side_keys(each))]
     if not fitting:
         return None
     chosen = next((each for each in fitting if not each.judge), fitting[0])
@@ -195,7 +195,7 @@ def _topic_link(poll: Poll, question: Question) -> Link | None:
     return Link.to(
         "topic",
         run=poll.a.run_id,
-        side=_side_keys(poll),
+        side=side_keys(poll),
         at=level_key(poll.noise, poll.level),
         topic=question.a_topic,
         seed=question.seed or None,
@@ -211,7 +211,7 @@ def _sides(library: Library, poll: Poll) -> list[Side]:
     return [Side(a, poll.a.system), Side(b, poll.b.system)]
 
 
-def _side_keys(vote: Ballot | Poll) -> list[str]:
+def side_keys(vote: Ballot | Poll) -> list[str]:
     return [f"{side.run_id}:{side.system}" for side in (vote.a, vote.b)]
 
 

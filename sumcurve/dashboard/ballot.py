@@ -1,0 +1,153 @@
+"""What the host sees of an open ballot: the link for colleagues, the turnout, and a sheet."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import segno
+import streamlit as st
+
+from sumcurve.analysis.figures import counted
+from sumcurve.analysis.sides import Side, run_names, sides_of
+from sumcurve.dashboard import ballot_server
+from sumcurve.dashboard.frame import explained, is_read_only, notify, refresh, show
+from sumcurve.home import Home
+from sumcurve.library.library import Library
+from sumcurve.library.voting import ballots
+from sumcurve.library.voting.ballots import BLIND_CHOICES, HOST, Ballot, BlindVote, Booth
+from sumcurve.pages.blocks import Caption, Card, Cards, Code, Heading, Paragraph, Sentence
+from sumcurve.render.markup import tag
+
+_TURNOUT_SECONDS = 2
+_CODE_PIXELS = 300
+
+
+@contextmanager
+def fresh_library() -> Iterator[Library]:
+    """A dialog or a timer runs again by itself, after the page's connection has closed."""
+    with (home := Home.current()).open() as db:
+        yield Library(home, db)
+
+
+def choose_two_sides(
+    library: Library, keys: Sequence[str], labels: tuple[str, str], run_id: int | None = None
+) -> tuple[Side, Side]:
+    """From any runs. Unless `keys` name two, it starts on the last systems of the run."""
+    studies = [library.study(n) for n in sorted(library.runs, key=lambda n: n != run_id)]
+    runs = run_names(studies)
+    sides = {side.key: side for study in studies for side in reversed(sides_of(study))}
+    names = {key: f"{side.label} ({runs[side.study.run.id]})" for key, side in sides.items()}
+    order = list(dict.fromkeys([*(key for key in keys if key in sides), *sides]))
+    a = st.selectbox(labels[0], order, 0, names.__getitem__)
+    b = st.selectbox(labels[1], order, min(1, len(order) - 1), names.__getitem__)
+    return sides[a], sides[b]
+
+
+def host_controls(library: Library, ballot: Ballot) -> None:
+    if is_read_only():
+        return
+    booth = Booth(library.home, ballot) if ballots.takes_votes(ballot) else None
+    left, right = st.columns([2, 3])
+    with right:
+        _turnout(ballot)
+        if st.button("Close the ballot and show the result", type="primary"):
+            ballots.close_ballot(library.db, ballot.id)
+            if listener := ballot_server.running(ballot.token):
+                listener.stop()
+            st.rerun()
+        is_voting_here = booth is not None and st.toggle("Vote on this screen")
+    if booth is not None:
+        with left, explained():
+            _invitation(booth)
+        if is_voting_here:
+            _sheet(booth, ballot.uid)
+
+
+def _invitation(booth: Booth) -> None:
+    if listener := ballot_server.running(booth.token):
+        st.html(str(tag("img", src=_code(listener.link), width=_CODE_PIXELS, alt="QR code")))
+        show(Code(listener.link))
+        st.button("Stop the link", on_click=listener.stop)
+        return
+    addresses = ballot_server.addresses()
+    address = st.selectbox("Network", addresses, format_func=lambda a: f"{a} ({addresses[a]})")
+    if address and st.button("Let colleagues vote from their devices"):
+        ballot_server.start(booth, address)
+        st.rerun()
+    show(
+        Caption(
+            "Anyone on that network who has the link can then read this ballot's texts, and vote. "
+            f"The link is not encrypted, and ends after {ballot_server.HOURS} hours."
+        )
+    )
+
+
+def _code(link: str) -> str:
+    """Black on white in either theme, as cameras expect."""
+    return segno.make_qr(link).png_data_uri(scale=8)
+
+
+@st.fragment(run_every=_TURNOUT_SECONDS)
+def _turnout(ballot: Ballot) -> None:
+    with explained(), fresh_library() as library:
+        # Another tab may have closed it.
+        if (stored := ballots.find_ballot(library.db, ballot.id)) is None or stored.closed:
+            refresh()
+        found = ballots.turnout(library.db, ballot)
+        votes, voters = counted(found.votes, "vote"), counted(found.voters, "voter")
+        topics = counted(found.questions, "topic")
+        show(Sentence(f"{votes} from {voters}. Done with all {topics}: {found.finished:,}."))
+
+
+def _sheet(booth: Booth, uid: str) -> None:
+    """The host's own vote, or the room's by a show of hands. It counts as one voter."""
+    revisited = f"revisited-{uid}"
+    number = st.session_state.get(revisited, booth.next_question(HOST))
+    if number is None:
+        notify("This screen has voted on every topic.", "success")
+        st.button("Back", on_click=st.session_state.update, args=[{revisited: len(booth) - 1}])
+        return
+    sheet = booth.sheet(HOST, number)
+    summaries = [
+        Card(f"Summary {n}", [Paragraph(text or ballots.NO_SUMMARY)])
+        for n, text in enumerate(sheet.summaries, 1)
+    ]
+    source = Card("Source", list(map(Paragraph, sheet.source)))
+    show(Heading(f"Which summary is better? {number + 1} of {len(booth)}"))
+    show(Cards(summaries, [source]))
+    with st.form(f"sheet-{uid}-{number}", border=False):
+        vote = _vote(sheet.vote, f"{uid}-{number}")
+        with st.container(horizontal=True):
+            is_cast = st.form_submit_button("Vote", type="primary")
+            if number and st.form_submit_button("Back"):
+                st.session_state[revisited] = number - 1
+                st.rerun()
+    if is_cast:
+        with explained():
+            booth.cast(HOST, number, vote)
+            st.session_state.pop(revisited, None)
+            st.rerun()
+
+
+def _vote(earlier: BlindVote, key: str) -> BlindVote:
+    options = list(BLIND_CHOICES)
+    index = options.index(earlier.choice) if earlier.choice else None
+    choice = st.radio(
+        "Your choice", options, index, BLIND_CHOICES.__getitem__, f"choice-{key}", horizontal=True
+    )
+    *label_columns, comment_column = st.columns([1, 1, 2])
+    labels = []
+    for n, (column, label) in enumerate(zip(label_columns, earlier.labels, strict=True), 1):
+        offered = list(dict.fromkeys(filter(None, [*ballots.LABELS, label])))
+        chosen = column.selectbox(
+            f"Anything wrong with summary {n}?",
+            offered,
+            offered.index(label) if label else None,
+            key=f"label-{key}-{n}",
+            placeholder="A label, or type your own",
+            accept_new_options=True,
+        )
+        labels.append(chosen or "")
+    comment = comment_column.text_input(
+        "Comment", earlier.comment, max_chars=ballots.MAX_COMMENT_LENGTH, key=f"comment-{key}"
+    )
+    return BlindVote(choice or "", (labels[0], labels[1]), comment)
