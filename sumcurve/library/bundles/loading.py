@@ -166,7 +166,8 @@ def _contents(path: Path) -> _Contents:
 
 def _checked_plan(run: records.RunRecord) -> Plan:
     plan = records.checked(Plan.from_settings(run.plan))
-    is_in_bounds = 0 < plan.seeds <= MAX_SEEDS and 0 < plan.samples <= MAX_SAMPLES
+    samples = (plan.samples, *plan.imported_samples.values())
+    is_in_bounds = 0 < plan.seeds <= MAX_SEEDS and all(0 < n <= MAX_SAMPLES for n in samples)
     _require(is_in_bounds and "traits" in plan.all_metrics, "its plan is not valid")
     check_plan(plan)
     for metric in plan.metrics.values():
@@ -207,8 +208,10 @@ class _Cells:
         self._db, self._run_id, self._contents = db, run_id, contents
         self._plan = plan = contents.plan
         self._scorers = {scorer.spec: scorer for scorer in plan.scorers}
-        self._planned = {system.spec: plan.samples_of(system.spec) for system in plan.systems}
-        self._samples = dict.fromkeys(contents.run.imported, plan.samples) | self._planned
+        self._planned = {system.spec for system in plan.systems}
+        self._samples = {
+            name: plan.samples_of(name) for name in (*self._planned, *contents.run.imported)
+        }
         self._position = -1
         self._sizes: dict[Condition, int] = {}
         """For each of this topic's conditions, the sentences in its input."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sumcurve.engine.plan import Plan
-from sumcurve.sharing import redacted
+from sumcurve.sharing import redacted, without_folders
 
 
 class Redaction:
@@ -17,7 +17,7 @@ class Redaction:
         self._new_names: dict[str, str] = {}
         taken = set(names)
         for name in names:
-            if (bare := redacted(name)) != name:
+            if (bare := redacted(without_folders(name))) != name:
                 candidates = [bare, *(f"{bare} ({n})" for n in range(2, len(names) + 2))]
                 self._new_names[name] = next(each for each in candidates if each not in taken)
                 taken.add(self._new_names[name])
@@ -30,10 +30,14 @@ class Redaction:
             return text
         return self._old_names.sub(lambda found: self._new_names[found[0]], text)
 
+    def message(self, text: str) -> str:
+        """An error or a warning, which keeps no part of a path."""
+        return redacted(self.renamed(text))
+
     def __call__(self, value: Any) -> Any:
         """Any JSON, with every text in it redacted."""
         if isinstance(value, str):
-            return redacted(self.renamed(value))
+            return redacted(without_folders(self.renamed(value)))
         if isinstance(value, dict):
             return {self(name): self(each) for name, each in value.items()}
         return list(map(self, value)) if isinstance(value, list | tuple) else value

@@ -47,6 +47,7 @@ class _Writer:
     def __init__(self, db: Database, run: Run, with_prompts: bool) -> None:
         self._db, self._run, self._with_prompts = db, run, with_prompts
         self._plan = plan_of(run)
+        self._systems = [*(each.spec for each in self._plan.systems), *run.imported]
         self._redacted = Redaction(self._plan, run.imported)
 
     def records(self) -> Iterator[records.Record]:
@@ -65,7 +66,7 @@ class _Writer:
             topic = get_topic(db, run.corpus_id, position)
             yield records.TopicRecord.model_validate(vars(topic) | {"id": topic.name})
             for condition in plan.conditions_of(position):
-                for sample in range(plan.samples):
+                for sample in range(max(map(plan.samples_of, self._systems), default=1)):
                     count.add(record := self._condition(position, condition, sample))
                     yield record
         yield count
@@ -104,7 +105,7 @@ class _Writer:
         self, position: int, condition: Condition, sample: int
     ) -> records.ConditionRecord:
         summaries = {}
-        for system in (*(each.spec for each in self._plan.systems), *self._run.imported):
+        for system in self._systems:
             place = Place(position, system, *condition, sample)
             if summary := get_summary(self._db, self._run.id, place):
                 summaries[self._redacted.renamed(system)] = self._summary(place, summary)
@@ -125,12 +126,15 @@ class _Writer:
             for scorer in self._plan.scorers
             if (found := get_values(self._db, self._run.id, place, scorer.spec))
         }
-        own = {"warnings": self._redacted(summary.warnings), "values": values}
+        own = {"warnings": list(map(self._redacted.message, summary.warnings)), "values": values}
         return records.SummaryRecord.model_validate(self._readable(summary._asdict()) | own)
 
     def _readable(self, row: dict[str, Any]) -> dict[str, Any]:
-        detail, error = row["detail"], row["error"]
-        return row | {"detail": detail and unpack(detail), "error": self._redacted(error)}
+        detail = row["detail"] and unpack(row["detail"])
+        return row | {
+            "detail": detail,
+            "error": row["error"] and self._redacted.message(row["error"]),
+        }
 
     def _ballots(self) -> Iterator[records.BallotRecord]:
         def side(own: BallotSide) -> dict[str, Any]:

@@ -70,7 +70,7 @@ class _Summaries:
 
     def samples(self, topic: str, seed: int) -> list[int]:
         """Those that did not fail."""
-        numbers = range(self._plan.samples)
+        numbers = range(self._plan.samples_of(self._system))
         return [n for n in numbers if self.text(self.place(topic, seed, n)) is not None]
 
     def text(self, place: Place) -> str | None:
