@@ -35,6 +35,8 @@ class ScorerEntry(Entry):
 
 SCORERS = {
     ROUGE: ScorerEntry("sumcurve.metrics.rouge.metrics:Rouge", is_listed=False),
+    COVERAGE: ScorerEntry("sumcurve.metrics.coverage:Coverage", Occasion.NO_REFERENCES),
+    "facts": ScorerEntry("sumcurve.metrics.facts:Facts", Occasion.FACTS),
     "unsupported": ScorerEntry("sumcurve.metrics.unsupported.scorer:Unsupported", Occasion.ALWAYS),
     "answered": ScorerEntry("sumcurve.metrics.answered:Answered", Occasion.WRITING),
     "stability": ScorerEntry("sumcurve.metrics.stability:Stability", Occasion.NOISE),

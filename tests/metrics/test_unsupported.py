@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.metrics.clean_source import CleanSource
-from sumcurve.metrics.unsupported.facts import SourceFacts
+from sumcurve.metrics.unsupported.mentions import Mentions
 from sumcurve.metrics.unsupported.scorer import Unsupported
 from summarizers.text.sentences import split_sentences
 from tests.metrics.subjects import marked, scorer, subject, value
@@ -183,13 +183,13 @@ def test_other_languages(language, source, right, wrong, marks):
     assert unsupported(wrong, source, language) == marks
 
 
-def test_the_share_counts_the_facts_of_copied_sentences_too():
+def test_the_share_counts_the_mentions_of_copied_sentences_too():
     source = ["Anna Lund paid $40 on Monday.", "She left."]
     scored = subject([source[0], "She paid in Oslo."], source)
     assert value(scorer(Unsupported, "unsupported").score(scored)) == 1 / 4
 
 
-def test_a_summary_without_facts_and_a_sentence_cut_short_score_zero():
+def test_a_summary_without_mentions_and_a_sentence_cut_short_score_zero():
     score = scorer(Unsupported, "unsupported").score
     for summary in ([], "Nothing was said.", "It cost $5"):
         assert value(score(subject(summary, "It cost $5 million."))) == 0
@@ -208,8 +208,8 @@ PIECES += (
 )
 def test_any_text_supports_itself(pieces, gap, language):
     text = gap.join(pieces)
-    facts = SourceFacts(CleanSource((text,), language)).check(text)
-    assert all(fact.is_supported and text[fact.start : fact.end].strip() for fact in facts)
+    mentions = Mentions(CleanSource((text,), language)).check(text)
+    assert all(each.is_supported and text[each.start : each.end].strip() for each in mentions)
 
 
 def test_real_articles_support_their_own_sentences_in_lower_case(shared):

@@ -15,7 +15,7 @@ from sumcurve.metrics.faithfulness.prose import joined_up, recased
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.overlap import overlap
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
-from sumcurve.metrics.unsupported.facts import facts_of
+from sumcurve.metrics.unsupported.mentions import mentions_of
 from sumcurve.metrics.unsupported.scorer import Unsupported
 from summarizers.parameters import Parameter
 from summarizers.text.words import WORD
@@ -132,7 +132,7 @@ def _claims(subject: Subject) -> Iterator[Claim]:
         passages = evidence_in(source).of(sentence)
         evidence, statement = joined_up(passages), recased(joined_up([sentence]), source.spellings)
         wording = overlap([statement], CleanSource((evidence,), subject.language)) or 0
-        if not all(fact.is_supported for fact in facts_of(source).check(sentence)):
+        if not all(mention.is_supported for mention in mentions_of(source).check(sentence)):
             # Entailment models often overlook a changed name or number.
             yield Claim(number, wording, evidence, belief=0)
         elif not (sentence.endswith(":") and sentences[number + 1 :]):  # "The main points are:"

@@ -32,7 +32,7 @@ def dates(sentence: str, tokens: Tokens, found: list[Number], language: str) -> 
 
 
 def is_day(number: Number) -> bool:
-    return not number.unit and number.value in range(1, 32)
+    return not number.has_unit and number.value in range(1, 32)
 
 
 def _in_digits(sentence: str, tokens: Tokens) -> Iterator[Date]:
@@ -40,38 +40,38 @@ def _in_digits(sentence: str, tokens: Tokens) -> Iterator[Date]:
         one, other = int(found["month"] or found["one"]), int(found["day"] or found["other"])
         orders = [(one, other)] if found["iso"] else [(one, other), (other, one)]
         readings = tuple((month, day) for month, day in orders if 0 < month < 13 and 0 < day < 32)
-        places = [
-            place
-            for place, token in enumerate(tokens)
+        indices = [
+            at
+            for at, token in enumerate(tokens)
             if token.start < found.end() and token.end > found.start()
         ]
         year = found["iso"] or found["year"]
         if readings:
-            yield Date(Span(places[0], places[-1] + 1), readings, int(year) if year[2:] else None)
+            yield Date(Span(indices[0], indices[-1] + 1), readings, int(year) if year[2:] else None)
 
 
 def _in_words(tokens: Tokens, found: list[Number], language: str) -> Iterator[Date]:
     months = MONTHS.get(language, {})
-    for place, token in enumerate(tokens):
+    for at, token in enumerate(tokens):
         if not (month := months.get(token.lower)):
             continue
-        after = place + 1 + (tokens.at(place + 1) in DATE_LINKS)
-        before = place - (tokens.at(place - 1) in DATE_LINKS)
+        after = at + 2 if tokens.at(at + 1) in DATE_LINKS else at + 1
+        before = at - 1 if tokens.at(at - 1) in DATE_LINKS else at
         beside = [each for each in found if after == each.span.first or each.span.stop == before]
         days = list(filter(is_day, beside))
-        if language not in _CAPITALISE_MONTHS and token.text.istitle() and place and not beside:
+        if language not in _CAPITALISE_MONTHS and token.text.istitle() and at and not beside:
             continue  # Rio de Janeiro
         if language == "en" and token.lower in ALSO_OTHER_WORDS:
             # 'Three may leave' has no date, and 'may 3' has.
             is_dated = any(
-                token.text.istitle() or each.span.first > place or each.is_ordinal
+                token.text.istitle() or each.span.first > at or each.is_ordinal
                 for each in beside
                 if token.text.istitle() or not each.is_vague
             )
-            if not is_dated and tokens.at(place - 1) not in _BEFORE_A_MONTH:
+            if not is_dated and tokens.at(at - 1) not in _BEFORE_A_MONTH:
                 continue
-        first = min([place, *(day.span.first for day in days)])
-        stop = max([place + 1, *(day.span.stop for day in days)])
+        first = min([at, *(day.span.first for day in days)])
+        stop = max([at + 1, *(day.span.stop for day in days)])
         yield Date(
             Span(first, stop), tuple((month, int(day.value)) for day in days) or ((month, 0),)
         )

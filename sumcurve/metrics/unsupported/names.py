@@ -4,35 +4,13 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import groupby
 
+from sumcurve.metrics.unsupported.name_lists import NAMES, NEW_WORDS, NOT_NAMES
 from sumcurve.metrics.unsupported.tokens import Span, Tokens, folded
 from summarizers.keyphrases.english import lexicon
 from summarizers.text.language import Language, get_language
 
-_TITLES = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "miss",
-        "dr",
-        "prof",
-        "sir",
-        "jr",
-        "sr",
-        "sra",
-        "dra",
-        "st",
-        "ok",
-        "tv",
-        "am",
-        "pm",
-        "lrb",
-        "rrb",
-        "lsb",
-        "rsb",
-    ]
-)
 _OPENERS = frozenset(":.!?\"“‘'`«([*•#|>—–")
+_DIVIDERS = frozenset(":|—–")
 _CAPITALISE_NOUNS = ("de", "lb")
 _ORDINARY_ENDINGS = ("ly", "ing", "ed", "tion", "tions", "ment", "ments", "ness", "ous", "ity")
 
@@ -40,27 +18,11 @@ _ORDINARY_ENDINGS = ("ly", "ing", "ed", "tion", "tions", "ment", "ments", "ness"
 def names(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> list[Span]:
     """`spellings` are the source's, which tell its own names in a summary without capitals."""
     flags = list(_name_flags(tokens, language, spellings))
-    for place in range(1, len(tokens) - 1):
-        if tokens.at(place) in "-'’" and tokens.is_attached(place) and flags[place - 1]:
-            flags[place] = flags[place + 1]
+    for at in range(1, len(tokens) - 1):
+        if tokens.at(at) in "-'’" and tokens.is_attached(at) and flags[at - 1]:
+            flags[at] = flags[at + 1]
     runs = (list(run) for is_name, run in groupby(range(len(flags)), flags.__getitem__) if is_name)
     return [Span(run[0], run[-1] + 1) for run in runs]
-
-
-def initials(tokens: Tokens) -> Iterator[str]:
-    """Every acronym that the capitalised words may have: `fbi`, and `dod` as well as `dd`."""
-    for first, token in enumerate(tokens):
-        if not token.text.istitle():
-            continue
-        short = long = token.lower[0]
-        for following in tokens[first + 1 : first + 8]:
-            if following.text.istitle():
-                short, long = short + following.lower[0], long + following.lower[0]
-                yield from (short, long)
-            elif following.text.isalpha() and len(following.text) <= 3:
-                long += following.lower[0]
-            elif following.text not in "-&":
-                break
 
 
 @lru_cache(maxsize=100_000)
@@ -73,6 +35,8 @@ def looks_like_a_name(word: str, code: str) -> bool:
     is_compound = any(
         word[:cut] in lexicon() and word[cut:] in lexicon() for cut in range(4, len(word) - 3)
     )
+    if word in NEW_WORDS or word.removesuffix("s") in NEW_WORDS:
+        return False
     is_coined = is_compound or word.endswith(_ORDINARY_ENDINGS)
     return _is_listed_name(word) or (is_unknown and not is_coined)
 
@@ -82,15 +46,17 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
     letters = "".join(written)
     is_shouted = len(written) > 2 and letters.isupper()
     has_capital_nouns = language.code in _CAPITALISE_NOUNS
-    capitals_tell = not (is_shouted or has_capital_nouns or _is_heading(tokens, language))
+    headings = _in_headings(tokens, language)
     has_begun = False
-    for place, token in enumerate(tokens):
+    for at, token in enumerate(tokens):
         word = folded(token.text)
-        is_first = not has_begun or tokens.at(place - 1) in _OPENERS
-        is_label = not has_begun and tokens.at(place + 1) == ":"
+        is_first = not has_begun or tokens.at(at - 1) in _OPENERS or _divides(tokens, at - 1)
+        capitals_tell = not (is_shouted or has_capital_nouns or at in headings)
+        # 'NEXT STEPS:' is a label, and 'NATO:' a name.
+        is_label = at in headings and not looks_like_a_name(word, language.code) and len(word) > 2
         has_begun |= word.isalpha()
         is_sources = spellings.get(token.lower, "")[:1].isupper() and not has_capital_nouns
-        if len(word) < 2 or not word[0].isalpha() or word in _TITLES:
+        if len(word) < 2 or not word[0].isalpha() or word in NOT_NAMES:
             yield False
         elif token.text.isupper() and not is_shouted and not is_label:
             yield True
@@ -98,7 +64,10 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
             yield False
         elif token.text != token.lower:
             is_told = capitals_tell and not is_first
-            yield is_told or is_sources or looks_like_a_name(token.lower, language.code)
+            is_common = language.code == "en" and word in NAMES
+            yield (
+                is_told or is_sources or is_common or looks_like_a_name(token.lower, language.code)
+            )
         elif letters.islower():
             # Beyond English, too many ordinary words are missing from the word list.
             yield is_sources or (language.code == "en" and looks_like_a_name(token.lower, "en"))
@@ -106,10 +75,25 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
             yield language.code == "en" and letters[1:].islower() and _is_listed_name(token.lower)
 
 
-def _is_heading(tokens: Tokens, language: Language) -> bool:
-    content = [t.text for t in tokens if t.text.isalpha() and t.lower not in language.stop_words]
-    is_capitalised = len(content) > 2 and all(word[0].isupper() for word in content)
-    return is_capitalised and tokens[-1].text not in ".!?"
+def _in_headings(tokens: Tokens, language: Language) -> set[int]:
+    """The tokens of headings, labels and table cells whose every word is capitalised.
+
+    Such capitals say nothing, as in 'Action Items' or 'Billing Problem: she paid twice.'
+    """
+    found: set[int] = set()
+    for is_divider, run in groupby(range(len(tokens)), lambda at: _divides(tokens, at)):
+        part = list(run)
+        # In 'Long-term Plan', the capital is that of 'Long'.
+        said = [tokens[at].text for at in part if tokens.attached_before(at) not in ("-", "'", "’")]
+        small = {word for word in said if word.islower()}
+        is_sentence = small and len(part) == len(tokens) and tokens.at(part[-1]) in (".", "!", "?")
+        if not (is_divider or is_sentence) and small - {"vs", "per", "via"} <= language.stop_words:
+            found.update(part)
+    return found
+
+
+def _divides(tokens: Tokens, at: int) -> bool:
+    return tokens.at(at) in _DIVIDERS or (tokens.at(at) == "-" and not tokens.is_attached(at))
 
 
 def _is_listed_name(word: str) -> bool:

@@ -1,6 +1,7 @@
-"""Finds a sentence's numbers, in digits or words, with their scales and units."""
+"""Finds a sentence's numbers, in digits or in words, each with its unit and its sign."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -10,19 +11,41 @@ import text_to_num
 
 from sumcurve.metrics.unsupported import vocabulary as words
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
+from sumcurve.metrics.unsupported.units import (
+    COUNT,
+    CURRENCIES,
+    FRACTION,
+    LONGEST_NAME,
+    NO_UNIT,
+    PERIODS,
+    QUARTER,
+    UNITS,
+    Unit,
+)
 
+HALF = Decimal("0.5")
 _GROUPED = re.compile(r"(\d{1,3}([.,])(?:\d\d\2)*\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "º", "ª", "er"})
-_HALF = Decimal("0.5")
+_VULGAR_FRACTIONS = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
+# Past this, 3/20 is more likely a date or a score than a fraction.
+_LARGEST_DENOMINATOR = 16
+_BEFORE_A_SHARE = frozenset({*words.HEDGES, "by", "than"})
+_SIGNS = {"-": -1, "−": -1, "–": -1, "+": 1}
+_SIGN_WORDS = {"minus": -1, "negative": -1}
 
 
 @dataclass(frozen=True)
 class Number:
     span: Span
     readings: tuple[Decimal, ...]
-    """All that it may mean, the plainest first: `5m` is 5 or 5,000,000."""
-    unit: str = ""
+    """All that it may mean, the plainest first: `5m` is 5,000,000 or 5."""
+    units: tuple[Unit, ...] = (NO_UNIT,)
+    """Likewise: `5 pounds` is money or a weight."""
     scale: Decimal = Decimal(1)
+    sign: int = 0
+    """1 or -1, if it is written."""
+    period: Unit | None = None
+    """The month of `$20 a month`."""
     is_ordinal: bool = False
     is_vague: bool = False
     """'One of them', 'a second' and 'millions' claim no number."""
@@ -31,52 +54,30 @@ class Number:
     def value(self) -> Decimal:
         return self.readings[0]
 
+    @property
+    def is_whole(self) -> bool:
+        return self.value == self.value.to_integral_value()
+
+    @property
+    def has_unit(self) -> bool:
+        return self.units[0] not in (NO_UNIT, COUNT)
+
 
 def numbers(tokens: Tokens, language: str) -> list[Number]:
-    bare = [*_in_digits(tokens, language), *_in_words(tokens, language)]
+    bare = [*_fractions(tokens), *_in_digits(tokens, language), *_in_words(tokens, language)]
     found: list[Number] = []
-    for number in sorted(bare, key=lambda each: each.span):
+    for number in sorted(bare, key=lambda each: each.span.first):
         if not found or number.span.first >= found[-1].span.stop:
             found.append(_with_unit(_with_scale(number, tokens), tokens))
-    for place, (left, right) in enumerate(pairwise(list(found))):
-        between = [tokens.at(at) for at in range(left.span.stop, right.span.first)]
-        if len(between) == 1 and between[0] in words.RANGE_WORDS | {"/"}:
-            found[place : place + 2] = _as_range(found[place], right)
+    found = [_with_sign(_with_period(number, tokens), tokens) for number in found]
+    for index, (left, right) in enumerate(pairwise(list(found))):
+        if tokens.between(left.span, right.span) in words.RANGE_WORDS:
+            found[index : index + 2] = _as_range(found[index], right)
     return found
 
 
-def rejoined(tokens: Tokens, found: list[Number], language: str) -> Iterator[Number]:
-    """What neighbouring numbers may be together: `5 , 000`, `3 . 5` or `nineteen ninety`."""
-    for place, first in enumerate(found):
-        text = str(first.value)
-        for left, right in pairwise(found[place : place + 5]):
-            gap = "".join(tokens.at(at) for at in range(left.span.stop, right.span.first))
-            digits = tokens.at(right.span.first)
-            is_spelled = not (digits[0].isdecimal() or tokens.at(first.span.first)[0].isdecimal())
-            if is_spelled and gap in ("", "oh") and max(left.value, right.value) < 100:
-                text += f"{int(right.value):02}"
-            elif digits[0].isdecimal() and (
-                gap in (",", ".", ":") or (not gap and len(digits) == 3)
-            ):
-                text += gap + digits
-            else:
-                break
-            if readings := _readings(text, language):
-                span = Span(first.span.first, right.span.stop)
-                scaled = tuple(reading * right.scale for reading in readings)
-                yield Number(span, scaled, first.unit or right.unit)
-
-
-def _in_digits(tokens: Tokens, language: str) -> Iterator[Number]:
-    for place, token in enumerate(tokens):
-        if token.text[0].isdecimal():
-            is_ordinal = tokens.is_attached(place + 1) and tokens.at(place + 1) in _ORDINAL_ENDINGS
-            # A version or a list without spaces, such as 3.11.2, is told apart by its digits.
-            readings = _readings(token.text, language) or (Decimal(re.sub(r"\D", "", token.text)),)
-            yield Number(Span(place, place + 1 + is_ordinal), readings, is_ordinal=is_ordinal)
-
-
-def _readings(digits: str, language: str) -> tuple[Decimal, ...]:
+def readings_of(digits: str, language: str) -> tuple[Decimal, ...]:
+    """None if the digits and their marks are no number."""
     if clock := re.fullmatch(r"(\d+):(\d\d)(?::\d\d)?", digits):
         # 20:30 is 8:30, which is also written 8.30.
         time = Decimal(f"{clock[1]}.{clock[2]}")
@@ -86,6 +87,68 @@ def _readings(digits: str, language: str) -> tuple[Decimal, ...]:
     if grouped and not (grouped[2] == point and len(re.findall(r"\D", digits)) == 1):
         return (Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"),)
     return (Decimal(digits.replace(",", ".")),) if re.fullmatch(r"\d+([.,]\d+)?", digits) else ()
+
+
+def _in_digits(tokens: Tokens, language: str) -> Iterator[Number]:
+    for at, token in enumerate(tokens):
+        if not token.text[0].isdecimal():
+            continue
+        # A version or a list without spaces, such as 3.11.2, is told apart by its digits.
+        readings = readings_of(token.text, language) or (Decimal(re.sub(r"\D", "", token.text)),)
+        before, after = tokens.attached_before(at), tokens.attached_after(at)
+        if token.text in ("1", "2", "3", "4") and "q" in (before, after):
+            span = Span(at - 1, at + 1) if before == "q" else Span(at, at + 2)
+            yield Number(span, readings, (QUARTER,))
+        elif len(token.text) == 2 and (before in ("fy", "q", "'", "’") or after == "s"):
+            yield Number(Span(at, at + 1), (*readings, 2000 + readings[0], 1900 + readings[0]))
+        elif before == "." and token.text.isdecimal() and not tokens.attached_before(at - 1):
+            yield Number(Span(at - 1, at + 1), (Decimal(f".{token.text}"),))
+        elif after in _ORDINAL_ENDINGS:
+            yield Number(Span(at, at + 2), readings, is_ordinal=True)
+        else:
+            yield Number(Span(at, at + 1), readings)
+
+
+def _fractions(tokens: Tokens) -> Iterator[Number]:
+    """`¾`, `3/4`, `three quarters` and `half`. In digits, a whole number may stand before it."""
+    for at, token in enumerate(tokens):
+        if token.text in _VULGAR_FRACTIONS:
+            top, bottom = unicodedata.normalize("NFKD", token.text).split("⁄")
+            yield _mixed(tokens, Span(at, at + 1), Decimal(top) / Decimal(bottom))
+        elif token.text in "/⁄":
+            top, bottom = tokens.attached_before(at), tokens.attached_after(at)
+            is_in_date = "/" in (tokens.at(at - 2), tokens.at(at + 2))
+            are_digits = top.isdecimal() and bottom.isdecimal() and not is_in_date
+            if are_digits and 0 < Decimal(top) < Decimal(bottom) <= _LARGEST_DENOMINATOR:
+                yield _mixed(tokens, Span(at - 1, at + 2), Decimal(top) / Decimal(bottom))
+        elif token.lower in words.DENOMINATORS:
+            yield from _spelled_fraction(tokens, at)
+
+
+def _mixed(tokens: Tokens, span: Span, fraction: Decimal) -> Number:
+    whole = tokens.at(span.first - 1)
+    if whole.isdecimal() and len(whole) < 4:
+        return Number(Span(span.first - 1, span.stop), (Decimal(whole) + fraction,))
+    return Number(span, (fraction,), (FRACTION,))
+
+
+def _spelled_fraction(tokens: Tokens, at: int) -> Iterator[Number]:
+    word, following = tokens.at(at), tokens.at(at + 1)
+    first = at - 2 if tokens.at(at - 1) == "-" else at - 1
+    top, bottom = words.NUMERATORS.get(tokens.at(first)), words.DENOMINATORS[word]
+    is_of_something = following in ("of", "the", "a", "an")
+    if word in ("half", "metade") and top != 1:
+        # 'The second half' and 'half-hearted' claim no share.
+        is_measured = is_of_something or tokens.at(at - 1) in _BEFORE_A_SHARE
+        is_share = is_measured and tokens.at(at - 1) not in words.BEFORE_A_PART
+        yield Number(Span(at, at + 1), (HALF,), (FRACTION,), is_vague=not is_share)
+    elif top and top < bottom:
+        has_noun = following.isalpha() and following not in words.FUNCTION_WORDS
+        if tokens.at(first) == "a" and has_noun and not is_of_something:
+            return  # 'a third attempt'
+        may_be_months = word.startswith("quarter") and not is_of_something
+        is_vague = may_be_months and tokens.at(first - 1) not in _BEFORE_A_SHARE
+        yield Number(Span(first, at + 1), (top / bottom,), (FRACTION,), is_vague=is_vague)
 
 
 class _Word(text_to_num.Token):
@@ -103,53 +166,102 @@ def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
         span, value = Span(found.start, found.end), Decimal(f"{found.value:.15g}")
         word, is_one_word = tokens.at(span.first), span.stop - span.first == 1
         is_plural = word.endswith(("s", "en")) and (found.is_ordinal or value >= 100)
-        is_vague = is_one_word and (value <= 1 + found.is_ordinal or is_plural)
-        if (tokens.at(span.first - 2), tokens.at(span.first - 1)) == ("half", "a") and is_one_word:
-            span, value = Span(span.first - 2, span.stop), value * _HALF
-        last = tokens.at(span.stop - 1)
-        scale = words.SCALES.get(last, Decimal(1))
-        yield Number(span, (value,), "", scale, found.is_ordinal, is_vague)
-    for place, token in enumerate(tokens):
+        is_vague = is_one_word and (value <= (2 if found.is_ordinal else 1) or is_plural)
+        scale = words.SCALES.get(tokens.at(span.stop - 1), Decimal(1))
+        if tokens.at(span.first - 1) == "point" and value < 10 and not found.is_ordinal:
+            readings: tuple[Decimal, ...] = (value, value / 10)
+        else:
+            readings = (value,)
+        yield Number(span, readings, scale=scale, is_ordinal=found.is_ordinal, is_vague=is_vague)
+    for at, token in enumerate(tokens):
         if token.lower == "dozen":
-            yield Number(Span(place, place + 1), (Decimal(12),))
+            yield Number(Span(at, at + 1), (Decimal(12),))
+        elif token.lower == "couple":
+            yield Number(Span(at, at + 1), (Decimal(2),), is_vague=True)
+        elif token.lower in ("a", "an") and (tokens.at(at + 1),) in UNITS:
+            yield Number(Span(at, at + 1), (Decimal(1),), is_vague=True)
 
 
 def _with_scale(number: Number, tokens: Tokens) -> Number:
-    stop, readings, scale = number.span.stop, number.readings, number.scale
-    if number.is_ordinal:
+    """`5k`, `half a million`, and `two and a half dozen`."""
+    first, stop = number.span
+    readings, scale = number.readings, number.scale
+    if number.is_ordinal or number.units == (QUARTER,):
         return number
-    if [tokens.at(stop + ahead) for ahead in range(3)] == ["and", "a", "half"]:
-        stop, readings = stop + 3, (number.value + _HALF,)
-    if short := words.SHORT_SCALES.get(tokens.at(stop)):
-        is_money = tokens.at(number.span.first - 1) in words.UNITS
-        readings = (number.value * short, *([] if is_money else readings))
+    if part := _added_part(tokens, stop):
+        stop, readings = stop + 3, (number.value + part,)
+    is_money = tokens.at(first - 1) in CURRENCIES
+    short = words.SHORT_SCALES.get(tokens.at(stop))
+    is_plain = tokens.attached_after(stop - 1) in ("m", "b") or tokens.at(stop) in ("k", "grand")
+    if short and (is_money or is_plain):
+        readings = (number.value * short,) if is_money else (number.value * short, *readings)
         stop, scale = stop + 1, short
     while True:
-        word = tokens.at(ahead := stop + (tokens.at(stop) == "-"))
+        ahead = _past(tokens, stop, ("-", "of", "a") if number.units == (FRACTION,) else ("-",))
+        word = tokens.at(ahead)
         if not (factor := Decimal(12) if word == "dozen" else words.SCALES.get(word)):
             break
         stop, readings, scale = ahead + 1, (readings[0] * factor,), scale * factor
     if stop == number.span.stop:
         return number
-    return Number(Span(number.span.first, stop), readings, scale=scale)
+    return Number(Span(first, stop), readings, scale=scale)
 
 
 def _with_unit(number: Number, tokens: Tokens) -> Number:
     first, stop = number.span
-    before = words.UNITS.get(tokens.at(first - 1), "")
-    after = stop + (tokens.at(stop) in ("-", "de"))
-    is_sign = not tokens.at(first - 1).isalpha() or tokens.at(first - 1) in ("usd", "eur", "gbp")
-    # In '5 $6', the sign is the next number's.
-    is_taken = tokens.is_attached(after + 1) and tokens.at(after + 1)[0].isdecimal()
-    if before and before != words.PERCENT and is_sign:
-        span, unit = Span(first - 1, stop), before
-    elif (tokens.at(after), tokens.at(after + 1)) in words.PER_CENT:
-        span, unit = Span(first, after + 2), words.PERCENT
-    elif tokens.at(after) in words.UNITS and not is_taken:
-        span, unit = Span(first, after + 1), words.UNITS[tokens.at(after)]
-    else:
+    if number.is_ordinal:
+        at = _past(tokens, stop, ("-", "fiscal"))
+        if tokens.at(at) in ("quarter", "quarters") and number.value <= 4:
+            return replace(number, span=Span(first, at + 1), units=(QUARTER,), is_vague=False)
         return number
-    return replace(number, span=span, unit=unit, is_vague=number.is_vague and number.value > 1)
+    before = tokens.at(first - 1)
+    if before in CURRENCIES or before in ("usd", "eur", "gbp"):
+        return replace(number, span=Span(first - 1, stop), units=UNITS[before,], is_vague=False)
+    is_fraction = number.units == (FRACTION,)
+    at = _past(tokens, stop, ("-", "of", "a", "an") if is_fraction else words.BEFORE_A_UNIT)
+    if tokens.at(first) == "couple" and tokens.at(at) == "of":
+        at += 1
+    units, end = _unit_at(tokens, at)
+    if tokens.at(at) in ("year", "second") and (
+        _may_be_a_year(number) or tokens.at(end) == "quarter"
+    ):
+        return number  # 'the 2020 second quarter'
+    # In '5 $6', the sign is the next number's.
+    if units and not (tokens.at(at) in CURRENCIES and tokens.attached_after(at)[:1].isdecimal()):
+        is_idiom = tokens.at(first) in ("a", "an", "couple") or tokens.at(at) in ("day", "second")
+        is_vague = number.is_vague and (is_idiom or number.value > 2)
+        if part := _added_part(tokens, end):  # 'an hour and a half'
+            return Number(Span(first, end + 3), (number.value + part,), units)
+        return replace(number, span=Span(first, end), units=units, is_vague=is_vague)
+    if before in ("q", "quarter") and number.value in (1, 2, 3, 4) and tokens.at(first).isalpha():
+        return replace(number, units=(QUARTER, NO_UNIT))
+    if number.units == (NO_UNIT,) and _is_plural_noun(tokens.at(stop)):
+        return replace(number, units=(COUNT,))
+    return number
+
+
+def _with_period(number: Number, tokens: Tokens) -> Number:
+    at = number.span.stop
+    if tokens.at(at) in ("per", "a", "an", "/", "each", "every"):
+        at += 1
+    elif tokens.at(at) not in PERIODS:
+        return number
+    units = UNITS.get((PERIODS.get(tokens.at(at), tokens.at(at)),), (NO_UNIT,))
+    # '$5 a year ago' is no rate.
+    is_rate = units[0].kind == "time" and tokens.at(at + 1) not in words.AFTER_A_TIME_SPAN
+    return replace(number, period=units[0]) if is_rate else number
+
+
+def _with_sign(number: Number, tokens: Tokens) -> Number:
+    first, stop = number.span
+    before = tokens.at(first - 1)
+    stands_free = tokens.attached_before(first - 1) in ("", "(", "[", "=", "~")
+    is_in_range = tokens.at(first - 2)[:1].isdecimal()
+    if before in _SIGNS and tokens.is_attached(first) and stands_free and not is_in_range:
+        return replace(number, span=Span(first - 1, stop), sign=_SIGNS[before])
+    if before in _SIGN_WORDS:
+        return replace(number, span=Span(first - 1, stop), sign=_SIGN_WORDS[before])
+    return number
 
 
 def _as_range(left: Number, right: Number) -> list[Number]:
@@ -158,4 +270,38 @@ def _as_range(left: Number, right: Number) -> list[Number]:
         left = replace(left, readings=(*left.readings, left.value * right.scale))
     if 1000 < left.value < 2100 and left.value % 100 < right.value < 100:
         right = replace(right, readings=(*right.readings, left.value // 100 * 100 + right.value))
-    return [replace(left, unit=left.unit or right.unit), right]
+    # A year takes no unit, as in 'in 2019 and 5% after'.
+    if not left.has_unit and right.has_unit and not _may_be_a_year(left):
+        left = replace(left, units=right.units)
+    return [left, right]
+
+
+def _unit_at(tokens: Tokens, at: int) -> tuple[tuple[Unit, ...], int]:
+    """What the words from here on may name, and where they end."""
+    for end in range(at + LONGEST_NAME, at, -1):
+        if units := UNITS.get(tuple(map(tokens.at, range(at, end)))):
+            return units, end
+    return (), at
+
+
+def _added_part(tokens: Tokens, at: int) -> Decimal | None:
+    """The fraction of `and a half`, if that stands here."""
+    top, bottom = words.NUMERATORS.get(tokens.at(at + 1)), words.DENOMINATORS.get(tokens.at(at + 2))
+    return top / bottom if tokens.at(at) == "and" and top and bottom and top < bottom else None
+
+
+def _past(tokens: Tokens, at: int, passed: tuple[str, ...]) -> int:
+    while tokens.at(at) in passed:
+        at += 1
+    return at
+
+
+def _may_be_a_year(number: Number) -> bool:
+    return 1900 < number.value < 2100
+
+
+def _is_plural_noun(word: str) -> bool:
+    if word in ("degrees", "points"):  # These stand for a unit that is not named in full.
+        return False
+    is_regular = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return word in words.PLURALS or (is_regular and word not in words.FUNCTION_WORDS)

@@ -40,13 +40,23 @@ class Tokens(list[Token]):
             Token(found[0], found[0].lower(), *found.span()) for found in _TOKEN.finditer(sentence)
         )
 
-    def at(self, place: int) -> str:
+    def at(self, index: int) -> str:
         """In lower case, and empty beyond either end."""
-        return self[place].lower if 0 <= place < len(self) else ""
+        return self[index].lower if 0 <= index < len(self) else ""
 
-    def is_attached(self, place: int) -> bool:
+    def is_attached(self, index: int) -> bool:
         """Whether no space stands before it."""
-        return 0 < place < len(self) and self[place - 1].end == self[place].start
+        return 0 < index < len(self) and self[index - 1].end == self[index].start
+
+    def attached_before(self, index: int) -> str:
+        """The token before this one, or '' if a space stands between them."""
+        return self.at(index - 1) if self.is_attached(index) else ""
+
+    def attached_after(self, index: int) -> str:
+        return self.at(index + 1) if self.is_attached(index + 1) else ""
+
+    def between(self, left: Span, right: Span) -> str:
+        return " ".join(map(self.at, range(left.stop, right.first)))
 
 
 def folded(word: str) -> str:

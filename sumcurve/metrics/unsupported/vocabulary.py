@@ -6,6 +6,10 @@ SPELLED_LANGUAGES = ("da", "de", "en", "es", "fr", "it", "nl", "pt")
 DECIMAL_POINT_LANGUAGES = ("ar", "en", "he", "hi", "ja", "ko", "ms", "ta", "th", "zh")
 
 
+def _words(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split())
+
+
 def _by_word(groups: dict[str, str]) -> dict[str, str]:
     return {word: meaning for meaning, listed in groups.items() for word in listed.split()}
 
@@ -29,53 +33,58 @@ SCALES = _powers(
         "1e12": "trillion tn trilhão trilhões billón billones billionen",
     }
 )
-SHORT_SCALES = _powers({"1e3": "k", "1e6": "m", "1e9": "b"})
+SHORT_SCALES = _powers({"1e3": "k grand", "1e6": "m mm", "1e9": "b"})
 """These may as well be metres or part of a name."""
 
-PERCENT = "%"
-UNITS = _by_word(
+NUMERATORS = _powers(
+    {"1": "a one", "2": "two", "3": "three", "4": "four", "5": "five", "7": "seven", "9": "nine"}
+)
+DENOMINATORS = _powers(
     {
-        PERCENT: "% ％ percent pct percentage prozent procent",
-        "$": "$ usd dollar dollars dólar dólares dollari",
-        "€": "€ eur euro euros",
-        "£": "£ gbp pound pounds libra libras pfund",
-        "¥": "¥ jpy yen yuan",
-        "₹": "₹ inr rupee rupees",
+        "2": "half metade",
+        "3": "third thirds",
+        "4": "quarter quarters fourth fourths",
+        "5": "fifth fifths",
+        "6": "sixth sixths",
+        "8": "eighth eighths",
+        "10": "tenth tenths",
     }
 )
-PER_CENT = {
-    ("per", "cent"), ("por", "cento"), ("por", "ciento"), ("pour", "cent"), ("per", "cento")
-}  # fmt: skip
-RANGE_WORDS = frozenset(
-    [
-        "-",
-        "–",
-        "—",
-        "to",
-        "and",
-        "or",
-        "a",
-        "e",
-        "y",
-        "à",
-        "et",
-        "ou",
-        "o",
-        "bis",
-        "und",
-        "tot",
-        "en",
-        "til",
-        "og",
-    ]
+DIGITS = {"oh": "0", "o": "0"} | {
+    word: str(digit)
+    for digit, word in enumerate(_words("zero one two three four five six seven eight nine"))
+}
+BEFORE_A_PART = _words("first second back latter last other either each")
+"""Before 'half', these make it a part of a year or a game."""
+BEFORE_A_UNIT = _words("- + de more full whole business working calendar extra further straight")
+AFTER_A_TIME_SPAN = _words("ago earlier later before after")
+RANGE_WORDS = _words("- – — / to and or a e y à et ou o bis und tot en til og")
+FUNCTION_WORDS = _words(
+    "in on at to from for with by and or but as than is are was were has have had will would "
+    "this that these those thus does says towards perhaps always sometimes plus versus"
+)
+PLURALS = _words("people staff children men women")
+OWN_COUNTS = _words(
+    "main key distinct different separate unrelated things topics issues themes takeaways action "
+    "speakers parties sides"
 )
 
 ABOVE, BELOW, NEAR = "above", "below", "near"
 HEDGES = {
-    **dict.fromkeys(["over", "more than", "at least", "above", "mais de"], ABOVE),
-    **dict.fromkeys(["nearly", "almost", "under", "less than", "fewer than", "quase"], BELOW),
+    **dict.fromkeys(["over", "more than", "at least", "above", "upwards of", "mais de"], ABOVE),
+    **dict.fromkeys(["exceeding", "exceeded", "topped", ">"], ABOVE),
+    **dict.fromkeys(["nearly", "almost", "under", "less than", "fewer than", "quase", "<"], BELOW),
     **dict.fromkeys(["about", "around", "roughly", "approximately", "some", "cerca de"], NEAR),
+    **dict.fromkeys(["close to", "approx", "approx .", "an estimated", "near", "~", "≈"], NEAR),
 }
+_FALLS = """
+    down fell fall falls fallen falling drop drops dropped decline declines declined declining
+    decrease decreased decreases loss losses lost lower less below reduced reduction cut shrank
+    slipped slid dipped contracted contraction deficit negative minus off headwind
+"""
+FALLS = frozenset(_words(_FALLS))
+"""Beside these, a number without a sign may be negative."""
+RISES = frozenset(_words("up rose rise rises risen grew grow grown growth increase increased"))
 IMPLIED = _powers(
     {
         "1": "a an single once",
@@ -86,7 +95,6 @@ IMPLIED = _powers(
     }
 )
 """What an English or Portuguese source may say in place of a number."""
-SHARES = _powers({"50": "half metade", "25": "quarter"})
 
 _MONTHS = {
     "da": "januar februar marts april maj juni juli august september oktober november december",

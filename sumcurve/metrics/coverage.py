@@ -1,0 +1,115 @@
+"""How much of the clean source's important content a summary has inside its budget.
+
+A word's importance grows with how often the source has it, how rare it is in the language, and
+how early it first comes. The weights were chosen on DialSummEval and REALSumm.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from typing import Any
+
+from sumcurve.backends.component import text_versions
+from sumcurve.metrics.metric import Metric
+from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from summarizers.text.language import Language, get_language
+
+_ABOUT = (
+    "How much of the clean source's important content a summary has inside the budget; "
+    "it favours the source's own wording, and does not see whether a statement is true."
+)
+# After this many content words of a document, a new word's weight has fallen to 0.71.
+_OPENING = 50
+# Someone who says these this often in the first 100 words is greeting, not giving the gist.
+_SPEAKERS_WORDS = frozenset({"i", "me", "my", "we", "our", "you", "your"})
+_GREETING_WORDS, _GREETING_SIGNS = 100, 3
+# What a word earns without any of the neighbours that it has in the source.
+_OUT_OF_CONTEXT = 0.6
+# A summary may be this much terser than its source before it counts as a list of keywords.
+_TERSEST, _FREE_WORDS = 2.5, 4
+_MOST_CONTENT_PER_STOP_WORD = 10
+
+
+class Coverage(Scorer):
+    reads = frozenset({Reads.SOURCE, Reads.BUDGET})
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [Metric(self.spec.key, _ABOUT, f"version {self.version}")]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), text_versions()]
+
+    def score(self, subject: Subject) -> Values:
+        content = _content_of(tuple(map(tuple, subject.source)), subject.language)
+        if not content.weights:
+            return Values({})
+        return self.single(content.coverage(subject.credited, subject.budget.rough_words))
+
+
+class _Content:
+    def __init__(self, documents: Sequence[Sequence[str]], code: str) -> None:
+        self._language = language = get_language(code)
+        self._neighbours: set[tuple[str, str]] = set()
+        counts, earliness, stop_words = Counter[str](), dict[str, float](), 0
+        for document in documents:
+            position, is_talk = 0, _opens_with_a_greeting(document, language)
+            for sentence in document:
+                terms = self._content_terms(sentence)
+                stop_words += len(language.words(sentence)) - len(terms)
+                counts.update(terms)
+                self._neighbours.update(_near_pairs(terms))
+                for term in terms:
+                    early = 1 if is_talk else (1 + position / _OPENING) ** -0.5
+                    earliness[term] = max(early, earliness.get(term, 0))
+                    position += 1
+        self.weights = {
+            term: math.log1p(count) * math.sqrt(language.idf(term) + 0.3) * earliness[term]
+            for term, count in counts.items()
+        }
+        # A source that is itself no prose, such as a log, sets no standard.
+        is_prose = stop_words * _MOST_CONTENT_PER_STOP_WORD > counts.total()
+        self._content_per_stop_word = counts.total() / stop_words if is_prose else math.inf
+
+    def coverage(self, sentences: Sequence[str], room: int) -> float:
+        """As a share of the weight of the `room` most important words."""
+        credit: dict[str, float] = {}
+        for terms in map(self._content_terms, sentences):
+            pairs = self._neighbours.intersection(_near_pairs(terms))
+            in_context = {term for pair in pairs for term in pair}
+            for term in terms:
+                earned = 1 if term in in_context else _OUT_OF_CONTEXT
+                credit[term] = max(earned, credit.get(term, 0))
+        covered = sum(self.weights.get(term, 0) * earned for term, earned in credit.items())
+        attainable = sum(nlargest(room, self.weights.values()))
+        return min(1.0, covered / attainable) * self._prose_share(sentences, len(credit))
+
+    def _prose_share(self, sentences: Sequence[str], distinct: int) -> float:
+        """1 for prose and for terse notes, and near 0 for a list of keywords."""
+        language = self._language
+        stop_words = sum(w in language.stop_words for s in sentences for w in language.words(s))
+        if distinct <= _FREE_WORDS or self._content_per_stop_word == math.inf:
+            return 1.0
+        carried = _FREE_WORDS + _TERSEST * self._content_per_stop_word * stop_words
+        return min(1.0, carried / distinct)
+
+    def _content_terms(self, sentence: str) -> list[str]:
+        language = self._language
+        return [term for term in language.terms(sentence) if term not in language.stop_words]
+
+
+_content_of = lru_cache(maxsize=4)(_Content)
+
+
+def _near_pairs(terms: list[str]) -> Iterator[tuple[str, str]]:
+    """In their order, with at most one word between them."""
+    for distance in (1, 2):
+        yield from zip(terms, terms[distance:], strict=False)
+
+
+def _opens_with_a_greeting(document: Sequence[str], language: Language) -> bool:
+    opening = language.words(" ".join(document[:_GREETING_WORDS]))[:_GREETING_WORDS]
+    signs = sum(word in _SPEAKERS_WORDS for word in opening)
+    return language.code == "en" and signs >= _GREETING_SIGNS

@@ -1,0 +1,178 @@
+"""The share of a topic's listed facts that a summary has inside its budget."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from sumcurve.backends.component import text_versions
+from sumcurve.metrics.clean_source import CleanSource
+from sumcurve.metrics.detail import Detail
+from sumcurve.metrics.metric import Metric
+from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from sumcurve.metrics.unsupported.mentions import NAME, Mention, Mentions
+from sumcurve.metrics.unsupported.names import looks_like_a_name
+from sumcurve.metrics.unsupported.scorer import Unsupported
+from sumcurve.metrics.unsupported.vocabulary import FALLS, RISES
+from summarizers.text.language import Language, get_language
+
+FOUND_FROM = 0.45
+"""The match from which a fact is found. `python -m benchmarks facts` cross-validates it."""
+_ABOUT = (
+    "The share of the topic's listed facts that a summary has inside the budget, with their names "
+    "and numbers right; it misses a fact that is told in other words."
+)
+_NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})
+
+
+class Facts(Scorer):
+    reads = frozenset({Reads.FACTS, Reads.BUDGET})
+    libraries = Unsupported.libraries
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [Metric(self.spec.key, _ABOUT, f"version {self.version}")]
+
+    def versions(self) -> list[Any]:
+        return [*super().versions(), Unsupported.version, text_versions()]
+
+    def score(self, subject: Subject) -> Values:
+        if not subject.facts:
+            return Values({})
+        found = matches(subject.facts, subject.credited, subject.language)
+        ticks = [match >= FOUND_FROM for match in found]
+        return self.single(fmean(ticks), Detail(ticks=ticks).stored())
+
+    def without_summary(self, subject: Subject) -> Values:
+        """Every fact is missing, unless the topic lists none."""
+        return self.score(subject)
+
+
+def matches(facts: Sequence[str], sentences: Sequence[str], code: str) -> list[float]:
+    """How much of each fact the sentences have, from 0 to 1. A wrong name or number makes it 0."""
+    language = get_language(code)
+    terms = [_telling_terms(fact, language) for fact in facts]
+    # What many facts share, such as their subject, says little about any one of them.
+    sharing = Counter(term for each in terms for term in each)
+    whole = _Text(tuple(sentences), language)
+    parts = [_Text((sentence,), language) for sentence in sentences]
+    found = []
+    for text, own in zip(facts, terms, strict=True):
+        weights = {term: (language.idf(term) + 0.5) ** 0.25 / sharing[term] for term in sorted(own)}
+        fact = _Fact(text, weights, {term for term in own if sharing[term] > 1})
+        found.append(_match(fact, whole, parts) if parts and own else 0.0)
+    return found
+
+
+class _Fact(NamedTuple):
+    text: str
+    weights: dict[str, float]
+    shared_terms: set[str]
+
+    def share(self, held: set[str]) -> float:
+        found = sum(weight for term, weight in self.weights.items() if term in held)
+        return found / sum(self.weights.values())
+
+
+class _Text:
+    """A summary, or one of its sentences."""
+
+    def __init__(self, sentences: tuple[str, ...], language: Language) -> None:
+        self.sentences, self.language = sentences, language
+        self.words = [word for sentence in sentences for word in language.words(sentence)]
+        self.terms = set(map(language.term, self.words))
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return Mentions(CleanSource(self.sentences, self.language.code))
+
+    def terms_of(self, fact: _Fact, mention: Mention) -> set[str]:
+        return set(self.language.terms(fact.text[mention.start : mention.end])) & set(fact.weights)
+
+    def held(self, fact: _Fact) -> set[str]:
+        """Its terms, and those of the fact's names and numbers that it has in another form."""
+        supported = (each for each in self.mentions.check(fact.text) if each.is_supported)
+        return self.terms.union(*(self.terms_of(fact, each) for each in supported))
+
+
+def _match(fact: _Fact, whole: _Text, sentences: list[_Text]) -> float:
+    """The mean of the fact's share in the whole summary, and in the sentence that tells it."""
+    mentions = whole.mentions.check(fact.text)
+    plain = set(fact.weights).difference(*(whole.terms_of(fact, each) for each in mentions))
+    if plain and [each.kind for each in mentions] == [NAME] and plain.isdisjoint(whole.terms):
+        return 0.0  # A name alone does not tell what happened.
+    # Names and numbers have no say in which sentence tells it, so that swapped ones are noticed.
+    told = [fact.share(plain & sentence.terms) for sentence in sentences]
+    shares = [
+        (fact.share(whole.held(fact)) + fact.share(sentence.held(fact))) / 2
+        for sentence, share in zip(sentences, told, strict=True)
+        if share == max(told) and _is_right(fact, sentence, whole)
+    ]
+    return max(shares, default=0.0)
+
+
+def _is_right(fact: _Fact, sentence: _Text, whole: _Text) -> bool:
+    for mention in sentence.mentions.check(fact.text):
+        if mention.is_supported:
+            continue
+        if mention.kind != NAME:
+            return False
+        # A part of a name will do. The subject of several facts may stand in another sentence.
+        terms = whole.terms_of(fact, mention)
+        held = whole.held(fact) if terms & fact.shared_terms else sentence.terms
+        name = fact.text[mention.start : mention.end]
+        if terms.isdisjoint(held) or _names_another(name, sentence):
+            return False
+    return not _says_the_opposite(fact, sentence)
+
+
+def _names_another(name: str, sentence: _Text) -> bool:
+    """'Anna Berg' and 'Erik Lund' are not 'Anna Lund', but 'Lund' and 'Mayor Lund' are."""
+    language, (text,) = sentence.language, sentence.sentences
+    wanted = language.words(name)
+    for mention in sentence.mentions.check(text):
+        said = language.words(text[mention.start : mention.end])
+        if mention.kind != NAME or len(said) < 2 or len(wanted) < 2:
+            continue
+        if said[0] == wanted[0] and said[-1] not in wanted and wanted[-1] not in said:
+            return True
+        is_relative = said[-1] == wanted[-1] and said[-2] not in wanted and wanted[0] not in said
+        if is_relative and looks_like_a_name(said[-2], language.code):
+            return True
+    return False
+
+
+def _says_the_opposite(fact: _Fact, sentence: _Text) -> bool:
+    """In English: 'fell' for 'rose', or a 'not' that only one of the two has."""
+    language = sentence.language
+    if language.code != "en":
+        return False
+    wanted, said = set(language.words(fact.text)), set(sentence.words)
+    if _direction(wanted) * _direction(said) < 0:
+        return True
+    if wanted & _NEGATIONS:
+        return said.isdisjoint(_NEGATIONS) and sentence.terms >= fact.weights.keys()
+    return not _denied_terms(sentence).isdisjoint(fact.weights)
+
+
+def _direction(words: set[str]) -> int:
+    """1 for a rise, -1 for a fall, and 0 for both or neither."""
+    return bool(words & RISES) - bool(words & FALLS)
+
+
+def _denied_terms(sentence: _Text) -> set[str]:
+    """The first telling word after each 'not', unless the sentence also has it undenied."""
+    denied, affirmed, is_denying = set[str](), set[str](), False
+    for word in sentence.words:
+        if word in _NEGATIONS or word == "only":
+            is_denying = word != "only"
+        elif word not in sentence.language.stop_words:
+            (denied if is_denying else affirmed).add(sentence.language.term(word))
+            is_denying = False
+    return denied - affirmed
+
+
+def _telling_terms(text: str, language: Language) -> set[str]:
+    terms = set(language.terms(text))
+    return terms - language.stop_words or terms

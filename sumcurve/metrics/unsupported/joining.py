@@ -1,0 +1,136 @@
+"""What neighbouring numbers may mean together, as speakers and tokenizers leave them apart."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from sumcurve.metrics.unsupported import vocabulary as words
+from sumcurve.metrics.unsupported.numbers import Number, readings_of
+from sumcurve.metrics.unsupported.tokens import Span, Tokens
+from sumcurve.metrics.unsupported.units import CURRENCIES, FRACTION
+
+_MOST_PIECES = 5
+_REPEATS = {"double": 2, "triple": 3}
+_INSIDE_A_CODE = frozenset({"-", ",", ")", "dash", "um", "uh", "er"})
+_SHORTEST_CODE = 3
+
+
+def joined(tokens: Tokens, found: list[Number], language: str) -> list[Number]:
+    together = list(_split_numerals(tokens, found, language))
+    for left, right in pairwise(found):
+        gap = tokens.between(left.span, right.span)
+        together += filter(None, (rule(left, gap, right, tokens) for rule in _RULES))
+    return [*together, *_bare_clock_times(tokens, found)]
+
+
+def codes(tokens: Tokens, found: list[Number]) -> Iterator[tuple[Span, str]]:
+    """Tickets and phone numbers, by their digits: `555-0142`, or `four one double seven`."""
+    starts = {number.span.first: number for number in found}
+    at = first = stop = 0
+    digits = ""
+    while at <= len(tokens):
+        piece, end = _digits_at(tokens, at, starts.get(at))
+        if piece:
+            first = first if digits else at
+            digits += piece * _REPEATS.get(tokens.at(at - 1), 1)
+            stop = end
+        elif tokens.at(at) not in _INSIDE_A_CODE and tokens.at(at) not in _REPEATS:
+            if len(digits) >= _SHORTEST_CODE:
+                yield Span(first, stop), digits
+            digits = ""
+        at = end
+
+
+def _digits_at(tokens: Tokens, at: int, number: Number | None) -> tuple[str, int]:
+    """The digits that start here, if any, and where the next may start."""
+    word = tokens.at(at)
+    if number and (number.has_unit or number.scale >= 1000 or number.is_ordinal):
+        return "", number.span.stop
+    if word.isdecimal():
+        return word, at + 1
+    if word in words.DIGITS and (not number or number.value < 10):
+        return words.DIGITS[word], at + 1
+    if number and number.is_whole and not number.is_vague:
+        return f"{number.value:f}", number.span.stop
+    return "", at + 1
+
+
+def _split_numerals(tokens: Tokens, found: list[Number], language: str) -> Iterator[Number]:
+    """`5 , 000` and `3 . 5`."""
+    for index, first in enumerate(found):
+        text = str(first.value)
+        for left, right in pairwise(found[index : index + _MOST_PIECES]):
+            gap, digits = tokens.between(left.span, right.span), tokens.at(right.span.first)
+            is_joined = gap in (",", ".", ":") or (not gap and len(digits) == 3)
+            if not (digits[0].isdecimal() and is_joined):
+                break
+            text += gap + digits
+            if readings := readings_of(text, language):
+                yield _whole(first, right, *(reading * right.scale for reading in readings))
+
+
+def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
+    """`Nineteen ninety` is a year or a price, and `ten oh five` a time."""
+    low = right.value / right.scale
+    is_spoken = tokens.at(left.span.first).isalpha() and tokens.at(right.span.first).isalpha()
+    fits = low < 10 if gap in ("oh", "o") else gap in ("", "-") and 10 <= low < 100
+    if not (is_spoken and fits and left.value < 100) or left.has_unit:
+        return None
+    whole = 100 * left.value + low
+    if 13 <= left.value < 24 and low < 60:  # 'Fourteen thirty' is 2:30.
+        return _whole(left, right, whole * right.scale, whole / 100, whole / 100 - 12)
+    return _whole(left, right, whole * right.scale, whole / 100)
+
+
+def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
+    """`Twelve dollars and fifty cents`, `twelve dollars fifty`, and `2 hours 30 minutes`."""
+    if gap not in ("", "and", ",") or not left.has_unit:
+        return None
+    for large in left.units:
+        for small in right.units:
+            if small.kind == large.kind and small.size < large.size:
+                return _whole(left, right, left.value + right.value * small.size / large.size)
+        if large.kind in CURRENCIES and not right.has_unit and right.value < 100:
+            return _whole(left, right, left.value + right.value / 100)
+    return None
+
+
+def _clock_time(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
+    """`Half past ten` and `twenty to five`."""
+    minutes = left.value * 60 if left.units == (FRACTION,) else left.value
+    return _time(Span(left.span.first, right.span.stop), minutes, gap, right)
+
+
+def _bare_clock_times(tokens: Tokens, found: list[Number]) -> Iterator[Number]:
+    """`Quarter past ten`, where nothing else makes 'quarter' a number."""
+    for hour in found:
+        first, stop = hour.span
+        time = _time(Span(first - 2, stop), Decimal(15), tokens.at(first - 1), hour)
+        if time and tokens.at(first - 2) == "quarter":
+            yield time
+
+
+def _time(span: Span, minutes: Decimal, gap: str, hour: Number) -> Number | None:
+    if minutes not in (5, 10, 15, 20, 25, 30) or not 1 <= hour.value <= 12:
+        return None
+    if gap in ("past", "after"):
+        return Number(span, (hour.value + minutes / 100,), hour.units)
+    if gap in ("to", "till", "before"):
+        return Number(span, ((hour.value - 1 or 12) + (60 - minutes) / 100,), hour.units)
+    return None
+
+
+def _proportion(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
+    """`Three out of four` is 75%."""
+    if gap not in ("of", "of the", "out of", "in") or not 0 < left.value < right.value:
+        return None
+    return Number(Span(left.span.first, right.span.stop), (left.value / right.value,), (FRACTION,))
+
+
+_RULES = (_spoken_pair, _two_units, _clock_time, _proportion)
+
+
+def _whole(first: Number, last: Number, *readings: Decimal) -> Number:
+    units = first.units if first.has_unit else last.units
+    span = Span(first.span.first, last.span.stop)
+    return Number(span, readings, units, sign=first.sign, period=last.period)

@@ -1,0 +1,63 @@
+"""English words that capitals and the word list would take wrongly for names, or wrongly miss."""
+
+_NOT_NAMES = """
+    mr mrs ms miss dr prof sir jr sr sra dra st ok tv am pm lrb rrb lsb rsb
+    id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc
+    customer agent caller client user speaker participant patient doctor clinician physician
+    host guest interviewer interviewee moderator operator rep representative assistant
+    manager team project product marketing sales engineering finance design designer support
+    department company management board committee analyst expert industrial interface
+    aud brl cad chf cny dkk inr jpy mxn nok nzd rmb sek
+"""
+NOT_NAMES = frozenset(_NOT_NAMES.split())
+"""Titles, shorthand, currency codes, and the roles that a summary gives nameless speakers."""
+
+_NEW_WORDS = """
+    admin app backend blog capex chatbot config dev financials frontend infra latency login logout
+    meds misc opex podcast recap reboot repo roadmap signup sync todo upsell uptime webinar website
+"""
+NEW_WORDS = frozenset(_NEW_WORDS.split())
+"""Ordinary words that are younger than the word list."""
+
+_FIRST_NAMES = """
+    ahmed alfred bill bob carol china dawn don drew frank fred grace harry jack jared jay jimmy joe
+    john ken maria mark martin max mike mohammed nick pat peter raj ray rob robin sally sue ted
+    terry tom turkey victor wei
+"""
+NAMES = frozenset(_FIRST_NAMES.split())
+"""Common names that the word list has as ordinary words, or that end as such words do."""
+
+_SAME_THING = """
+    monday, mon; tuesday, tue, tues; wednesday, wed, weds; thursday, thu, thur, thurs;
+    friday, fri; saturday, sat; sunday, sun;
+    us, usa, united states, america, american; uk, united kingdom, britain, british;
+    eu, european union; un, united nations; uae, united arab emirates; nyc, new york, ny;
+    la, los angeles; sf, san francisco; france, french; netherlands, holland, dutch; spain, spanish;
+    switzerland, swiss; denmark, danish; poland, polish; finland, finnish; ireland, irish;
+    wales, welsh; scotland, scottish; england, english; greece, greek; portugal, portuguese;
+    norway, norwegian; thailand, thai; sweden, swedish; canada, canadian; belgium, belgian;
+    professor, prof; senator, sen; governor, gov; government, govt; university, univ, uni;
+    corporation, corp; street, st, saint; avenue, ave; road, rd; mount, mt; california, calif, ca;
+    ceo, chief executive officer, chief executive, chief exec;
+    cfo, chief financial officer, finance chief;
+    cto, chief technology officer; coo, chief operating officer; vp, vice president;
+    mp, member of parliament; gp, general practitioner, family doctor;
+    ai, artificial intelligence; ml, machine learning; it, information technology;
+    hr, human resources, heart rate; pr, public relations, pull request, press release;
+    ui, user interface; ux, user experience; os, operating system; pc, personal computer;
+    db, database; ci, continuous integration; vr, virtual reality; ev, electric vehicle;
+    ip, intellectual property; po, purchase order; sms, text message; ac, air conditioning;
+    eps, earnings per share, per diluted share, per share; roi, return on investment;
+    yoy, year over year, year on year, last year, prior year, year ago, year earlier;
+    qoq, quarter over quarter, quarter on quarter, last quarter, sequentially;
+    ytd, year to date; fy, fiscal, full year, financial year; fx, foreign exchange, currency;
+    ir, investor relations; eod, end of day, end of the day; eow, end of week, end of the week;
+    pto, paid time off, time off; wfh, work from home; ooo, out of office, out of the office;
+    covid, coronavirus; bp, blood pressure; er, ed, emergency room, emergency department;
+    icu, intensive care; pt, physical therapy, physiotherapy; ecg, ekg, electrocardiogram;
+    dob, date of birth, born; otc, over the counter; sob, shortness of breath
+"""
+SAME_THING = [[form.strip() for form in group.split(",")] for group in _SAME_THING.split(";")]
+"""Each group's forms support each other."""
+ALSO_WORDS = frozenset({"us", "it", "er", "la", "un", "ed"})
+"""Where a text has capitals, these count only in capitals."""
