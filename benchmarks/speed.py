@@ -1,22 +1,28 @@
-"""Whole runs and LexRank beside sumy, and the cost of ten times the topics."""
+"""Whole runs and LexRank beside sumy, ten times the topics, and what a run itself costs."""
 
+import os
+import resource
 import time
 from dataclasses import replace
 from itertools import islice
+from unittest.mock import patch
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from benchmarks.rivals import evaluate, our_summarizer, sumy_summarizer
 from sumcurve.corpora.reading import open_pairs
+from sumcurve.library.runs import get_run, start_first_run
 from sumcurve.noise.registry import perturb
 from sumcurve.topic import Topic
 from summarizers.text.sentences import split_sentences
+from tests.endpoint import KEY, MODEL, StandIn
 
 _SYSTEMS = ("optimal", "random", "lead", "centroid", "lexrank", "cpsum:background=cnn")
 TABLE_2 = [part for system in _SYSTEMS for part in ("--system", system)]
 # sumy needs a minute or so for each.
 _OVERSAMPLED_TOPICS = 3
+_MANY_TOPICS = 2000
 
 
 def table_2(bench: Bench) -> str:
@@ -72,3 +78,37 @@ def scaling(bench: Bench) -> str:
         for size, (s, mb, _) in costs.items()
     ]
     return markdown(["Topics", "Wall seconds", "Ratio", "Peak MB, all processes", "Ratio"], rows)
+
+
+def cpu_a_summary(bench: Bench) -> str:
+    """What a run costs beyond its systems, which here take next to no time."""
+    add_corpus(home := bench.empty_home(), "cnn", bench.cnn_articles(_MANY_TOPICS))
+    systems = ["--system", "lead", "--system", f"llm:model={MODEL}"]
+    with (
+        StandIn() as server,
+        patch.dict(os.environ, OPENAI_BASE_URL=server.url, OPENAI_API_KEY=KEY),
+    ):
+        before = _cpu_seconds_of_children()
+        cost = command(home, "run", "cnn", *systems, "--noise", "off-topic=2")
+        seconds = _cpu_seconds_of_children() - before
+    with home.open() as db:
+        summaries = get_run(db, 1).done
+    row = [f"{summaries:,}", f"{cost.seconds:.1f}", f"{1000 * seconds / summaries:.1f}"]
+    return markdown(["Summaries", "Wall seconds", "CPU ms a summary, all processes"], [row])
+
+
+def first_run(bench: Bench) -> str:
+    """From the dashboard's start of its first run until there are curves, and until its end."""
+    home, started, seconds = bench.empty_home(), time.perf_counter(), []
+    with home.open() as db:
+        start_first_run(home, db)
+        for is_reached in (lambda run: run.done, lambda run: not run.is_active):
+            while not is_reached(get_run(db, 1)):
+                time.sleep(0.05)
+            seconds.append(f"{time.perf_counter() - started:.1f}")
+    return markdown(["Wall seconds to the first curves", "To the end"], [seconds])
+
+
+def _cpu_seconds_of_children() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime

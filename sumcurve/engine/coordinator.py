@@ -7,6 +7,7 @@ or holds a model. A fault that ends one's turn leaves the others to finish.
 
 import queue
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
@@ -34,7 +35,7 @@ from sumcurve.errors import Halt, stored_message
 from sumcurve.home import Home
 
 if TYPE_CHECKING:
-    from sumcurve.engine.stages import Stages
+    from sumcurve.engine.stages import Stages, ToSummarize
 
 _POLL_SECONDS = 0.2
 _TASKS_A_WORKER = 3
@@ -70,6 +71,8 @@ class Coordinator:
         self._backlog = Backlog(db, run.id, context, supplies, self._components)
         self._pending: set[Future[Results]] = set()
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
+        self._awaited: Counter[int] = Counter()
+        """By topic, the summaries that the threads have yet to deliver."""
         self._stage = ""
         quick = [each for each in plan.scorers if each.typed and each.pace == QUICK]
         self.outdated = [each for each in quick if self._components.has_changed(each)]
@@ -83,15 +86,19 @@ class Coordinator:
         self._stage = "Looking for stored results"
         self._for_each_topic(self._reuse)
         self._stage = ""
-        scorers = self._quick_scorers
         quick = [system for system in self._plan.systems if system.pace == QUICK]
-        self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, scorers, quick, with_inputs=True))
+        tasks = self._tasks(_CONDITIONS_A_TASK, self._quick_scorers, quick, with_inputs=True)
+        calls_come_first = self._can_make_inputs_between_calls()
+        if not calls_come_first:
+            self._on_pool(pool, tasks)
         for system in self._plan.systems:
             if system.pace != QUICK:
                 try:
                     self._summarize_with(system, pool)
                 except Halt as fault:
                     self._record(system.spec, fault, leaves_work_undone=True)
+        if calls_come_first:
+            self._on_pool(pool, tasks)
 
     def score(self, pool: Pool) -> None:
         self._stage = "Scoring"
@@ -115,6 +122,12 @@ class Coordinator:
             for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick_scorers):
                 save_results(self._db, self._run_id, self._stages(task).complete())
 
+    def _can_make_inputs_between_calls(self) -> bool:
+        """Then the first call need not wait for all inputs, and no worker has to start."""
+        noises = [noise.component for noise in self._plan.noises if noise.component]
+        waits = [system.pace.threads for system in self._plan.systems]
+        return all(waits) and all(noise.pace == QUICK for noise in noises)
+
     def _reuse(self, position: int) -> None:
         self.reused += self._backlog.reuse_summaries(position)
         self._backlog.reuse_values(position, self._quick_scorers)
@@ -125,9 +138,20 @@ class Coordinator:
             return self._on_pool(pool, tasks)
         from sumcurve.engine.stages import summarize
 
-        tasks = self._tasks(_CONDITIONS_A_TASK, [], [planned])
-        items = (item for task in tasks for item in self._stages(task).to_summarize(planned))
-        self._on_threads(planned, items, partial(self._components.system, planned), summarize)
+        make = partial(self._components.system, planned)
+        try:
+            self._on_threads(planned, self._to_summarize(planned), make, summarize)
+        finally:
+            self.score_quickly(sorted(self._awaited))
+            self._awaited.clear()
+
+    def _to_summarize(self, planned: PlannedSystem) -> Iterator["ToSummarize"]:
+        for task in self._tasks(_CONDITIONS_A_TASK, [], [planned]):
+            stages = self._stages(task)
+            items = stages.to_summarize(planned)
+            self._save(stages.results)  # Any inputs that it had to make.
+            self._awaited[task.position] += len(items)
+            yield from items
 
     def _score_with(self, planned: PlannedScorer, pool: Pool) -> None:
         from sumcurve.engine.stages import score
@@ -251,13 +275,14 @@ class Coordinator:
         self._watch(run)
 
     def _save_arrivals(self) -> None:
-        """What the threads have finished. Their summaries still lack the quick scorers' values."""
-        positions = set()
+        """What the threads have finished. A topic is scored once all its summaries are there."""
         with writing(self._db):
             while not self._arrived.empty():
                 self._save(results := self._arrived.get())
-                positions |= {place.topic for place in results.summaries}
-        self.score_quickly(sorted(positions))
+                self._awaited.subtract(place.topic for place in results.summaries)
+        for position in [position for position, count in self._awaited.items() if count <= 0]:
+            del self._awaited[position]
+            self.score_quickly([position])
 
     def _save(self, results: Results) -> None:
         if results != Results():

@@ -41,16 +41,16 @@ def ever_longer():
 
 def test_samples_repeat_only_a_system_that_can_vary(towns, sumcurve, endpoint):
     endpoint.answer = ever_longer()
-    systems = ["--system", VARYING, "--system", f"cold=llm:model={MODEL}", "--system", "lead"]
-    assert "Finished, 12 of 12" in sumcurve(*RUN, *systems, "--samples", 2).err
-    assert len(endpoint.requests) == 9
+    systems = ["--system", VARYING, "--system", "lead"]
+    assert "Finished, 9 of 9" in sumcurve(*RUN, *systems, "--samples", 2).err
+    assert len(endpoint.requests) == 6
     assert "3 computed" in sumcurve("extend", 1, "--samples", 3).err
     made = summaries(sumcurve)
-    samples = {name: {m["sample"] for m in made if m["system"] == name} for name in ("m", "cold")}
-    assert samples == {"m": {0, 1, 2}, "cold": {0}}
+    samples = {name: {m["sample"] for m in made if m["system"] == name} for name in ("m", "lead")}
+    assert samples == {"m": {0, 1, 2}, "lead": {0}}
     assert len({m["summary"] for m in made if m["system"] == "m"}) == 9
     assert "0 computed" in sumcurve(*RUN, *systems, "--samples", 3).err
-    assert len(endpoint.requests) == 12
+    assert len(endpoint.requests) == 9
     assert "samples = 3" in sumcurve("export", 1, "--format", "config").out
     assert "3 samples already" in sumcurve("extend", 1, "--samples", 2).err
 

@@ -226,8 +226,7 @@ def repeat_warnings(plan: Plan) -> list[str]:
         )
     if plan.samples > 1 and not plan.has_samples:
         warnings.append(
-            "No system of this run varies its answers, so each is asked once despite --samples. "
-            "A model varies at a temperature above 0."
+            "No system of this run can vary its answers, so each is asked once despite --samples."
         )
     return warnings
 
