@@ -34,6 +34,8 @@ BENCHMARKS = {
     "bertscore": metrics.bertscore,
     "default-metrics": metrics.default_metrics,
     "scaling": speed.scaling,
+    "cpu-a-summary": speed.cpu_a_summary,
+    "first-run": speed.first_run,
     "noise-memory": noise.memory,
     "fitted-noise": fitted_noise.prediction,
     "fitted-noise-speed": fitted_noise.speed,
