@@ -71,13 +71,15 @@ def note_slot(note: Note) -> str:
     return f"note_{note.id}"
 
 
-def minutes(library: Library) -> list[Block]:
-    """Each decision with its figures, the latest first, and then the pins as they were made."""
+def minutes(library: Library, run_id: int | None = None) -> list[Block]:
+    """Of one run or all: the decisions, the latest first, and then the pins as they were made."""
     blocks: list[Block] = []
     for decision in decisions.list_decisions(library.db):
-        blocks += [*_decision(decision), *_figures(decision)]
+        if run_id in (None, decision.run_id):
+            blocks += [*_decision(decision), *_figures(decision)]
     for note in notes.list_notes(library.db):
-        blocks += note_blocks(library, note)
+        if run_id in (None, note.run_id):
+            blocks += note_blocks(library, note)
     return blocks
 
 

@@ -21,6 +21,8 @@ from sumcurve.library.voting.preferences import anonymous_votes, closed_ballots
 from summarizers.errors import InputError
 
 Part = TypeVar("Part", bound=Planned)
+_PROMPTS = ("prompt", "rubric")
+"""Asked for by name, so they go to the character."""
 
 
 def write_bundle(file: BinaryIO, db: Database, run: Run, with_prompts: bool = False) -> None:
@@ -76,9 +78,10 @@ class _Writer:
         """Without what means something only on this machine."""
 
         def portable(planned: Part, redacted: Part) -> Part:
-            resolved = self._redacted(without_prompts(planned.resolved))
+            resolved = without_prompts(redacted.resolved)
             if self._with_prompts:
-                resolved = planned.resolved | resolved
+                texts = {name: text for name, text in planned.resolved.items() if name in _PROMPTS}
+                resolved = redacted.resolved | texts
             # Even as a hash, an address could be guessed.
             resolved.pop("address", None)
             return replace(redacted, folder="", resolved=resolved)

@@ -82,13 +82,14 @@ class PairwiseJudge(Component):
         rubric = read_prompt(self.workspace, name) if name else RUBRIC
         if not rubric:
             raise InputError(f"The rubric {name} is empty.")
-        return self.endpoint.resolve() | {"rubric": rubric}
+        endpoint = self.endpoint.resolve()
+        return {"rubric": rubric, "options": endpoint["options"], "address": endpoint["address"]}
 
     def usage(self, pair: Pair) -> Usage:
         if _needs_no_judge(pair):
             return total_usage([])
         words = len(self._prompt(pair.source, pair.a, pair.b).split())
-        return total_usage([self.endpoint.estimate(words, _ANSWER_WORDS)] * 2)
+        return self.endpoint.estimate(2 * words, 2 * _ANSWER_WORDS, calls=2)
 
     def vote(self, pair: Pair) -> tuple[Choice, str]:
         """The choice and its reason. Where the order changes its mind, that is a tie."""
@@ -159,7 +160,8 @@ class JudgeVote:
         if parsed.name != "judge":
             raise InputError(f"A judge is written as judge:model=NAME, not as {spec}.")
         assert a.run_id is not None
-        self._judge = PairwiseJudge(parsed, Workspace(home, answers=StoredAnswers(home, a.run_id)))
+        self._answers = StoredAnswers(home, a.run_id)
+        self._judge = PairwiseJudge(parsed, Workspace(home, answers=self._answers))
         self._db, self._a, self._b = db, a, b
         self.by = parsed.key
         self._unasked = [each for level in levels for each in self._find_unasked(level, topics)]
@@ -186,6 +188,7 @@ class JudgeVote:
                 progress(done / len(asked))
         finally:
             pool.shutdown(cancel_futures=True)
+            self._answers.close()
         return list(dict.fromkeys(failures))
 
     def _find_unasked(
