@@ -1,7 +1,7 @@
 """From documents as they were read to clean sentences, in the language of each."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
@@ -10,7 +10,7 @@ from sumcurve.corpora.account import Account
 from sumcurve.corpora.entry import Document, as_text, size_of, visible
 from summarizers.errors import InputError
 from summarizers.text.segmenter import UNSPACED_LANGUAGES, UNSPACED_LETTER
-from summarizers.text.sentences import LONGEST_LINE, LONGEST_SENTENCE, clean, split_sentences
+from summarizers.text.sentences import clean, split_given, split_sentences
 from summarizers.text.written import marked_lines
 
 _MARKUP = re.compile(r"</[A-Za-z][\w-]*>|<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
@@ -33,7 +33,7 @@ def split_documents(
         else:
             given = document.splitlines() if isinstance(document, str) else document
             lines = filter(None, (clean(visible(line)) for line in given))
-            sentences = [s for line in lines for s in _given_sentence(line, language, warn)]
+            sentences = [s for line in lines for s in split_given(line, language, warn)]
         count += len(sentences)
         limits.TOPIC_SENTENCES.check(count, where)
         warn_of_markup(" ".join(sentences), where, account)
@@ -44,18 +44,6 @@ def split_documents(
         if doubt := wrong_language_warning(sentences[0], language):
             warn(doubt)
     return kept
-
-
-def _given_sentence(given: str, language: str, warn: Callable[[str], object]) -> list[str]:
-    """It stays whole, unless it is a turn or a segment that would overrun any budget."""
-    if (length := given.count(" ") + 1) <= LONGEST_LINE:
-        return [given]
-    cuts: list[str] = []
-    parts = split_sentences(given, language, cuts.append)
-    if not cuts and length <= LONGEST_SENTENCE:
-        return [given]
-    warn(cuts[0] if cuts else f"A sentence given has over {LONGEST_SENTENCE} words, and was split.")
-    return parts
 
 
 def split_reference(reference: Document, language: str, sentence_per_line: bool) -> str:

@@ -46,8 +46,6 @@ TYPED_FORMS = DOCUMENT_FORMS | {"spaces-at-ends": lambda text: text.replace("\n"
 # ROUGE-1.5.5 scores these differently, so its reader keeps them and says so.
 KEPT_FOR_ROUGE = {*SPELLINGS, "crlf-in-cells"}
 
-every_table = pytest.mark.parametrize(("kind", "form"), TABLE_FORMS)
-
 
 def saved(tmp_path, kind, form, records):
     return TABLE_FORMS[kind, form](tmp_path / f"table{SUFFIXES[kind]}", records)
@@ -59,23 +57,20 @@ def expected_from_folder(kind):
     return sorted(samples.TOPICS, key=lambda topic: topic.id)
 
 
-@every_table
-def test_corpus_in_a_table(tmp_path, kind, form):
+def check_corpus_in_a_table(tmp_path, kind, form):
     topics = read_corpus(saved(tmp_path, kind, form, samples.CORPUS_ROWS)).topics
     fields = {"Remarks": "seen, twice"} if form == "extra-column" else {}
     assert topics == [replace(topic, fields=fields) for topic in samples.TOPICS]
 
 
-@every_table
-def test_imported_summaries(tmp_path, kind, form):
+def check_imported_summaries(tmp_path, kind, form):
     summaries = read_imported(saved(tmp_path, kind, form, samples.SUMMARY_ROWS)).summaries
     assert [
         (*astuple(each)[1:6], as_it_looks(each.response.text)) for each in summaries
     ] == samples.SUMMARIES
 
 
-@every_table
-def test_rated_predictions(tmp_path, kind, form):
+def check_rated_predictions(tmp_path, kind, form):
     path = saved(tmp_path, kind, form, samples.RATED_ROWS)
     summaries = read_imported(path, SummaryOptions(score_columns=("rating",))).summaries
     assert [(as_it_looks(item.response.text), *item.ratings.values()) for item in summaries] == [
@@ -95,33 +90,45 @@ def test_rouge_items_line_by_line(tmp_path, form):
     ]
 
 
-@every_table
-def test_key_phrases(tmp_path, kind, form):
+def check_key_phrases(tmp_path, kind, form):
     documents = read_keyphrase_documents(saved(tmp_path, kind, form, samples.KEYPHRASE_ROWS))
     assert documents == samples.KEYPHRASE_DOCUMENTS
 
 
-@every_table
-def test_rouge_items(tmp_path, kind, form):
+def check_rouge_items(tmp_path, kind, form):
     items, account = read_rouge_items(saved(tmp_path, kind, form, samples.ROUGE_ROWS))
     warnings = account.warnings
     assert (items != samples.ROUGE_ITEMS) == (form in KEPT_FOR_ROUGE)
     assert any("scored as they are" in text for text in warnings) == (form in KEPT_FOR_ROUGE)
 
 
+@pytest.mark.parametrize(("kind", "form"), TABLE_FORMS)
+def test_every_reader_of_tables(tmp_path, kind, form):
+    checks = (
+        check_corpus_in_a_table,
+        check_imported_summaries,
+        check_rated_predictions,
+        check_key_phrases,
+        check_rouge_items,
+    )
+    for check in checks:
+        (tmp_path / check.__name__).mkdir()
+        check(tmp_path / check.__name__, kind, form)
+
+
 @pytest.mark.parametrize("form", FOLDER_FORMS)
-@pytest.mark.parametrize("kind", TREES)
-def test_corpus_in_a_folder(tmp_path, kind, form):
-    reading = read_corpus(FOLDER_FORMS[form](tmp_path / "corpus", TREES[kind]))
-    assert reading.topics == expected_from_folder(kind)
-    assert reading.format.startswith("Subtitles" if kind in ("WebVTT", "SubRip") else kind)
+def test_corpus_in_a_folder(tmp_path, form):
+    for number, (kind, tree) in enumerate(TREES.items()):
+        reading = read_corpus(FOLDER_FORMS[form](tmp_path / f"corpus{number}", tree))
+        assert reading.topics == expected_from_folder(kind), kind
+        assert reading.format.startswith("Subtitles" if kind in ("WebVTT", "SubRip") else kind)
 
 
 @pytest.mark.parametrize("form", ARCHIVE_FORMS)
-@pytest.mark.parametrize("kind", TREES)
-def test_corpus_in_an_archive(tmp_path, kind, form):
-    reading = read_corpus(ARCHIVE_FORMS[form](tmp_path / "corpus", TREES[kind]))
-    assert reading.topics == expected_from_folder(kind)
+def test_corpus_in_an_archive(tmp_path, form):
+    for number, (kind, tree) in enumerate(TREES.items()):
+        reading = read_corpus(ARCHIVE_FORMS[form](tmp_path / f"corpus{number}", tree))
+        assert reading.topics == expected_from_folder(kind), kind
 
 
 @pytest.mark.parametrize("form", DOCUMENT_FORMS)

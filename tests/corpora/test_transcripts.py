@@ -306,6 +306,10 @@ def test_text_without_punctuation_is_cut_however_it_comes(tmp_path, record, opti
     assert max(len(sentence.split()) for sentence in sentences) <= 50
 
 
+def test_the_summarizers_library_cuts_a_given_item_too():
+    assert len(" ".join(summarize([[RUN_ON]], "lead", Budget(words=100))).split()) <= 150
+
+
 def test_a_long_sentence_that_was_given_stays_whole(tmp_path):
     given = f"It rained, see Fig. A. {RUN_ON[:150]}, {RUN_ON[150:290]}."
     assert bare(write_table(tmp_path / "a.jsonl", [{"sentences": [given]}])) == {"1": [given]}
