@@ -29,7 +29,7 @@ def summarize(
     """
     # Imported here so that `import summarizers` does not load NumPy and SciPy.
     from summarizers.text.language import language_code
-    from summarizers.text.sentences import clean, split_sentences
+    from summarizers.text.sentences import clean, split_given, split_sentences
     from summarizers.text.source import Source
 
     spec = parse_spec(system)
@@ -47,7 +47,7 @@ def summarize(
     split = [
         split_sentences(document, code)
         if isinstance(document, str)
-        else [sentence for sentence in map(clean, document) if sentence]
+        else [part for given in map(clean, document) if given for part in split_given(given, code)]
         for document in ([documents] if isinstance(documents, str) else documents)
     ]
     source = Source(split, code, seed)

@@ -46,6 +46,20 @@ def split_sentences(
     return [sentence for sentence in map(clean, sentences) if sentence]
 
 
+def split_given(
+    given: str, language: str, warn: Callable[[str], object] = lambda _: None
+) -> list[str]:
+    """What was given as a sentence stays whole, unless it would overrun any budget."""
+    if (length := given.count(" ") + 1) <= LONGEST_LINE:
+        return [given]
+    cuts: list[str] = []
+    parts = split_sentences(given, language, cuts.append)
+    if not cuts and length <= LONGEST_SENTENCE:
+        return [given]
+    warn(cuts[0] if cuts else f"A sentence given has over {LONGEST_SENTENCE} words, and was split.")
+    return parts
+
+
 def _punctuated(block: str, language: str) -> list[str]:
     # Same length as the block, so that offsets carry over and line breaks survive.
     ends = sentence_ends(_SPACE.sub(" ", block), language)
