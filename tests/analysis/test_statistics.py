@@ -38,7 +38,7 @@ def test_few_topics_give_scipys_exact_p(steps):
 @pytest.mark.parametrize("topics", [20, 50, 400])
 def test_many_topics_give_scipys_sampled_p(topics):
     differences = np.random.default_rng(topics).normal(0.2 / topics**0.5, 0.15, topics)
-    expected = scipy_p(differences, 40_000)
+    expected = scipy_p(differences, 20_000)
     assert paired_p_values(differences[None])[0] == pytest.approx(expected, abs=0.015)
 
 
