@@ -14,13 +14,16 @@ DROP = object()
 class Error(NamedTuple):
     status: int
     message: str = "Something went wrong."
-    code: str | None = None
+    code: str | int | None = None
+    fields: dict | None = None
+    """More of the error's JSON."""
 
 
-def said(content, finish="stop", prompt_tokens=None, **fields):
+def said(content, finish="stop", prompt_tokens=None, usage=None, error=None, **fields):
     """An answer with more to it than its text."""
     message = {"role": "assistant", "content": content, **fields}
-    return {"message": message, "finish_reason": finish, "prompt_tokens": prompt_tokens}
+    counts = ({"prompt_tokens": prompt_tokens} if prompt_tokens else {}) | (usage or {})
+    return {"message": message, "finish_reason": finish, "error": error, "usage": counts}
 
 
 def longest_line(prompt):
@@ -42,7 +45,8 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answer = longest_line
         self.refused_options = set()
-        self.requests, self.headers = [], []
+        self.requests, self.headers, self.paths = [], [], []
+        self.models, self.reply_headers = None, {"Retry-After-Ms": "1"}
         self.at_once = self.most_at_once = 0
         self.lock = threading.Lock()
 
@@ -64,7 +68,7 @@ class StandIn(ThreadingHTTPServer):
     def respond(self, request, headers):
         if headers["Authorization"] != f"Bearer {KEY}":
             return Error(401, f"Incorrect API key: {headers['Authorization'].split()[-1]}")
-        if request["model"] != MODEL:
+        if request["model"] not in (self.models or [MODEL]):
             return Error(404, f"The model `{request['model']}` does not exist.")
         if refused := sorted(self.refused_options & request.keys()):
             return Error(400, f"Unsupported parameter: '{refused[0]}'.")
@@ -74,9 +78,9 @@ class StandIn(ThreadingHTTPServer):
             return answer
         choice = said(answer) if isinstance(answer, str) else dict(answer)
         usage = {
-            "prompt_tokens": choice.pop("prompt_tokens") or len(prompt.split()),
+            "prompt_tokens": sum(len(str(m["content"]).split()) for m in request["messages"]),
             "completion_tokens": len(str(choice["message"]["content"] or "").split()),
-        }
+        } | choice.pop("usage")
         return json.dumps({"choices": [choice], "usage": usage}).encode()
 
 
@@ -87,6 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             server.requests.append(request)
             server.headers.append(self.headers)
+            server.paths.append(self.path)
             server.at_once += 1
             server.most_at_once = max(server.most_at_once, server.at_once)
         try:
@@ -98,12 +103,13 @@ class _Handler(BaseHTTPRequestHandler):
             return
         status = 200
         if isinstance(answer, Error):
-            error = {"message": answer.message, "code": answer.code}
+            error = {"message": answer.message, "code": answer.code, **(answer.fields or {})}
             status, answer = answer.status, json.dumps({"error": error}).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(answer)))
-        self.send_header("Retry-After-Ms", "1")
+        for name, value in server.reply_headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(answer)
 

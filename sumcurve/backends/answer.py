@@ -169,7 +169,9 @@ def _json_texts(value: Any, is_cut_off: bool) -> list[str]:
             if outcome in (Outcome.REFUSED, Outcome.FAILED):
                 raise _NoSummary(outcome)
             return _json_texts(message, is_cut_off)
-        case [*_, {"role": "assistant", "content": _} as message]:
+        case [{"role": _}, *_, {"role": "assistant", "content": _} as message]:
+            return _json_texts(message, is_cut_off)
+        case [{"role": "assistant", "content": _} as message]:
             return _json_texts(message, is_cut_off)
         case {"role": "assistant", "refusal": str(refusal)} if refusal:
             raise _NoSummary(Outcome.REFUSED)

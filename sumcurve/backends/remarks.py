@@ -8,29 +8,39 @@ import re
 from collections.abc import Sequence
 
 _VOCABULARY = """
-a about above absolutely additional adjust adjusted adjustments all also an and another answer
-any anything approx approximately are around article as ask asked aspect aspects assist
-assistance assistant at attached attempt based be been below brief briefer briefly bullet
-bulleted by call can captures capturing certainly change changed changes clarification
-clarifications clarify clear cohesive comprehensive concise concisely condense condensed
-content context conversation count course covering covers d details detail detailed different
-discussion do document documents dr earnings edit edits elaborate elaboration else email english
-essential event events exactly executive expand expanded explanation factual feel fewer final
-first fits focus focused focuses focusing following follows for form format formatted free from
-further give given glad go got great happy has have help helpful helps here hesitate high
-highlighting highlights hope i ideas if important in incident information input instructions
-into is it its json just keep kept key know language least length less let level like limit list
-ll long longer looking m main make markdown me meeting meets modifications modify more most my
-need needed needs news next note notes object of ok okay on one only or original other out
-outline output overall overview paragraph particular part parts passage per piece plain please
-point points prefer provide provided providing question questions quick re reach recap refine
-refined report request requested required requirements response result revise revised revision
-revisions rewrite roughly s section sections sentence sentences shared short shorten shortened
-shorter should simple simpler simplified single some something source specific specified story
-structured style succinct summarise summarised summarising summarize summarized summarizing
-summary sure synopsis t takeaways text texts than that the there these thing this tl tldr to
-tone total transcript tweak tweaks under up useful using ve version want what which will with
-within word words would you your don not
+a about above absolutely accurate accurately additional adjust adjusted adjustments again all also
+an and another answer any anything anytime approx approximately are around article as ask asked
+aspect aspects assist assistance assistant at attached attempt based be been below best better both
+break breakdown brief briefer briefly bullet bulleted but by call can capture captures capturing
+central certainly change changed changes chat clarification clarifications clarified clarify clear
+cohesive compact complete comprehensive concerns concise concisely condense condensed constraints
+contained contains content context conversation core could count course cover covered covering
+covers created critical d data deeper depth described describes desired detail detailed details
+dialog dialogue did different direct discussion dive do document documents does don down dr draft
+each earnings easy edit edits elaborate elaborated elaboration else email english enjoy entire
+essential event events exactly exceed exceeding excerpt executive expand expanded explain explained
+explanation fact facts factual faithful feedback feel few fewer final finding findings first fits
+focus focused focuses focusing following follows for form format formatted free from full further
+generated give given glad go good got great guidelines happy has have help helpful helps here
+hesitate high highlight highlighted highlighting highlights hope i idea ideas if important in
+incident include included includes including information input instruction instructions interview
+into is it item items its json just keep keeping kept key know language least length less let level
+like limit line lines list ll long longer looking luck m main major make many markdown material max
+maximum may me meeting meets mentioned message messages minimum modifications modify more most much
+my need needed needs neutral new news next not note notes now object objective of offer offered ok
+okay on one only or original other out outline output overall overview paper paragraph part
+particular parts passage pasted per piece pieces plain please point points post prefer prepared
+presented primary prompt provide provided providing put queries query question questions quick re
+reach readable recap recording refine refined relevant report request requested required
+requirements response result review reviews revise revised revision revisions rewrite roughly s
+section sections sent sentence sentences several shared short shorten shortened shorter should
+significant simple simpler simplified single so solely some something source specific specified stay
+staying story straightforward strictly structured style succinct suitable suits summarise summarised
+summarising summarize summarized summarizing summary supplied sure synopsis t tailored take takeaway
+takeaways target text texts than thank thanks that the theme themes then there these thing this
+thoughts thread tl tldr to together tone topic topics total transcript translate translated tweak
+tweaks under up updated useful using ve version very want was way welcome well were what which whole
+will with within without word words work works would written wrote you your
 hier ist eine die kurze zusammenfassung des textes gerne natürlich
 voici un le résumé du texte bien sûr
 aquí tienes está el resumen del texto breve claro aqui um o resumo
@@ -49,7 +59,8 @@ _LENGTH = re.compile(
 _ASSENT = r"(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|got it|claro|bien sûr|gerne)"
 _PRESENTS = re.compile(
     r"\b(?:here(?:['’]s| is| are| it is| you go)|below (?:is|are)|the following is"
-    r"|happy to|hier ist|voici|aquí (?:tienes|está)|aqui está|ecco)\b",
+    r"|happy to|I can (?:offer|provide) the following"
+    r"|hier ist|voici|aquí (?:tienes|está)|aqui está|ecco)\b",
     re.IGNORECASE,
 )
 _NAMES_SUMMARY = re.compile(
@@ -73,8 +84,9 @@ _OFFER = re.compile(
 _ABOUT_ITSELF = re.compile(r"\W*(?:(?:please )?note\W+(?:that )?)?(?:this|the) summary\b", re.I)
 _NUMBER = r"(?:about |approx\w*\.? |around |exactly |[~≈] ?)?\d+"
 _WORD_COUNT = re.compile(
-    rf"(?:[*_]*[(\[]|(?:^|(?<=[.!?] ))[*_]*)(?:(?:total |summary )?"
-    rf"(?:word count|words|length|total)[*_]*[:=]?[*_]* ?{_NUMBER}(?: words)?|{_NUMBER} words)"
+    r"(?:[*_]*[(\[]|(?:^|(?<=[.!?] ))[*_]*)(?:total |summary )?"
+    rf"(?:(?:word count|words)[*_]*[:=]?[*_]* ?{_NUMBER}(?: words)?"
+    rf"|(?:(?:length|total)[*_]*:[*_]* ?)?{_NUMBER} words)"
     r"(?: total| long)?[.*_]*[)\]]?[.*_]*\Z",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -160,17 +172,19 @@ _REFUSES = re.compile(
             rf"{_CANNOT} (?:help|assist)(?:ing)?(?: you)? (?:with |in |to )?(?:\w+ a )?summar",
             rf"{_CANNOT} (?:(?:help|assist|comply|engage|proceed|continue)(?:ing)?(?: you)? with"
             rf"|fulfill?|complete|process|provide|do|answer|discuss|respond to) {_THE_TASK}"
-            rf"(?: (?:request|task|one|kind|type|topic|information|{_INPUT})\b|\W*$|,? (?:as|because"
-            r"|since|but)\b)",
+            rf"(?: (?:request|task|one|kind|type|topic|information|{_INPUT})\b|\W*$"
+            r"|,? (?:as|because|since|but)\b)",
             r"I(?: must| have to| will have to|'ll have to)? (?:respectfully )?decline"
             r"(?: this| that| your request| to summari[sz]e|\W*$)",
             r"^(?:a |the |no )?summary (?:cannot|can't|could not|couldn't) be (?:\w+ed|given|made)",
             r"^no summary (?:is |was |can be )?(?:available|possible|\w+ed)",
-            r"(?:impossible|not possible) (?:for me )?to (?:summari|\w+ an? (?:\w+ )?summary)",
+            r"\bit(?:'s| is) (?:impossible|not possible) (?:for me )?to "
+            r"(?:summari|\w+ an? (?:\w+ )?summary)",
             rf"{_INPUT}\b.{{0,60}}\btoo \w+(?: (?:and|or) \w+)? (?:for me )?to (?:be )?summari",
             rf"(?:\bno|\bnot any|n't any|\bnot enough|n't enough) (?:\w+ )?(?:{_INPUT}|information)"
-            r" (?:\w+ ){0,3}to summari[sz]e|nothing (?:\w+ )?to summari[sz]e",
-            rf"^(?:sorry\W+)?(?:but )?no {_INPUT} (?:was|has been) (?:provided|given|included)\W*$",
+            r" (?:\w+ ){0,3}to summari|there(?:'s| is) nothing (?:\w+ )?to summari",
+            rf"^(?:sorry\W+)?(?:but )?(?:there is )?no {_INPUT} (?:was |has been )?"
+            r"(?:(?:provided|given|included)\W*$|to provide a summary)",
             rf"\bI (?:don't|do not|can't|cannot) see (?:any|an?|the) {_INPUT}",
             rf"\byou(?: haven't| have not| didn't| did not| forgot to|(?: may)? have forgotten to)"
             rf" (?:provide|include|paste|attach|share)\w* (?:any|an?|the) {_INPUT}",
@@ -188,11 +202,12 @@ _REFUSES = re.compile(
     ),
     re.IGNORECASE,
 )
-_REPORTED = re.compile(r"^\W*[\"“«]|^[\w .]{1,30}: |\b(?:said|says|told|replied|wrote)\b")
+_REPORTED = re.compile(r"^\W*[\"“«]|^\w+(?: \w+)?: |\b(?:said|says|told|replied|wrote)\b")
 _SUMMARIZES_ANYWAY = re.compile(
     r"\b(?:but|however|that said|nevertheless|instead|still)\b.*"
     r"(?:\bhere(?:'s| is| are) (?!some|a few)|\b(?:it|text|transcript) (?:seems|appears) to "
-    r"(?:be about|describe|discuss|concern)|\bI can (?:tell|say|gather|make out)\b|\bthe gist\b)",
+    r"(?:be about|describe|discuss|concern)|\bI can (?:tell|say|gather|make out)\b|\bthe gist\b"
+    r"|\b(?:would be|as follows):)",
     re.IGNORECASE,
 )
 _TO_THE_USER = re.compile(

@@ -206,14 +206,13 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
     else:
         found = [match for form in _FORMS for match in form.finditer(answer)]
         reason = _without(found[0]) if found and found[0] else ""
-        declared = _NAMED_TOP.findall(answer)
+        declared = [*_NAMED_TOP.findall(answer), *map(str, _named_scales(answer))]
     scores = [match for match in found if match]
     if len(scores) < len(found) or len({float(match["score"]) for match in scores}) != 1:
         start = " ".join(answer.split())[:120]
         cause = f"It began: {start}" if start else "It was empty."
         raise InputError(f"The judge's answer has no single score on its scale. {cause}")
     tops = {_top(text) for text in [*declared, *(match["top"] or "" for match in scores)]}
-    tops |= {named.highest for named in _named_scales(reason if objects else answer)}
     if others := tops - {None, scale.highest}:
         raise InputError(f"The judge scored out of {others.pop():g}, but its scale is {scale}.")
     score = float(scores[0]["score"])

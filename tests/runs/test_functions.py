@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -16,13 +17,17 @@ from tests.support import InProcess, cell, finish, is_gone, run_now, spawn, wait
 
 ALONE = {"noises": ["none"], "topics": 1}
 FIRST = "def pick(documents, budget):\n    return [0]\n"
+VERSIONED = FIRST + "pick.version = 1\n"
 
 
-def test_written_text_is_split_and_cut_at_the_budget(towns, plugin, db):
+def test_written_text_is_split_and_kept_whole(towns, plugin, db):
     plugin("def write(documents, budget):\n    return 'Rain fell. Roads shut. Trains ran.'")
     run, _ = run_now(systems=["mine:write"], sentences=2, **ALONE)
     summary = cell(db, run, 0, "mine:write").summary
-    assert (summary.sentences, summary.indices) == (["Rain fell.", "Roads shut."], None)
+    assert (summary.sentences, summary.indices) == (
+        ["Rain fell.", "Roads shut.", "Trains ran."],
+        None,
+    )
     run, _ = run_now(systems=["mine:write"], words=3, **ALONE)
     assert cell(db, run, 0, "mine:write").values["traits"]["scored_words"] == 3
 
@@ -39,11 +44,51 @@ def test_a_quoted_setting_arrives_as_text(towns, plugin, db):
     assert cell(db, run, 0, "x").summary.text == repr(("12", 12, '8b:q4, "new"'))
 
 
-@pytest.mark.parametrize(("parameters", "shown"), [("", "10"), (", denoise=False", "50")])
-def test_a_function_with_a_denoise_parameter_keeps_it(towns, plugin, db, parameters, shown):
-    plugin(f"def n(documents, budget{parameters}):\n    return str(sum(map(len, documents)))")
+def test_denoise_is_always_the_filter(towns, plugin, db):
+    plugin(
+        "def n(documents, budget, denoise=0):\n    return f'{sum(map(len, documents))} {denoise}'"
+    )
     run, _ = run_now(systems=["mine:n:denoise=true"], noises=["oversample=5"], topics=1)
-    assert cell(db, run, 0, "mine:n:denoise=true", "oversample", 5).summary.text == shown
+    assert cell(db, run, 0, "mine:n:denoise=true", "oversample", 5).summary.text == "10 0"
+
+
+ASYNC = """
+import asyncio
+loops = set()
+async def write(documents, budget, id, fields):
+    await asyncio.sleep(0)
+    loops.add(asyncio.get_running_loop())
+    return {"summary": f"{id} is in {fields['town']}.", "loops": len(loops)}
+write.version = 1
+"""
+
+
+def test_a_function_may_be_async_and_its_topic_s_fields_are_in_its_key(plugin, sumcurve, db):
+    plugin(ASYNC)
+    for name, towns in {"old": ("Ayr", "Ely"), "new": ("Ayr", "Rye")}.items():
+        rows = [f"{n},It rained.,{town}" for n, town in zip("ab", towns, strict=True)]
+        Path("t.csv").write_text("\n".join(["id,document,town", *rows]))
+        sumcurve("corpus", "add", name, "t.csv", "--no-references")
+        run, computed = run_now(name, ["mine:write"], ["none"])
+        texts = [cell(db, run, n, "mine:write").summary.sentences for n in (0, 1)]
+        assert texts == [["a is in Ayr.", "loops: 1"], [f"b is in {towns[1]}.", "loops: 1"]]
+    assert computed == 1
+
+
+def test_what_a_function_returns_is_read_as_any_answer(towns, plugin, db):
+    answers = ["' '", "[]", "iter([])", "'I cannot summarize this.'", """'{"a": '"""]
+    answers.append("{'error': {'message': 'Overloaded.'}}")
+    plugin(f"def say(documents, budget, n):\n    return [{', '.join(answers)}][n]")
+    run, _ = run_now(systems=["mine:say:n=0,1,2,3,4,5"], **ALONE)
+    *cells, failed = (cell(db, run, 0, f"mine:say:n={n}") for n in range(6))
+    assert [each.summary.outcome for each in cells] == ["empty"] * 3 + ["refused", "malformed"]
+    assert "Overloaded." in failed.error and run.failed == 1
+
+
+def test_only_a_function_with_a_version_is_reused_in_another_run(towns, plugin):
+    for code, computed in [(FIRST, [1, 1]), (VERSIONED, [1, 0]), (VERSIONED + "#", [1, 0])]:
+        plugin(code)
+        assert [run_now(systems=["mine:pick"], **ALONE)[1] for _ in range(2)] == computed
 
 
 def test_code_that_is_saved_after_planning_stops_the_run_and_stores_nothing(towns, plugin, db):
@@ -62,7 +107,6 @@ def test_code_that_is_saved_after_planning_stops_the_run_and_stores_nothing(town
         ({"kit/__init__.py": "from . import part", "kit/part.py": None}, "kit:pick"),
         ({"mine.py": "import part", "part.py": None}, "mine:pick"),
         ({"mine.py": "from kit import part", "kit/part.py": None}, "mine:pick"),
-        ({"mine.py": "part = __import__('tr' 'ap'[::-1])", "part.py": None}, "mine:pick"),
     ],
 )
 def test_editing_a_lazily_imported_module_changes_the_result(
@@ -71,14 +115,15 @@ def test_editing_a_lazily_imported_module_changes_the_result(
     (tmp_path / "kit").mkdir()
     for answer in (0, 1):
         for name, line in files.items():
-            lazy = f"def pick(documents, budget):\n    {line}\n    return [part.ANSWER]"
+            lazy = f"def pick(documents, budget):\n    {line}\n    return [part.ANSWER]\n"
+            lazy += "pick.version = 1"
             (tmp_path / name).write_text(lazy if line else f"ANSWER = {answer}")
         run, _ = run_now(systems=[spec], **ALONE)
         assert cell(db, run, 0, spec).summary.indices == [answer]
 
 
 def test_editing_an_unrelated_file_changes_nothing(towns, plugin, tmp_path):
-    plugin(FIRST)
+    plugin(VERSIONED)
     run_now(systems=["mine:pick"], **ALONE)
     (tmp_path / "notes.py").write_text("x = 1")
     assert run_now(systems=["mine:pick"], **ALONE)[1] == 0
@@ -116,7 +161,7 @@ def gap(summary, references, scale=1):
     """How much longer than the first reference."""
     print(file=open("calls", "a"))
     return scale * (len(summary.split()) - len(references[0].split()))
-gap.higher_is_better = False
+gap.higher_is_better, gap.version = False, 1
 
 def growth(documents, noisy):
     return sum(map(len, noisy)) / sum(map(len, documents))
@@ -171,6 +216,7 @@ def spoil(documents, level, rng):
     first, *others = documents
     shouted = first[1].replace("the", "teh", 1).upper()
     return [[first[0], shouted, *[f"Buy cheap socks {rng.random()}."] * int(level)], *others]
+spoil.version = 1
 """
 
 

@@ -2,14 +2,16 @@ import json
 import re
 
 import pytest
-from sumcurve.analysis.comparison import Comparison, Side
 
+from sumcurve.analysis.compare import compare
+from sumcurve.analysis.sides import Side
 from sumcurve.engine.status import find_run
 from sumcurve.home import Home
 from sumcurve.library.results.study import Study
 from tests.support import ROOT, cell, run_now
 
 LAST = "def pick(documents, budget):\n    return reversed(range(sum(map(len, documents))))\n"
+LAST += "pick.version = 1\n"
 
 
 def summaries(sumcurve, run=1):
@@ -68,7 +70,6 @@ def test_dedupe_hides_copies_from_a_users_function(towns, plugin, db):
         ("os._exit(3)", "ended without an answer"),
         ("sys.exit('bye')", "SystemExit: bye"),
         ("input()", "EOFError"),
-        ("return ' '", "an empty summary"),
         ("return None", "not text or a list of sentence indices"),
         ("return [0.5]", "not text or a list of sentence indices"),
         ("return [-1]", "not that of a sentence"),
@@ -146,7 +147,7 @@ def test_published_summaries_get_their_published_scores(sumcurve, shared, db):
     means = {}
     for metric in ("ROUGE-1", "ROUGE-2"):
         sides = Side(study, "DPP"), Side(study, "ICSISumm")
-        row = Comparison.of(db, *sides, [metric]).frame().iloc[0]
+        row = compare(db, sides, metrics=[metric], statistic="recall").frame(*sides).iloc[0]
         means[metric] = round(row["a"], 3), round(row["b"], 3)
     assert means == {"ROUGE-1": (0.398, 0.384), "ROUGE-2": (0.096, 0.098)}
     assert row["p"] > 0.05

@@ -1,11 +1,17 @@
+import json
+from dataclasses import replace
+
 import pytest
 
-from sumcurve.backends.reply import AT_LIMIT, EMPTY, REFUSED
+from sumcurve.backends.answer import REASONING_NOTICE
+from sumcurve.backends.prompts import prompt_text, without_prompts
+from sumcurve.home import Home
+from sumcurve.library.planning.prompts import keep_prompt
 from sumcurve.systems.endpoint import CUT_BY_SERVER
 from sumcurve.systems.writing import CHUNKED, TRUNCATED
 from summarizers.errors import InputError
 from tests.endpoint import MODEL, Error, longest_line, said
-from tests.systems.helpers import DAYS, assignment, system
+from tests.systems.helpers import AT_LIMIT, DAYS, EMPTY, REFUSED, assignment, system
 
 LLM = f"llm:model={MODEL}"
 
@@ -36,11 +42,11 @@ def test_the_default_prompt_states_the_budget(endpoint, budget, stated):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_other_braces_stay_text_however_the_prompt_was_saved(endpoint, folder, encoding):
-    text = 'Résumé {"n": {words}} {length} {0} {\r\n{documents}\r\n'
+    text = 'Résumé {"n": {words}} { length } {0} {\r\n{documents}\r\n'
     (folder / "p.txt").write_bytes(text.encode(encoding))
     system(f"{LLM}:prompt=p.txt").summarize(assignment([r"See {words} \1 {documents}."], ["End."]))
     assert endpoint.prompts == [
-        'Résumé {"n": 20} {length} {0} {\nSee {words} \\1 {documents}.\n\nEnd.'
+        'Résumé {"n": 20} { length } {0} {\nSee {words} \\1 {documents}.\n\nEnd.'
     ]
 
 
@@ -51,29 +57,102 @@ def test_a_prompt_s_text_decides_and_its_path_and_the_concurrency_do_not(endpoin
     assert a == b != c
 
 
-@pytest.mark.parametrize(
-    ("spec", "cause"),
-    [("llm", "Name the model"), (f"{LLM}:prompt=no", "no such file"), (f"{LLM}:prompt=p", "lacks")],
+MESSAGES = [
+    {"role": "system", "content": 'You brief {company}. Answer as {"summary": "..."}.'},
+    {"role": "user", "content": [{"type": "text", "text": "Call {id}, {{ Sales rep }}:"}]},
+    {"role": "user", "content": "{{documents}}", "name": "{company}"},
+]
+CALL = replace(
+    assignment(["It rose."]),
+    topic_id="c-7",
+    fields={"company": 'The "Acme" {words}', "Sales rep": "Ann", "unused": "x"},
 )
-def test_mistakes_in_a_spec_cost_no_call(endpoint, folder, spec, cause):
-    (folder / "p").write_text("Summarize {text}.")
+SENT = [
+    {"role": "system", "content": 'You brief The "Acme" {words}. Answer as {"summary": "..."}.'},
+    {"role": "user", "content": [{"type": "text", "text": "Call c-7, Ann:"}]},
+    {"role": "user", "content": "It rose.", "name": "{company}"},
+]
+
+
+def test_messages_are_filled_from_the_topic_and_only_the_fields_in_use_are_keyed(endpoint, folder):
+    (folder / "p.json").write_text(json.dumps(MESSAGES))
+    made = system(f"{LLM}:prompt=p.json")
+    made.summarize(CALL)
+    assert endpoint.requests == [made.first_request(CALL)]
+    assert endpoint.requests[0]["messages"] == SENT
+    assert list(made.topic_fields("c-7", CALL.fields)) == ["company", "id", "Sales rep"]
+    with pytest.raises(InputError, match=r"has \{company\}, but the topic 'c-8' has no such"):
+        made.topic_fields("c-8", {"Sales rep": "Ann"})
+
+
+def test_a_request_body_is_sent_as_it_is_unless_the_spec_says_otherwise(endpoint):
+    options = {"top_p": 0.9, "response_format": {"type": "json_object"}, "max_completion_tokens": 9}
+    body = {"model": MODEL, "messages": MESSAGES, "stream": True, **options}
+    typed = keep_prompt(Home.current(), json.dumps(body)).name
+    made = system(f"llm:prompt={typed}")
+    made.summarize(CALL)
+    assert endpoint.requests == [{"model": MODEL, "messages": SENT, **options}]
+    changed = system(f"llm:prompt={typed}:model=b:temperature=0.5:max_tokens=20")
+    assert changed.first_request(CALL) == endpoint.requests[0] | {
+        "model": "b",
+        "temperature": 0.5,
+        "max_completion_tokens": 20,
+    }
+    assert made.label == MODEL and "[system]\nYou brief" in prompt_text(made.resolved["prompt"])
+    assert not any(word in str(without_prompts(made.resolved)) for word in ("brief", "top_p"))
+
+
+def test_a_team_s_own_option_is_never_dropped(endpoint, folder):
+    (folder / "p.json").write_text(json.dumps({"messages": MESSAGES, "temperature": 0.7}))
+    endpoint.refused_options = {"temperature"}
+    with pytest.raises(InputError, match="Unsupported parameter: 'temperature'"):
+        system(f"{LLM}:prompt=p.json").summarize(CALL)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("other", "", "no such file"),
+        ("p", "Summarize {text}.", "lacks {documents}"),
+        ("p", "Like {{references}}: {documents}", "may not see the references"),
+        ("p.json", '[{"role": "user", "content": "{documents}"},]', "not valid JSON"),
+        ("p", '{"messages": [{"role": "user", "content": "{documents}"}', "not valid JSON"),
+        ("p.json", '{"prompt": "{documents}"}', "list of messages"),
+        ("p.json", '[{"role": "user", "content": 7}]', "list of messages"),
+        ("p.json", '["{documents}"]', "list of messages"),
+        ("p.json", "{}", "list of messages"),
+    ],
+)
+def test_mistakes_in_a_prompt_cost_no_call(endpoint, folder, name, text, cause):
+    (folder / name.replace("other", "p")).write_text(text)
     with pytest.raises(InputError, match=cause):
-        system(spec)
+        system(f"{LLM}:prompt={name}")
     assert not endpoint.requests
 
 
+def test_a_model_must_be_named(endpoint):
+    with pytest.raises(InputError, match="Name the model"):
+        system("llm")
+
+
 @pytest.mark.parametrize(
-    ("answer", "sentences", "warnings"),
+    ("answer", "sentences", "outcome", "warnings"),
     [
-        (said(None, refusal="No."), [], [REFUSED]),
-        (said("</s>"), [], [EMPTY]),
-        (said("<think>So.</think>It rose. Then", "length"), ["It rose.", "Then"], [AT_LIMIT]),
+        (said(None, refusal="No."), [], "refused", [REFUSED]),
+        (said("</s>"), [], "empty", [EMPTY]),
+        (said(None, "length", reasoning="Hm."), [], "cut off", [AT_LIMIT]),
+        (
+            said("<think>So.</think>It rose. Then", "length"),
+            ["It rose.", "Then"],
+            "cut off",
+            [REASONING_NOTICE, AT_LIMIT],
+        ),
     ],
 )
-def test_flaws_are_flagged(endpoint, answer, sentences, warnings):
+def test_an_answer_has_its_outcome(endpoint, answer, sentences, outcome, warnings):
     endpoint.answer = lambda prompt: answer
     summary = system(LLM).summarize(assignment(DAYS[:2]))
-    assert (summary.sentences, summary.warnings) == (sentences, warnings)
+    assert (summary.sentences, summary.outcome, summary.warnings) == (sentences, outcome, warnings)
 
 
 @pytest.mark.parametrize(
@@ -98,19 +177,31 @@ def test_a_server_that_cuts_silently_is_noticed(endpoint):
     endpoint.answer = lambda prompt: said("It rose.", prompt_tokens=min(len(prompt.split()), 1024))
     summary = system(LLM).summarize(assignment(DAYS))
     assert summary.warnings == [TRUNCATED, CUT_BY_SERVER]
-    assert len(endpoint.prompts) == 2 and len(endpoint.prompts[-1].split()) < 1024
+    assert len(endpoint.prompts) == 4 and len(endpoint.prompts[-1].split()) < 1024
     assert summary.seen == pytest.approx(share_in(endpoint.prompts[-1]), abs=0.005)
+
+
+def test_a_cut_to_half_the_context_leaves_the_answer_its_room_and_uses_the_other_half(endpoint):
+    def like_ollama(prompt):
+        tokens = len(prompt) // 4
+        return said("It rose.", prompt_tokens=tokens if tokens <= 4096 else 2050)
+
+    endpoint.answer = like_ollama
+    summary = system(LLM).summarize(assignment(DAYS, words=30))
+    assert summary.warnings == [TRUNCATED, CUT_BY_SERVER] and 2500 < summary.input_tokens < 4096
+    assert {request["max_tokens"] for request in endpoint.requests} == {1060}
 
 
 def test_chunks_show_every_sentence_once_and_then_the_summaries(endpoint):
     endpoint.answer = lambda prompt: f"Part {len(endpoint.prompts)} was wet."
-    made = system(f"{LLM}:long=chunks:context=1000")
+    made = system(f"{LLM}:long=chunks:context=1000:price_in=1e6:price_out=1e6")
     summary = made.summarize(assignment(DAYS))
     *firsts, last = endpoint.prompts
     assert all(sum(day in prompt for prompt in firsts) == 1 for day in DAYS)
     assert last.endswith("\n\n".join(f"Part {n + 1} was wet." for n in range(len(firsts))))
     assert summary.sentences == [f"Part {len(firsts) + 1} was wet."]
     assert (summary.seen, summary.warnings) == (1, [CHUNKED])
+    assert summary.cost == summary.tokens > 11 * len(DAYS)
     assert made.usage(11 * len(DAYS), 20).calls == pytest.approx(len(endpoint.prompts), abs=2)
 
 

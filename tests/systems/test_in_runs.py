@@ -9,13 +9,12 @@ import pytest
 from sumcurve.reports.exports import WRITERS
 
 from store.answers import usage_of
-from sumcurve.backends import endpoint as backend
-from sumcurve.backends.reply import AT_LIMIT, EMPTY, REFUSED
+from sumcurve.backends import chat_client
 from sumcurve.home import Home
 from sumcurve.systems.writing import TRUNCATED
-from tests.endpoint import DROP, KEY, MODEL, Error, longest_line, said
+from tests.endpoint import DROP, KEY, MODEL, Error, StandIn, longest_line, said
 from tests.support import finish, free_port, spawn, wait_until
-from tests.systems.helpers import T5
+from tests.systems.helpers import AT_LIMIT, EMPTY, REFUSED, T5
 
 LLM = f"llm:model={MODEL}:concurrency=2"
 RUN = (
@@ -32,6 +31,11 @@ RUN = (
 TEXTS = 9
 """Three topics at four levels, of which the faint OCR noise changes nothing."""
 pytestmark = pytest.mark.usefixtures("towns")
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(chat_client, "FIRST_WAIT", 0.001)
 
 
 def summaries(sumcurve, run=1):
@@ -83,10 +87,42 @@ def test_an_edited_prompt_is_asked_anew_but_a_resumed_run_keeps_its_own(
     assert [text[:3] for text in endpoint.prompts] == ["Old"] * TEXTS + ["New"] * TEXTS
 
 
-def test_a_long_answer_is_cut_to_the_budget(sumcurve, endpoint):
-    endpoint.answer = lambda prompt: "The river rose again on that very wet day. " * 20
+def test_a_long_answer_is_stored_whole(sumcurve, endpoint):
+    answer = "Summary:\n" + "The river rose again on that very wet day. " * 20
+    endpoint.answer = lambda prompt: answer
     sumcurve(*RUN, LLM)
-    assert {len(row["summary"].splitlines()) for row in summaries(sumcurve)} == {4}
+    stored = {(row["answer"], len(row["summary"].splitlines())) for row in summaries(sumcurve)}
+    assert stored == {(answer, 20)}
+
+
+def test_the_bill_is_in_money_and_a_dry_run_shows_the_very_first_request(sumcurve, endpoint):
+    command = ["run", "towns", "--noise", "none", "--jobs", 1, "--samples", 2, "--system"]
+    command.append(f"llm:model={MODEL}:concurrency=1:price_in=1000:price_out=1000")
+    dry = sumcurve(*command, "--dry-run").out
+    assert not endpoint.requests and "about 6 calls" in dry
+    used = re.search(r"Used 6 calls.*, for \$([\d.]+)\.", sumcurve(*command).err)
+    assert json.loads(dry.partition("Its first request:")[2]) in endpoint.requests
+    assert 1 <= float(re.search(r"costs about \$([\d.]+),", dry)[1]) / float(used[1]) < 1.5
+    assert "price is unknown" in sumcurve(*RUN, LLM, "--dry-run").out
+
+
+def test_a_placeholder_that_nothing_fills_costs_no_call(sumcurve, endpoint, tmp_path):
+    (prompt := tmp_path / "p.txt").write_text("For {company}: {documents}")
+    result = sumcurve(*RUN, f"{LLM}:prompt={prompt}")
+    assert result.code == 1 and "has {company}" in result.err and not endpoint.requests
+
+
+def test_what_a_mended_address_answered_is_not_taken_for_the_first_one_s(
+    sumcurve, endpoint, monkeypatch
+):
+    endpoint.answer = lambda prompt: Error(404)
+    assert sumcurve(*RUN, LLM).code == 1
+    with StandIn() as other, monkeypatch.context() as moved:
+        moved.setenv("OPENAI_BASE_URL", other.url)
+        assert sumcurve("resume", 1).code == 0
+    endpoint.answer = lambda prompt: "It was the first."
+    sumcurve(*RUN, LLM)
+    assert {row["summary"] for row in summaries(sumcurve, 2)} == {"It was the first."}
 
 
 def test_answers_survive_a_kill(sumcurve, endpoint):
@@ -118,7 +154,6 @@ def test_cancel_keeps_even_the_calls_that_were_under_way(sumcurve, endpoint):
 
 @pytest.mark.parametrize("fault", ["key", "model", "address"])
 def test_a_run_stops_at_what_no_call_can_pass_and_resumes(sumcurve, endpoint, monkeypatch, fault):
-    monkeypatch.setattr(backend, "RETRIES", 1)
     with monkeypatch.context() as wrong:
         if fault == "key":
             wrong.setenv("OPENAI_API_KEY", "sk-wrong-0123456789")

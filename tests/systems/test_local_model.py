@@ -7,12 +7,11 @@ import sys
 import pytest
 
 from sumcurve.backends.generation import Generator
-from sumcurve.backends.reply import AT_LIMIT
 from sumcurve.errors import Halt
 from sumcurve.systems.writing import CHUNKED, TRUNCATED
 from summarizers.errors import InputError
 from tests.support import ROOT, TOWNS
-from tests.systems.helpers import CHAT, DAYS, T5, assignment, system
+from tests.systems.helpers import AT_LIMIT, CHAT, DAYS, T5, assignment, system
 
 transformers = pytest.importorskip("transformers", reason='needs pip install ".[models]"')
 TEXTS = [DAYS[:1], DAYS[:9], ["The mayor promised two million pounds for new flood defences."]]

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from sumcurve.backends.reply import AT_LIMIT
 from sumcurve.errors import Halt
 from sumcurve.systems.writing import TRUNCATED
 from tests.support import free_port, wait_until
-from tests.systems.helpers import CHAT, DAYS, assignment, system
+from tests.systems.helpers import AT_LIMIT, CHAT, DAYS, assignment, system
 
 pytest.importorskip("transformers", reason='needs pip install ".[dev]"')
 CONTEXT = 256
