@@ -6,7 +6,6 @@ import threading
 from collections import Counter
 
 import pytest
-from sumcurve.reports.exports import WRITERS
 
 from store.answers import usage_of
 from sumcurve.backends import chat_client
@@ -194,7 +193,7 @@ def test_the_key_is_in_no_file_and_no_output_though_the_server_echoes_it(
     results = [sumcurve(*RUN, LLM, "--report", tmp_path / "report.html")]
     endpoint.answer = lambda prompt: Error(401, echo)
     results += [finish(spawn("resume", 1)), sumcurve("runs")]
-    results += [sumcurve("export", 1, "--format", name) for name in WRITERS]
+    results += [sumcurve("export", 1, "--format", name) for name in ("scores", "values", "summaries", "inputs")]
     assert [result.code for result in results[:3]] == [0, 1, 0]
     assert all("You sent [hidden]." in result.err for result in results[:2])
     assert KEY not in str(results)
