@@ -29,7 +29,7 @@ def write_bundle(file: BinaryIO, db: Database, run: Run, with_prompts: bool = Fa
     size = 0
     # With no name and no time in gzip's header, the same run gives the same file.
     with reading(db), gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-        for record in _Writer(db, run, with_prompts).records():
+        for record in _Writer(db, run, with_prompts).all_records():
             line = json.dumps(record.model_dump()).encode() + b"\n"
             size += packed.write(line)
             if size > records.MAX_BYTES or records.is_too_large(line):
@@ -52,7 +52,7 @@ class _Writer:
         self._systems = [*(each.spec for each in self._plan.systems), *run.imported]
         self._redacted = Redaction(self._plan, run.imported)
 
-    def records(self) -> Iterator[records.Record]:
+    def all_records(self) -> Iterator[records.Record]:
         db, run, plan = self._db, self._run, self._plan
         name = self._redacted(run.name)
         yield records.Header(application=records.APPLICATION, format=records.FORMAT, name=name)
