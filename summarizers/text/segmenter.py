@@ -39,7 +39,7 @@ def segments(text: str, language: str) -> list[str]:
     """Words, spaces and punctuation, which together are the text."""
     from icu4py.breakers import WordBreaker
 
-    return list(WordBreaker(text.encode(errors="replace").decode(), language))
+    return list(WordBreaker(text, language))
 
 
 @cache

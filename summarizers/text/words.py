@@ -1,5 +1,6 @@
 """Text to words, in any script: as systems compare them, and as budgets count them."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ _ASCII_FOLD = bytes(
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+", regex.VERSION1)
 LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_CHUNK = re.compile(r"\S+", re.ASCII)
 
 
 def ascii_words(data: bytes) -> list[str]:
@@ -37,7 +39,7 @@ def word_count(text: str, language: str = "en") -> int:
     """Length as budgets and ROUGE's cut count it: the number of `chunks`."""
     if is_segmented(language):
         return len(chunks(text, language))
-    return len(text.encode(errors="replace").split())
+    return len(_CHUNK.findall(text))
 
 
 def chunks(text: str, language: str = "en") -> list[str]:
@@ -46,7 +48,7 @@ def chunks(text: str, language: str = "en") -> list[str]:
     In a language without spaces they are the segmenter's words, and keep any space after them.
     """
     if not is_segmented(language):
-        return [chunk.decode() for chunk in text.encode(errors="replace").split()]
+        return _CHUNK.findall(text)
     found: list[str] = []
     has_word = False
     for segment in segments(text.strip(), language):
