@@ -14,6 +14,7 @@ from summarizers.errors import InputError, unknown
 if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
+    from sumcurve.library.library import Library
 
 app = typer.Typer()
 
@@ -26,6 +27,7 @@ class Format(StrEnum):
     RESTORED_SCORES = "restored-scores"
     SUMMARIES = "summaries"
     INPUTS = "inputs"
+    VOTES = "votes"
     CONFIG = "config"
     BUNDLE = "bundle"
     LATEX = "latex"
@@ -56,8 +58,7 @@ def export(
     ] = None,
     metric: Annotated[str | None, typer.Option(help="For latex and html. [default: all]")] = None,
     field: Annotated[
-        str | None,
-        typer.Option("--field", "--measure", help="For latex and html. [default: the main one]"),
+        str | None, typer.Option(help="For latex and html. [default: the main one]")
     ] = None,
 ) -> None:
     """Write a run's values, summaries, noisy inputs, config, bundle, tables or report."""
@@ -87,28 +88,40 @@ def write_export(
     metric: str | None = None,
     field: str | None = None,
 ) -> None:
+    from sumcurve.library.bundles import write_bundle
+    from sumcurve.library.library import Library
     from sumcurve.library.results.rows import reading
-    from sumcurve.library.runs import plan_of
-    from sumcurve.reports.exports import WRITERS
+    from sumcurve.render import exports
 
-    metrics = plan_of(run).metrics
-    chosen = [_among("metric", metric, metrics)] if metric else list(metrics)
-    fields = dict.fromkeys(name for each in metrics.values() for name in each.statistics)
-    field = _among("field", field, fields) if field else ""
     with output(path) as file, reading(db):
-        if format in WRITERS:
-            return WRITERS[format](file, db, run)
-        if format == Format.BUNDLE:
-            from sumcurve.library.bundles import write_bundle
-
+        library = Library(Home.current(), db)
+        if format in exports.EXPORTS:
+            suffix = path.suffix.lower() if path else ""
+            exports.write_rows(file, db, library.study(run.id), format, suffix)
+        elif format == Format.CONFIG:
+            file.write(exports.config_file(db, run))
+        elif format == Format.BUNDLE:
             if file.isatty():
                 raise InputError("A bundle is no text to print. Name a file with --output.")
-            return write_bundle(file.buffer, db, run)
-        from sumcurve.library.results.study import Study
-        from sumcurve.reports.report import run_latex, run_report
+            write_bundle(file.buffer, db, run)
+        else:
+            file.write(_drawn(library, run.id, format, metric, field))
 
-        write = run_latex if format == Format.LATEX else run_report
-        file.write(write(db, Study.load(db, run), chosen, field))
+
+def _drawn(
+    library: "Library", run_id: int, format: Format, metric: str | None, field: str | None
+) -> str:
+    from sumcurve.pages.query import RunQuery
+    from sumcurve.render.report import run_latex, run_report
+
+    metrics = library.study(run_id).plan.metrics
+    fields = dict.fromkeys(name for each in metrics.values() for name in each.statistics)
+    query = RunQuery(
+        run=run_id,
+        metric=metric and _among("metric", metric, metrics),
+        field=field and _among("field", field, fields),
+    )
+    return run_latex(library, query) if format == Format.LATEX else run_report(library, query)
 
 
 def _among(what: str, typed: str, names: Collection[str]) -> str:

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sumcurve.pages.blocks import Block, Caption, Chart, Notice, Scope, walk
+from sumcurve.library.library import Library
+from sumcurve.pages import report
+from sumcurve.pages.blocks import Block, Caption, Chart, Notice, Scope, Table, walk
+from sumcurve.pages.query import RunQuery
 from sumcurve.pages.view import View
 from sumcurve.render.html import HtmlWriter, document
 from sumcurve.render.images import CannotDraw, images
 from sumcurve.render.markup import Html
+from sumcurve.render.tables import table_latex
 from sumcurve.sharing import hiding_paths
 
 
@@ -28,6 +32,16 @@ def html_file(title: str, blocks: Iterable[Block]) -> str:
 
 def view_file(view: View[Any]) -> str:
     return html_file(view.title, [*_scope(view.scope), *view.blocks])
+
+
+def run_report(library: Library, query: RunQuery) -> str:
+    return view_file(report.build(library, query))
+
+
+def run_latex(library: Library, query: RunQuery) -> str:
+    view = report.tables(library, query)
+    with hiding_paths(True):
+        return "\n".join(table_latex(t, view.scope) for t in view.blocks if isinstance(t, Table))
 
 
 def _scope(scope: Scope) -> list[Block]:

@@ -1,1 +1,0 @@
-"""Charts, tables and files, for the pages and the command line alike."""
