@@ -88,10 +88,10 @@ def reference_words(db: Database, corpus: Corpus) -> int | None:
 
 
 def usual_length(topics: Sequence[Topic]) -> int | None:
-    """The median length of their references, from a sample. None if they have none."""
+    """The median length of their references, to two digits. None if they have none."""
     sample = topics[:: max(1, len(topics) // _TOPICS_TO_SAMPLE)]
     lengths = [word_count(text, topic.language) for topic in sample for text in topic.references]
-    return max(1, round(median(lengths))) if lengths else None
+    return max(1, round(float(f"{median(lengths):.2g}"))) if lengths else None
 
 
 def budget_warning(words: int | None, usual: int | None) -> str | None:

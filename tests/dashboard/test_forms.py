@@ -8,12 +8,12 @@ import pytest
 from store.errors import StoreError
 from sumcurve.corpora.options import FLAG
 from sumcurve.corpora.summaries import read_imported
-from sumcurve.dashboard.controls import CONTROLS
+from sumcurve.dashboard.labels import LABELS
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.importing import import_summaries
-from sumcurve.library.models import list_models
 from sumcurve.library.runs import execute, list_runs, plan_of
+from sumcurve.systems.trained import list_models
 from tests.endpoint import KEY, MODEL
 from tests.pages import checked, control_named, open_page, text
 from tests.support import ROOT, TOWNS, InProcess, run_now, wait_until
@@ -59,7 +59,7 @@ def test_every_flag_that_a_message_names_is_a_control():
         for p in (ROOT / "sumcurve" / name).rglob("*.py")
     ]
     quoted = re.findall(r'(?<!")"[^"\n`]*"(?!")', "".join(path.read_text() for path in sources))
-    assert set(FLAG.findall(" ".join(quoted))) - set(CONTROLS) <= {"--scheduler"}
+    assert set(FLAG.findall(" ".join(quoted))) - set(LABELS) <= {"--scheduler"}
 
 
 def test_a_deleted_corpus_is_not_replaced_by_another(used, sumcurve, started):
@@ -158,7 +158,6 @@ def test_a_run_is_extended_scored_marked_and_started_again(used, db, started, su
 
 
 def test_an_import_into_a_deleted_run_is_a_message(used, sumcurve, db, tmp_path):
-
     (tmp_path / "x.csv").write_text("topic,summary\nflood,Wet.\n")
     summaries = read_imported(tmp_path / "x.csv").summaries
     sumcurve("delete", 1, "--yes")
@@ -172,7 +171,7 @@ def test_the_column_guess_is_shown_and_can_be_changed(used, db, sumcurve):
     assert "The references begin: It rained." in text(app)
     checked(control_named(app.multiselect, "References are in").set_value(["note"]).run())
     assert "The references begin: The roads were shut" in text(app)
-    press(press(app, "Use 7 words"), "Save the corpus")
+    press(app, "Save the corpus")
     assert re.search(r"pairs .* 7\n", sumcurve("corpus", "list").out)
 
 

@@ -12,15 +12,15 @@ import streamlit as st
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.options import UnclearColumns, for_page
 from sumcurve.corpora.uploads import save_uploads
+from sumcurve.dashboard.frame import notify, show
 from sumcurve.dashboard.labels import LABELS
-from sumcurve.dashboard.frame import show
 from sumcurve.errors import MENDABLE, explain
-from sumcurve.reports.markup import caption, tag
+from sumcurve.pages.blocks import Caption
 from summarizers.text.language import LANGUAGE_NAMES
 
 T = TypeVar("T")
 UPLOAD, PATH, STORED = "upload", "path", "stored"
-_READINGS_KEPT = 3
+_READINGS, _READINGS_KEPT = "readings", 3
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ class Files:
 
     @property
     def names(self) -> list[str]:
-        return [upload.name for upload in self.uploads] or [
-            self.stored or Path(self.path or "").name
-        ]
+        if self.uploads:
+            return [upload.name for upload in self.uploads]
+        return [self.path.name if self.path else self.stored]
 
     def saved_in(self, folder: Path) -> Path:
         return self.path or save_uploads([(u.name, u.getvalue()) for u in self.uploads], folder)
@@ -72,23 +72,26 @@ def choose_files(form: str, label: str, stored: Sequence[str] = ()) -> Files | N
     last = given.get(st.session_state.get(f"{form}-last", ""))
     chosen = last if isinstance(last, Files) else next(iter(offered), None)
     if chosen and len(offered) + len(chosen.names) > 2:
-        show(caption(f"Reading {', '.join(chosen.names)}."))
+        show(Caption(f"Reading {', '.join(chosen.names)}."))
     return chosen
 
 
-def forget_files(form: str) -> None:
+def forget_files(*forms: str) -> None:
     """Once they are used, so that they do not turn up in the next thing that is made."""
-    st.session_state[f"{form}-round"] = st.session_state.get(f"{form}-round", 0) + 1
-    st.session_state.pop("readings", None)
+    for form in forms:
+        st.session_state[f"{form}-round"] = st.session_state.get(f"{form}-round", 0) + 1
+    forget_readings()
+
+
+def forget_readings() -> None:
+    st.session_state.pop(_READINGS, None)
 
 
 def read_files(files: Files, read: Callable[[Path, Any], T], options: object) -> T | Fault:
     """Reading is slow and every click reruns the page, so the last few results are kept."""
     changed = files.path and files.path.is_file() and files.path.stat().st_mtime_ns
-    key, readings = (
-        repr((files.key, changed, read.__name__, options)),
-        st.session_state.setdefault("readings", {}),
-    )
+    key = repr((files.key, changed, read.__name__, options))
+    readings = st.session_state.setdefault(_READINGS, {})
     if key not in readings:
         with st.spinner("Reading"), tempfile.TemporaryDirectory() as folder:
             try:
@@ -103,9 +106,15 @@ def read_files(files: Files, read: Callable[[Path, Any], T], options: object) ->
 
 
 class ColumnPickers:
-    """Each shows what was guessed, and gives a value only where the user chose another."""
+    """Each shows what was guessed, and gives a value only where the user chose another.
 
-    def __init__(self, files: Files, guess: Account | Fault) -> None:
+    A path into JSON can be typed.
+    """
+
+    def __init__(self, files: Files, read: Callable[[Path, Any], Any], options: object) -> None:
+        """`read` returns an account, or something that has one."""
+        reading = read_files(files, read, options)
+        guess = reading if isinstance(reading, Account | Fault) else reading.account
         self._key, self.columns = files.key, guess.columns
         self._taken = guess.taken if isinstance(guess, Account) else {}
 
@@ -114,23 +123,32 @@ class ColumnPickers:
         guessed = next(iter(self._guessed(role)), None)
         key = f"{flag}-{self._key}-{guessed}"
         st.session_state.setdefault(key, guessed)
-        chosen = st.selectbox(LABELS[flag], self.columns, None, key=key, placeholder=otherwise)
+        chosen = st.selectbox(
+            LABELS[flag], self.columns, None, key=key, placeholder=otherwise,
+            accept_new_options=True,
+        )  # fmt: skip
         return None if chosen == guessed else chosen or ""
 
     def several(self, flag: str, role: str) -> tuple[str, ...]:
         guessed = self._guessed(role)
+        key = f"{flag}-{self._key}-{guessed}"
         chosen = st.multiselect(
-            LABELS[flag], self.columns, guessed, key=f"{flag}-{self._key}-{guessed}"
-        )
+            LABELS[flag], self.columns, guessed, key=key, placeholder="Choose",
+            accept_new_options=True,
+        )  # fmt: skip
         return () if chosen == guessed else tuple(chosen)
 
     def _guessed(self, role: str) -> list[str]:
         return [name for name in self._taken.get(role, []) if name in self.columns]
 
 
-def show_account(account: Account) -> None:
+def show_account(account: Account | Fault) -> None:
     """Without its first line, the counts, which a form words for itself."""
-    show(tag("div.sc-caption", *(tag("div", line.strip()) for line in account.lines()[1:])))
+    if isinstance(account, Fault):
+        return notify(account.message, "warning")
+    show(*(Caption(line.strip()) for line in account.lines()[1:]))
+    for warning in account.warnings:
+        notify(warning, "warning")
 
 
 def typed_path(text: str) -> Path:
@@ -146,4 +164,17 @@ def choose_language() -> str | None:
 
 
 def choose_encoding() -> str | None:
-    return st.text_input(LABELS["--encoding"], placeholder="Detected", width=160).strip() or None
+    return optional_text("--encoding", "Detected") or None
+
+
+def choose_rows() -> str | None:
+    help = "The path to a list within a JSON file, such as `samples`. `''` makes the file one row."
+    return optional_text("--rows", "As it seems", help)
+
+
+def optional_text(flag: str, otherwise: str, help: str | None = None) -> str | None:
+    """None if nothing was typed. As in a shell, and so in our messages, '' is the empty text."""
+    typed = st.text_input(LABELS[flag], placeholder=otherwise, help=help, width=200).strip()
+    if len(typed) > 1 and typed[0] == typed[-1] == "'":
+        return typed[1:-1]
+    return typed or None

@@ -1,4 +1,4 @@
-"""Starting work in the background. Whatever an endpoint would charge for is asked about first."""
+"""Starting a run in the background. Whatever an endpoint would charge for is asked about first."""
 
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn
@@ -7,13 +7,17 @@ import streamlit as st
 
 from store.connection import Database
 from store.records import Run
-from sumcurve.dashboard.frame import explained, heading, notify_next, show
+from sumcurve.dashboard import frame
+from sumcurve.dashboard.address import carry
+from sumcurve.dashboard.frame import explained, notify, notify_next, show
+from sumcurve.dashboard.labels import LABELS
+from sumcurve.engine.plan import Plan
 from sumcurve.home import Home
 from sumcurve.library import changes
 from sumcurve.library.planning.bill import Charge, bill
 from sumcurve.library.planning.proposal import Proposal, create_run
-from sumcurve.library.runs import Plan, start_detached_run
-from sumcurve.reports.markup import tag
+from sumcurve.library.runs import require_prices, start_detached_run
+from sumcurve.pages.blocks import Code, Details, Heading, Paragraph
 
 _WAITING = "waiting-start"
 
@@ -21,47 +25,70 @@ _WAITING = "waiting-start"
 class _Start(NamedTuple):
     title: str
     charges: list[Charge]
-    prepare: Callable[[Database], int]
+    warnings: list[str]
+    store_run: Callable[[Database], int]
     """Returns the run's id."""
     summarize: bool = True
+    max_cost: float | None = None
 
 
-def start_new(home: Home, db: Database, proposal: Proposal) -> NoReturn:
-    for warning in proposal.warnings:
-        notify_next(warning, "warning")
+def start_run(home: Home, db: Database, proposal: Proposal, max_cost: float | None) -> NoReturn:
+    def store_run(db: Database) -> int:
+        return create_run(db, proposal)
+
     charges = bill(home, db, proposal.corpus.id, proposal.plan)
-    _offer(home, db, _Start(proposal.name, charges, lambda db: create_run(db, proposal)))
+    _offer(home, db, _Start(proposal.name, charges, proposal.warnings, store_run, True, max_cost))
 
 
-def go_on(home: Home, db: Database, run: Run, plan: Plan, summarize: bool = True) -> NoReturn:
+def continue_run(
+    home: Home,
+    db: Database,
+    run: Run,
+    plan: Plan,
+    warnings: list[str] | None = None,
+    summarize: bool = True,
+) -> NoReturn:
     """Fill in what a run lacks of `plan`."""
 
-    def prepare(db: Database) -> int:
-        (changes.reopen if summarize else changes.reopen_for_scoring)(home, db, run, plan)
+    def store_run(db: Database) -> int:
+        reopen = changes.reopen if summarize else changes.reopen_for_scoring
+        reopen(home, db, run, plan)
         return run.id
 
     charges = bill(home, db, run.corpus_id, plan, run, summarize)
-    _offer(home, db, _Start(run.name, charges, prepare, summarize))
+    _offer(home, db, _Start(run.name, charges, warnings or [], store_run, summarize))
+
+
+def cost_limit(start: float | None, key: str) -> float | None:
+    return st.number_input(
+        LABELS["--max-cost"], 0.0, None, start, 1.0, "%g", key=key, placeholder="No limit",
+        help="The run stops when it has spent this much, and can then be resumed.",
+    )  # fmt: skip
 
 
 def ask_about_charges() -> None:
     if start := st.session_state.get(_WAITING):
-        _ask(start)
+        _bill(start)
 
 
-@st.dialog("This calls an endpoint", width="medium", dismissible=False)
-def _ask(start: _Start) -> None:
+@frame.dialog("This calls an endpoint", dismissible=False)
+def _bill(start: _Start) -> None:
     """A dialog, since the button that was pressed may lie anywhere on a long page."""
-    heading("Run: ", start.title)
-    show(*(tag("p.sc-text", str(charge)) for charge in start.charges))
-    with st.container(horizontal=True):
+    show(Heading(start.title, is_minor=True), *(Paragraph(str(each)) for each in start.charges))
+    for warning in start.warnings:
+        notify(warning, "warning")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        max_cost = cost_limit(start.max_cost, "bill-cost-limit")
         is_agreed, is_declined = st.button("Go ahead", type="primary"), st.button("Not now")
-    if is_agreed or is_declined:
-        st.session_state.pop(_WAITING, None)
-        with explained(), (home := Home.current()).open() as db:
-            if is_agreed:
-                _begin(home, db, start)
+    with explained(), (home := Home.current()).open() as db:
+        if is_agreed:
+            _begin(home, db, start._replace(max_cost=max_cost, warnings=[]))
+        if is_agreed or is_declined:
+            st.session_state.pop(_WAITING, None)
             st.rerun()
+    for number, charge in enumerate(each for each in start.charges if each.first_request):
+        request = [Code(charge.first_request)]
+        show(Details(f"The first request of {charge.spec}", request, is_open=number == 0))
 
 
 def _offer(home: Home, db: Database, start: _Start) -> NoReturn:
@@ -73,6 +100,10 @@ def _offer(home: Home, db: Database, start: _Start) -> NoReturn:
 
 
 def _begin(home: Home, db: Database, start: _Start) -> None:
-    start_detached_run(home, run_id := start.prepare(db), start.summarize)
-    # The other pages open with this run.
-    st.session_state["last-run"] = str(run_id)
+    if start.max_cost is not None:
+        require_prices(start.charges)
+    run_id = start.store_run(db)
+    start_detached_run(home, run_id, start.summarize, start.max_cost)
+    for warning in start.warnings:
+        notify_next(warning, "warning")
+    carry(run=run_id)
