@@ -4,10 +4,12 @@ import json
 import re
 
 import pytest
+from streamlit import config
 
 from store.errors import StoreError
 from sumcurve.corpora.options import FLAG
 from sumcurve.corpora.summaries import read_imported
+from sumcurve.dashboard.forms import starting
 from sumcurve.dashboard.labels import LABELS
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
@@ -44,6 +46,24 @@ def upload(app, name, content):
 
 def specs(db):
     return [system.spec for system in plan_of(list_runs(db)[0]).systems]
+
+
+class Started(list):
+    max_cost = None
+
+
+@pytest.fixture(autouse=True)
+def started(monkeypatch):
+    """The ids of the runs that a form set going. None starts for real."""
+    found = Started()
+
+    def record(home, run_id, summarize, max_cost):
+        found.append(run_id)
+        found.max_cost = max_cost
+
+    monkeypatch.setattr(starting, "start_detached_run", record)
+    config.set_option("server.address", "127.0.0.1")
+    return found
 
 
 @pytest.fixture
@@ -205,6 +225,87 @@ def test_training_reads_what_was_given_last_and_says_its_success_once(used):
     shown = text(press(app, "Start training"))
     wait_until(lambda: "Learned from 4 pairs" in shown + text(app.run()))
     assert "Learned from" not in text(app.run()) and not control_named(app.text_input, PATH).value
+
+
+def test_a_model_that_knows_the_topics_is_never_preselected(used, sumcurve, started):
+    sumcurve("train", "cpsum", "same", "towns")
+    app = open_page("runs", corpus="towns")
+    assert control_named(app.selectbox, "Background").value == ""
+    control_named(app.selectbox, "Background").select("same")
+    assert "was trained on topics of towns" in text(press(app, "Start the run")) and not started
+
+
+def test_a_pasted_request_is_billed_in_money_and_held_to_its_limit(used, endpoint, db, started):
+    message = {"role": "system", "content": "Summarize {id}: {documents}"}
+    app = open_page("runs", corpus="towns")
+    control_named(app.multiselect, "Systems").set_value(["lead"])
+    app.text_area(key="systems-zopf-text").input('{"messages": [{"role": "user"')
+    assert "not valid JSON" in text(checked(app.button(key="systems-zopf-add").click().run()))
+    body = {"model": MODEL, "messages": [message], "top_p": 0.5}
+    app.text_area(key="systems-zopf-text").input(json.dumps(body))
+    app.text_input(key="systems-zopf-price-in").input("1000")
+    app.text_input(key="systems-zopf-price-out").input("1000")
+    checked(app.button(key="systems-zopf-add").click().run())
+    assert control_named(app.multiselect, "Noise").value == []
+    control_named(app.number_input, "Samples").set_value(2)
+    control_named(app.number_input, "Cost limit in US dollars").set_value(7.5)
+    shown = text(press(app, "Start the run"))
+    assert re.search(r"about 6 calls.*costs about \$\d", shown)
+    assert '"top_p": 0.5' in shown and "Summarize flood: " in shown
+    press(app, "Go ahead")
+    plan = plan_of(list_runs(db)[0])
+    assert (plan.samples, plan.noises, started.max_cost) == (2, [], 7.5)
+    assert plan.metrics["ROUGE-1"].main_statistic == "f1"
+
+
+def test_a_cost_limit_needs_a_price(used, endpoint, db, started):
+    app = open_page("runs", corpus="towns", preset="own")
+    app.text_input(key="systems-own-what").input(MODEL)
+    checked(app.button(key="systems-own-add").click().run())
+    control_named(app.number_input, "Cost limit in US dollars").set_value(1.0)
+    assert "cannot be kept" in text(press(press(app, "Start the run"), "Go ahead"))
+    assert not started and len(list_runs(db)) == 1
+
+
+def test_run_again_says_that_the_prompt_and_the_corpus_changed(towns, endpoint, sumcurve, tmp_path):
+    (prompt := tmp_path / "prompt.txt").write_text("Be brief: {documents}")
+    run_now(systems=[f"v1=llm:model={MODEL}:prompt={prompt}"], noises=["none"])
+    assert "has changed" not in text(choose(open_page("runs"), "Run again with changes"))
+    prompt.write_text("Be briefer: {documents}")
+    (fewer := tmp_path / "fewer.jsonl").write_text(TOWNS.read_text().partition("\n")[0])
+    sumcurve("corpus", "delete", "towns", "--yes")
+    sumcurve("corpus", "add", "towns", fewer)
+    shown = text(choose(open_page("runs"), "Run again with changes"))
+    assert "prompt.txt of v1 has changed" in shown and "corpus towns has changed" in shown
+
+
+def test_a_metric_is_removed(used, db):
+    assert "stability" in plan_of(list_runs(db)[0]).metrics
+    app = choose(open_page("runs"), "Remove a metric")
+    app.selectbox(key="to-remove").select("stability")
+    in_dialog(choose(app, "Remove a metric"), "Remove a metric", "Remove it")
+    assert "stability" not in plan_of(list_runs(db)[0]).metrics
+
+
+def test_facts_are_taken_from_the_column_that_is_chosen(used, db):
+    app = upload(open_page("data", section="add"), "pairs.csv", PAIRS)
+    checked(control_named(app.selectbox, "Facts are in").select("note").run())
+    assert "The facts begin: The roads were shut" in text(app)
+    assert "1 fact · en · budget of 2 words" in text(press(app, "Save the corpus"))
+
+
+def test_a_noise_is_trained_checked_and_offered(used):
+    app = open_page("data", section="train")
+    checked(control_named(app.radio, "What to train").set_value("noise").run())
+    assert "holds words of your texts" in text(app)
+    app.selectbox(key="clean-stored-0").select("towns")
+    heard = TOWNS.read_text().replace(" the ", " a ").replace(" and ", " end ")
+    checked(app.file_uploader[1].set_value([("heard.jsonl", heard.encode(), "text/plain")]).run())
+    control_named(app.text_input, "The model's name").input("ours")
+    press(app, "Start training")
+    wait_until(lambda: "Learned from 3 pairs" in text(app.run()))
+    assert "the noise predicts" in text(app) and "the noise predicts" in text(open_page("data"))
+    assert "ours=0.5,1,2" in control_named(open_page("runs").multiselect, "Noise").options
 
 
 def test_renaming_keeps_runs_configs_and_reuse(towns, sumcurve):

@@ -248,17 +248,12 @@ def _choose_scoring(template: _Template) -> dict[str, Any]:
 
 
 def _choose_twins(template: _Template, has_background: bool) -> dict[str, Any]:
-    def toggle(label: str, option: str, start: bool, adds: str) -> bool:
-        return st.toggle(label, start, f"{option}-{template.key}", f"Adds {adds}.")
-
-    options, curve = template.options, False
-    dedupe = toggle(
-        "Also without copies", "dedupe", options.dedupe, "each system with exact copies dropped"
-    )
-    denoise = toggle(
-        "Also denoised", "denoise", options.denoise, "each system with its input cleaned first"
-    )
+    key, options, curve = template.key, template.options, False
+    help = "Adds each system with exact copies dropped from its input."
+    dedupe = st.toggle("Also without copies", options.dedupe, f"dedupe-{key}", help)
+    help = "Adds each system with its input cleaned first."
+    denoise = st.toggle("Also denoised", options.denoise, f"denoise-{key}", help)
     if has_background and preset_of(options).learning_curve:
-        adds = "CPSum with ever larger parts of the background"
-        curve = toggle("Also the learning curve", "curve", False, adds)
+        help = "Adds CPSum with ever larger parts of the background."
+        curve = st.toggle("Also the learning curve", help=help)
     return {"dedupe": dedupe, "denoise": denoise, "learning_curve": curve}
