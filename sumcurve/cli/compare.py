@@ -78,8 +78,8 @@ def compare(
     from sumcurve.library.results.study import Study
     from sumcurve.library.runs import find_run, progress_label
     from sumcurve.pages.blocks import plain
-    from sumcurve.pages.comparison.gate import gate_json, gate_verdict, report
-    from sumcurve.pages.scorecard import main_level, stored_preferences
+    from sumcurve.pages.compare.gate import gate_json, gate_verdict, report
+    from sumcurve.pages.compare.scorecard import main_level, stored_preferences
     from sumcurve.render.text import as_markdown, as_text
 
     with (home := Home.current()).open() as db:

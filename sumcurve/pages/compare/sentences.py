@@ -15,7 +15,7 @@ from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
 from sumcurve.pages.blocks import Sentence, Span, Text, Tone
-from sumcurve.pages.comparison.wording import Wording, phrase
+from sumcurve.pages.compare.wording import Wording, phrase
 
 _MOST_NAMED = 4
 _MOST_TOPICS = 10_000

@@ -17,8 +17,8 @@ from sumcurve.pages.blocks import SELECTION, Chart
 from sumcurve.pages.charts.line_chart import Axes, finish, line_chart
 from sumcurve.pages.charts.line_marks import BANDED, STRONG
 from sumcurve.pages.charts.palette import DOTTED, GREY, SOLID
-from sumcurve.pages.comparison.table import shown_values
-from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.compare.table import shown_values
+from sumcurve.pages.compare.wording import Wording
 
 MOST_DOTS = 1000
 

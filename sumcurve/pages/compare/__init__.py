@@ -19,7 +19,6 @@ from sumcurve.analysis.sides import Side, filtered_like, run_names, sides_of
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.voting import preferences as votes
-from sumcurve.pages import compare_charts as charts
 from sumcurve.pages.blocks import (
     Block,
     Button,
@@ -31,13 +30,14 @@ from sumcurve.pages.blocks import (
     Notice,
     Slot,
 )
-from sumcurve.pages.comparison.changes import run_differences, shared_topics, what_changed
-from sumcurve.pages.comparison.gaps import gap_sentences, gap_table, loss_table
-from sumcurve.pages.comparison.gate import gate_blocks
-from sumcurve.pages.comparison.slices import filter_notice, gap_slices
-from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.compare import charts
+from sumcurve.pages.compare.changes import run_differences, shared_topics, what_changed
+from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.compare.gate import gate_blocks
+from sumcurve.pages.compare.scorecard import gate_of, main_level, scorecard
+from sumcurve.pages.compare.slices import filter_notice, gap_slices
+from sumcurve.pages.compare.wording import Wording
 from sumcurve.pages.query import Link, RunQuery, level_key
-from sumcurve.pages.scorecard import gate_of, main_level, scorecard
 from sumcurve.pages.selection import choose_metric, choose_run, choose_topics, scope_of
 from sumcurve.pages.view import Choices, View
 

@@ -11,18 +11,18 @@ from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import side_names
 from sumcurve.analysis.statistics import POWER
 from sumcurve.pages.blocks import Block, Caption, Details, Heading, Notice, plain
-from sumcurve.pages.comparison.advice import advice_sentence, trade_offs
-from sumcurve.pages.comparison.changes import (
+from sumcurve.pages.compare.changes import (
     caveats,
     left_out,
     run_differences,
     shared_topics,
     what_changed,
 )
-from sumcurve.pages.comparison.gaps import gap_sentences, gap_table, loss_table
-from sumcurve.pages.comparison.slices import filter_notice, gap_slices
-from sumcurve.pages.comparison.table import Scorecard
-from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.compare.sentences import advice_sentence, trade_offs
+from sumcurve.pages.compare.slices import filter_notice, gap_slices
+from sumcurve.pages.compare.table import Scorecard
+from sumcurve.pages.compare.wording import Wording
 
 
 def gate_verdict(gate: Gate) -> list[Notice]:

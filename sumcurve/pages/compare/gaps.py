@@ -8,7 +8,7 @@ from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.sides import Side
 from sumcurve.pages.blocks import Block, Cell, Sentence, Span, Table, Text
-from sumcurve.pages.comparison.wording import Wording
+from sumcurve.pages.compare.wording import Wording
 
 GAP_HEADER = ["Gap", "95% interval", "p", "Better / same / worse", "Verdict"]
 _METHOD = (

@@ -20,8 +20,8 @@ from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
 from sumcurve.metrics.metric import Metric
 from sumcurve.pages.blocks import Cell, Mark, Span, Table, Text, Tone, joined, plain
-from sumcurve.pages.comparison.advice import NOTICEABLE_SECONDS
-from sumcurve.pages.comparison.wording import MARKS, Wording
+from sumcurve.pages.compare.sentences import NOTICEABLE_SECONDS
+from sumcurve.pages.compare.wording import MARKS, Wording
 from sumcurve.summary import Outcome
 
 _ALL_SUMMARIES = "All summaries"

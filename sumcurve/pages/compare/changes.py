@@ -1,0 +1,146 @@
+"""What differs between two sides and their runs, and what to know before trusting a gap."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.differences import differences, noise_versions
+from sumcurve.analysis.sides import Side, run_names, side_names
+from sumcurve.backends.prompts import prompt_text
+from sumcurve.engine.plan import PlannedSystem
+from sumcurve.library.results.study import Study
+from sumcurve.pages.blocks import Block, Caption, Diff, Notice, Paragraph, Table
+
+_UNSET = "not set"
+# Their values are digests, which say nothing but that something changed.
+_HASHED = {"address": "The server's address changed.", "code": "The function's code changed."}
+
+
+def what_changed(a: Side, b: Side) -> list[Block]:
+    """From B to A: each setting that differs, and the prompts' diff."""
+    new, old = a.planned, b.planned
+    if new is None or old is None:
+        return []
+    before, after = _settings(old), _settings(new)
+    is_one_kind = old.name == new.name
+    lines = [
+        f"{name}: {before.get(name, _UNSET)} → {after.get(name, _UNSET)}"
+        for name in before | after
+        if is_one_kind and before.get(name) != after.get(name)
+    ]
+    if is_one_kind:
+        lines += [t for key, t in _HASHED.items() if old.resolved.get(key) != new.resolved.get(key)]
+    elif a.system == b.system:
+        lines.append(f"system: {old.name} → {new.name}")
+    prompts = [each.resolved.get("prompt") for each in (old, new)]
+    diffs = []
+    if all(prompts) and prompts[0] != prompts[1]:
+        names = side_names([a, b])
+        diffs.append(Diff(prompt_text(prompts[0]), prompt_text(prompts[1]), names[b], names[a]))
+    if is_one_kind and not lines and not diffs and old.identity != new.identity:
+        lines.append("Its prompt, model or code changed.")
+    return [Paragraph("\n".join(lines)), *diffs] if lines else list(diffs)
+
+
+def run_differences(studies: Sequence[Study]) -> Block:
+    if not (found := differences(studies)):
+        return Caption("The runs have the same settings.")
+    rows = [[setting, *(value or figures.MISSING for value in values)] for setting, values in found]
+    return Table(["What differs", *run_names(studies).values()], rows, is_prose=True)
+
+
+def shared_topics(comparison: Comparison, a: Side, b: Side) -> str:
+    count = comparison.pair(a, b).topics
+    if a.study.run.id == b.study.run.id:
+        return f"On {figures.counted(count, 'topic')}."
+    names = run_names([a.study, b.study])
+    larger = [
+        f"{names[side.study.run.id]} has {len(side.study.topics):,}"
+        for side in (a, b)
+        if len(side.study.topics) > count
+    ]
+    topics = figures.counted(count, "topic")
+    text = f"On the {topics} with the same documents and references in both runs"
+    return f"{text} ({', '.join(larger)})." if larger else f"{text}."
+
+
+def left_out(comparison: Comparison, a: Side, b: Side) -> list[str]:
+    """The metrics and levels that only one of the two runs has."""
+    pair, names = comparison.pair(a, b), run_names([a.study, b.study])
+    reasons = [reason for name, reason in pair.unlike.items() if name in comparison.metrics]
+    for side in (a, b):
+        own = [
+            at for at in comparison.conditions if at in side.study.levels and at not in pair.levels
+        ]
+        if own:
+            labels = ", ".join(map(comparison.condition_label, own))
+            reasons.append(f"Only {names[side.study.run.id]} has {labels}.")
+    return reasons
+
+
+def caveats(comparison: Comparison, a: Side, b: Side) -> Iterator[Notice]:
+    """Where a gap may come from the inputs, or be surer than it should be."""
+    found = [*_same_answers(comparison, a, b), *_repeated_topics(comparison, a, b)]
+    if a.study.run.id != b.study.run.id:
+        found += _unlike_inputs(comparison, a, b)
+    if found:
+        yield Notice(" ".join(found), "warning")
+
+
+def _settings(system: PlannedSystem) -> dict[str, Any]:
+    """As typed, and as the prompt file set them. Of a prompt, its text counts and not its name."""
+    settings = system.resolved.get("options", {}) | system.settings
+    if version := system.resolved.get("version"):
+        settings["version"] = version
+    return {name: str(value) for name, value in settings.items() if name != "prompt"}
+
+
+def _same_answers(comparison: Comparison, a: Side, b: Side) -> Iterator[str]:
+    if not (a.planned and b.planned and a.planned.can_vary and b.planned.can_vary):
+        return
+    if shared := a.study.shared_answers(comparison.db, a.system, b.study, b.system):
+        yield (
+            f"The two rest on the same {figures.counted(shared, 'sampled answer')}, so this does "
+            "not show how much the system varies from call to call. --samples does."
+        )
+
+
+def _repeated_topics(comparison: Comparison, a: Side, b: Side) -> Iterator[str]:
+    infos, positions = a.study.topic_infos(comparison.db), comparison.pair(a, b).positions[a]
+    texts = {(infos[n].documents_hash, infos[n].references_hash) for n in positions.tolist()}
+    if repeated := len(positions) - len(texts):
+        yield (
+            f"The text of another topic is repeated in {figures.counted(repeated, 'topic')}. The "
+            "tests count every topic as new evidence, so they are surer than they should be."
+        )
+
+
+def _unlike_inputs(comparison: Comparison, a: Side, b: Side) -> Iterator[str]:
+    pair, ours, theirs = comparison.pair(a, b), a.study.plan, b.study.plan
+    compared = {level[0] for level in pair.levels if level in comparison.conditions}
+    noises = [noise for noise in ours.noises if noise.name in compared]
+    is_drawn = any(not noise.is_variant for noise in noises)
+    ids = zip(pair.topic_names(a), pair.topic_names(b), strict=True)
+    if is_drawn and (renamed := sum(own != other for own, other in ids)):
+        yield (
+            f"The id differs for {figures.counted(renamed, 'shared topic')}. An id seeds the "
+            "noise, so their noisy inputs differ, and even one system's scores differ by chance."
+        )
+    if is_drawn and ours.seeds != theirs.seeds:
+        yield "The number of seeds differs, so under noise an unchanged system differs by chance."
+    if ours.original != theirs.original:
+        yield "The runs are from versions of sumcurve that may prepare the same text differently."
+    versions = noise_versions(a.study), noise_versions(b.study)
+    remade = [noise for noise in noises if versions[0][noise.name] != versions[1][noise.name]]
+    cause = "A difference there may come from the inputs, not from the systems."
+    if remade:
+        labels = ", ".join(noise.label for noise in remade)
+        yield f"{labels}: the runs made this noise in different ways. {cause}"
+    if ours.corpus_hash == theirs.corpus_hash:
+        return
+    if borrowing := [noise.label for noise in noises if noise.borrows and noise not in remade]:
+        yield f"{', '.join(borrowing)}: this noise draws on other topics, and those differ. {cause}"
+    if learners := {s.label for s in (a, b) if s.planned and s.planned.learns_from_corpus}:
+        labels = ", ".join(sorted(learners))
+        yield f"{labels} learnt from the corpus's other topics, and those differ."

@@ -1,0 +1,135 @@
+"""The scorecard: one sentence that says what to do, above one table of everything measured."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sumcurve.analysis.advice import advise, leader
+from sumcurve.analysis.compare import Comparison, Preference, compare, tested_preferences
+from sumcurve.analysis.frames import Level
+from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.rivals import Trial, trial_within, trials_across
+from sumcurve.analysis.sides import Side, filtered_like, sides_of
+from sumcurve.analysis.table import last_level, main_noise
+from sumcurve.library.library import Library
+from sumcurve.library.results.study import Study
+from sumcurve.library.voting import preferences as votes
+from sumcurve.pages.blocks import Block, Details, Notice
+from sumcurve.pages.compare.changes import caveats
+from sumcurve.pages.compare.sentences import advice_sentence, leader_sentence, trade_offs
+from sumcurve.pages.compare.table import Scorecard
+from sumcurve.pages.compare.wording import Wording
+
+# More rows would push the curves off the first screen.
+_ROWS_SHOWN = 8
+_FURTHER_TRIALS = 2
+
+
+def overview_head(
+    library: Library,
+    study: Study,
+    level: Level,
+    statistic: str | None = None,
+    baseline: Study | None = None,
+    where: Sequence[str] = (),
+) -> list[Block]:
+    """A run's systems: against the baseline, against the team's other system, or else the best."""
+    db = library.db
+
+    def make() -> list[Block]:
+        sides, trials, notices = sides_of(study), [], []
+        if baseline:
+            earlier = filtered_like(db, baseline, study)
+            both = compare(db, [*sides, *sides_of(earlier)], statistic=statistic)
+            if obstacle := both.pair(sides[0], both.sides[-1]).obstacle:
+                notices = [Notice(f"The baseline is {baseline.run.name}. {obstacle}", "warning")]
+            else:
+                trials = trials_across(both, study, earlier)
+                comparison = both.only([*sides, *(trial.against for trial in trials)])
+        if not trials:
+            comparison = compare(db, sides, statistic=statistic)
+            trials = list(filter(None, [trial_within(comparison, level)]))
+        words = Wording(comparison, where)
+        shown = [*sides, trials[0].against] if trials else sides
+        return [*notices, *scorecard(words, shown, level, trials)]
+
+    key = "scorecard", level, statistic, votes.version(db)
+    return library.cached([study, *filter(None, [baseline])], key, make)
+
+
+def decision_blocks(library: Library, a: Side, b: Side) -> list[Block]:
+    comparison = compare(library.db, [a, b])
+    return list(scorecard(Wording(comparison), [a, b], main_level(comparison), [Trial(a, b)]))
+
+
+def main_level(comparison: Comparison) -> Level:
+    """The last level of the first side's main noise, or else one that all the sides have."""
+    study, metric = comparison.sides[0].study, next(iter(comparison.metrics.values()))
+    scores = study.scores(comparison.db, metric.name, metric.main_statistic)
+    level = last_level(study, main_noise(study, scores, metric))
+    shared = [
+        at for at in comparison.conditions if all(at in s.study.levels for s in comparison.sides)
+    ]
+    return level if level in shared else (shared or comparison.conditions)[-1]
+
+
+def scorecard(
+    words: Wording, sides: Sequence[Side], level: Level, trials: Sequence[Trial]
+) -> Iterator[Block]:
+    """The first trial has the sentence. Without one, the sentence says who is best."""
+    comparison, sides = words.comparison, list(dict.fromkeys(sides))
+    best = leader(comparison.only(sides), level) if len(sides) > 2 or not trials else None
+    if trials:
+        trial, against = trials[0]
+        yield from _advice(words, trials)
+    elif best:
+        trial, against = None, best.side
+        yield leader_sentence(words, best, level)
+    else:
+        return
+    tags: dict[Side, list[str]] = {side: [] for side in sides}
+    if against.study.run.is_baseline and any(s.study.run.id != against.study.run.id for s in sides):
+        tags[against].append("baseline")
+    for side in [best.side, *best.tied] if best and len(sides) > 1 else []:
+        tags[side].append("tied for best" if best and best.tied else "best")
+    ranked = comparison.only(sides).ranking(best.metric, level).order if best else []
+    in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
+    preferences = {side: stored_preferences(comparison, side, against) for side in sides}
+    table = Scorecard(words, in_order, against, level, trial, tags, preferences).table()
+    if len(table.rows) <= _ROWS_SHOWN:
+        yield table
+        return
+    yield replace(table, rows=table.rows[:_ROWS_SHOWN], name="")
+    yield Details(f"All {len(table.rows)} systems", [replace(table, caption="")])
+
+
+def gate_of(comparison: Comparison, trial: Trial, margin: float = 0.0) -> Gate:
+    return Gate(comparison, *trial, margin, preferences=stored_preferences(comparison, *trial))
+
+
+def stored_preferences(comparison: Comparison, a: Side, b: Side) -> list[Preference]:
+    """Of closed ballots and of judges, on the topics and in the conditions that are compared."""
+    if a == b:
+        return []
+    choices = votes.preferences(comparison.db, *((s.study.run.id, s.system) for s in (a, b)))
+    if choices.empty:
+        return []
+    topics = [name for name in comparison.pair(a, b).topic_names(a) if name in choices.columns]
+    found = tested_preferences(choices[topics])
+    return [preference for preference in found if preference.level in comparison.conditions]
+
+
+def _advice(words: Wording, trials: Sequence[Trial]) -> Iterator[Block]:
+    comparison, first = words.comparison, trials[0]
+    if obstacle := comparison.pair(*first).obstacle:
+        yield Notice(obstacle, "warning")
+        return
+    gate = gate_of(comparison, first)
+    advice = advise(gate)
+    yield advice_sentence(words, gate, advice)
+    yield from trade_offs(words, gate, advice)
+    changed = [trial for trial in trials[1:] if comparison.pair(*trial).tests]
+    further = ((each := gate_of(comparison, trial), advise(each)) for trial in changed)
+    settled = [(each, its) for each, its in further if its.decision in ("ship", "do not ship")]
+    for each, its in settled[:_FURTHER_TRIALS]:
+        yield advice_sentence(words, each, its, is_minor=True)
+    yield from caveats(comparison, *first)
