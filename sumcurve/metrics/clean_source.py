@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 
@@ -53,11 +53,8 @@ class CleanSource:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """How the source mostly writes each word where no sentence starts, by its lower case."""
-        seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for sentence in self.sentences:
-            for word in WORD.findall(sentence)[1:]:
-                seen[word.lower()][word] += 1
-        return {lower: forms.most_common(1)[0][0] for lower, forms in seen.items()}
+        seen = Counter(chain.from_iterable(WORD.findall(text)[1:] for text in self.sentences))
+        return {word.lower(): word for word, _ in reversed(seen.most_common())}
 
     @cached_property
     def _running_text(self) -> str:

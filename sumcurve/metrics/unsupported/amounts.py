@@ -89,7 +89,8 @@ def _range_meant(number: Number, tokens: Tokens) -> tuple[Decimal, Decimal]:
     _, digits, exponent = value.normalize().as_tuple()
     step = Decimal(10) ** int(exponent)
     if hedge:
-        reach = value * _MOST_ROUNDING if value < 1 else min(step, value * _MOST_ROUNDING)
+        most = value * (_MOST_ROUNDING if hedge == words.NEAR else 2 * _MOST_ROUNDING)
+        reach = most if value < 1 else min(step, most)
         low = value if hedge == words.ABOVE else value - reach
         return low, value if hedge == words.BELOW else value + reach
     if number.scale >= 1000 and len(digits) > 1:

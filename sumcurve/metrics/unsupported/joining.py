@@ -7,7 +7,7 @@ from itertools import pairwise
 from sumcurve.metrics.unsupported import vocabulary as words
 from sumcurve.metrics.unsupported.numbers import Number, readings_of
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
-from sumcurve.metrics.unsupported.units import CURRENCIES, FRACTION
+from sumcurve.metrics.unsupported.units import CURRENCIES, FRACTION, UNITS
 
 _MOST_PIECES = 5
 _REPEATS = {"double": 2, "triple": 3}
@@ -90,7 +90,8 @@ def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number 
         for small in right.units:
             if small.kind == large.kind and small.size < large.size:
                 return _whole(left, right, left.value + right.value * small.size / large.size)
-        if large.kind in CURRENCIES and not right.has_unit and right.value < 100:
+        is_bare = not any((tokens.at(at),) in UNITS for at in range(*right.span))
+        if large.kind in CURRENCIES and is_bare and right.value < 100:
             return _whole(left, right, left.value + right.value / 100)
     return None
 
@@ -123,6 +124,8 @@ def _time(span: Span, minutes: Decimal, gap: str, hour: Number) -> Number | None
 def _proportion(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
     """`Three out of four` is 75%."""
     if gap not in ("of", "of the", "out of", "in") or not 0 < left.value < right.value:
+        return None
+    if left.has_unit or left.sign or (gap == "in" and right.value > 100):  # '40 in 2022'
         return None
     return Number(Span(left.span.first, right.span.stop), (left.value / right.value,), (FRACTION,))
 

@@ -1,36 +1,31 @@
 """The names that a source has, in all the forms that a summary may give them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
 from sumcurve.metrics.unsupported import name_lists
-from sumcurve.metrics.unsupported.names import looks_like_a_name
-from sumcurve.metrics.unsupported.tokens import Tokens, folded
+from sumcurve.metrics.unsupported.names import is_listed_name, looks_like_a_name
+from sumcurve.metrics.unsupported.tokens import TOKEN, Tokens, folded
 from summarizers.text.language import Language
 
 _SHORTEST_ROOT = 4
 _OF_A_PLACE = ("n", "an", "ian", "ean", "ese", "ish", "i", "s", "ns", "ans", "ians")
 _PLACE_ENDINGS = (*_OF_A_PLACE, "", "a", "e", "o", "y", "ey")
 _LISTED = frozenset(form for group in name_lists.SAME_THING for form in group)
+_LONGEST_CLIPPING = 4
 _MOST_INITIALS = 6
 
 
 class KnownNames:
-    def __init__(self, sentences: Sequence[Tokens], language: Language) -> None:
-        self._sentences, self._language = sentences, language
-        written = {token.text for tokens in sentences for token in tokens}
-        self._words = set(map(folded, written))
-        self._acronyms = {folded(word) for word in written if _is_acronym(word) or "." in word}
-        self._has_capitals = any(word.istitle() and len(word) > 1 for word in written)
-
-    def has_any(self, listed: Iterable[str]) -> bool:
-        return not self._words.isdisjoint(listed)
+    def __init__(self, sentences: Sequence[str], language: Language) -> None:
+        self._texts, self._language = sentences, language
+        self._written = set(TOKEN.findall(" ".join(sentences)))
 
     def support(self, written: list[str]) -> bool:
         """Whether the source has each word of this name, or the whole of it in another form."""
         written = [word for word in written if word[0].isalpha()]
-        if all(map(self._has_word, written)):
+        if self._written.issuperset(written) or all(map(self._has_word, written)):
             return True
         parts = list(map(folded, written))
         return len(parts) > 1 and ("".join(parts) in self._words or self._has_acronym_of(parts))
@@ -44,7 +39,8 @@ class KnownNames:
         if language.code != "en":
             return language.stem(word) in self._stems
         is_inflected = not looks_like_a_name(word, "en") and language.stem(word) in self._stems
-        return is_inflected or self._has_kin_of(word) or word in self._other_forms
+        is_related = is_inflected or self._has_kin_of(word) or self._is_clipped(word)
+        return is_related or word in self._other_forms
 
     def _has_acronym(self, acronym: str) -> bool:
         if self._says(acronym) or acronym in self._initials or acronym in self._other_forms:
@@ -55,7 +51,7 @@ class KnownNames:
     def _says(self, acronym: str) -> bool:
         if self._has_capitals and acronym in self._language.stop_words | name_lists.ALSO_WORDS:
             return acronym in self._acronyms  # 'IT' is not 'it'.
-        return self.has_any([acronym, f"{acronym}s"])
+        return acronym in self._words or f"{acronym}s" in self._words
 
     def _has_acronym_of(self, parts: list[str]) -> bool:
         """'General Motors' rests on 'GM'. A person's name rests on no acronym."""
@@ -64,6 +60,15 @@ class KnownNames:
             return False
         are_names = [part in name_lists.NAMES or looks_like_a_name(part, code) for part in parts]
         return not any(are_names) or (len(parts) > 2 and not any(are_names[-2:]))
+
+    def _is_clipped(self, word: str) -> bool:
+        """'Adj' rests on 'adjusted', and 'Ben' on 'Benjamin' but not on 'benefit'."""
+        if not 3 <= len(word) <= _LONGEST_CLIPPING:
+            return False
+        longer = [w for w in self._words if w.startswith(word) and len(w) > len(word) + 2]
+        if word in name_lists.NAMES or is_listed_name(word):
+            return any(map(is_listed_name, longer))
+        return bool(longer)
 
     def _has_kin_of(self, word: str) -> bool:
         """'Jamaican' rests on 'Jamaica', and 'Italy' on 'Italian'."""
@@ -76,6 +81,22 @@ class KnownNames:
         )
 
     @cached_property
+    def _sentences(self) -> list[Tokens]:
+        return list(map(Tokens, self._texts))
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(map(folded, self._written))
+
+    @cached_property
+    def _acronyms(self) -> frozenset[str]:
+        return frozenset(folded(w) for w in self._written if _is_acronym(w) or "." in w)
+
+    @cached_property
+    def _has_capitals(self) -> bool:
+        return any(word.istitle() and len(word) > 1 for word in self._written)
+
+    @cached_property
     def _stems(self) -> frozenset[str]:
         return frozenset(map(self._language.stem, self._words))
 
@@ -84,8 +105,8 @@ class KnownNames:
         """The words of the listed forms of what the source has."""
         if self._language.code != "en":
             return frozenset()
-        stem = self._language.stem
-        said = (folded(t.text) for tokens in self._sentences for t in tokens if t.text.isalnum())
+        stem = self._language.term
+        said = self._language.words(" ".join(self._texts))
         running = f" {' '.join(map(stem, said))} "
 
         def is_there(form: str) -> bool:

@@ -1,26 +1,20 @@
 """The names, numbers and dates that a text has, and which of a sentence's are among them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sumcurve.metrics.clean_source import CleanSource
 from sumcurve.metrics.unsupported import vocabulary as words
-from sumcurve.metrics.unsupported.amounts import Amount, Amounts, amounts_of
-from sumcurve.metrics.unsupported.dates import Date, Day, dates, is_day
-from sumcurve.metrics.unsupported.joining import codes, joined
+from sumcurve.metrics.unsupported.dates import dates
 from sumcurve.metrics.unsupported.known_names import KnownNames
+from sumcurve.metrics.unsupported.known_numbers import KnownNumbers
 from sumcurve.metrics.unsupported.names import names
 from sumcurve.metrics.unsupported.numbers import Number, numbers
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
-from sumcurve.metrics.unsupported.units import COUNT, FRACTION, NO_UNIT, UNITS
 from summarizers.text.memo import WordMemo
 
 NAME, NUMBER, DATE = "name", "number", "date"
-# Of 'March 3, 4 and 5', all lie this many tokens from the month.
-_NEAR_A_MONTH = 4
 _POINTER = (
     r"(?:speaker|source|doc|document|passage|chunk|ref|cite|citation|step|point|item|topic|issue"
     r"|part|option|sentence|paragraph|turn|line|section|page|p|action|decision|question)s?"
@@ -53,14 +47,10 @@ class Mention(NamedTuple):
     is_supported: bool
 
 
-class _Stated(NamedTuple):
-    """What one sentence of a source states."""
-
-    tokens: Tokens
-    amounts: list[Amount]
-    codes: list[str]
-    days: list[Day]
-    ordinals: list[Decimal]
+class _Candidate(NamedTuple):
+    kind: str
+    span: Span
+    is_supported: bool
 
 
 class Mentions:
@@ -68,12 +58,6 @@ class Mentions:
 
     def __init__(self, source: CleanSource) -> None:
         self._source, self._code = source, source.language.code
-        stated = [_stated(sentence, self._code) for sentence in source.verbatim]
-        self._amounts = Amounts(amount for each in stated for amount in each.amounts)
-        self._codes = {code for each in stated for code in each.codes}
-        self._days = {day for each in stated for day in each.days}
-        self._ordinals = {ordinal for each in stated for ordinal in each.ordinals}
-        self._names = KnownNames([each.tokens for each in stated], source.language)
         # The same sentences come back from many systems and levels.
         self.check = WordMemo(self._check).__getitem__
 
@@ -81,104 +65,49 @@ class Mentions:
         """Each of the sentence's mentions, in order."""
         sentence = _CLAIMS_NOTHING.sub(lambda found: " " * len(found[0]), sentence)
         tokens = Tokens(sentence)
-        found = numbers(tokens, self._code)
-        candidates = [
-            *((NUMBER, span, True) for span in self._supported_wholes(tokens, found)),
-            *(
-                (DATE, d.span, self._has_date(d))
-                for d in dates(sentence, tokens, found, self._code)
-            ),
-            *(
-                (NUMBER, number.span, self._amounts.support(number, tokens))
-                for number in found
-                if not number.is_vague and not _is_own_count(number, tokens)
-            ),
-        ]
-        taken = {at for _, span, _ in candidates for at in range(*span)}
+        candidates = self._numbers_and_dates(sentence, tokens)
+        taken = {at for each in candidates for at in range(*each.span)}
         for span in names(tokens, self._source.language, self._source.spellings):
             if free := [at for at in range(*span) if at not in taken]:
                 is_supported = self._names.support([tokens[at].text for at in free])
-                candidates.append((NAME, Span(free[0], free[-1] + 1), is_supported))
-        return sorted(_without_overlaps(candidates, tokens), key=lambda mention: mention.start)
-
-    def _supported_wholes(self, tokens: Tokens, found: list[Number]) -> Iterator[Span]:
-        """Numbers that the source has, and whose pieces it need not have."""
-        for whole in reversed(joined(tokens, found, self._code)):
-            if self._amounts.support(whole, tokens):
-                yield whole.span
-        for span, digits in codes(tokens, found):
-            pieces = [n for n in found if n.span.first < span.stop and span.first < n.span.stop]
-            is_plain = not any(n.has_unit or n.scale > 1 or n.sign for n in pieces)
-            if is_plain and digits in self._codes:
-                yield span
-        for number in found:  # 3/4 may be a day.
-            written = [tokens.at(at) for at in range(*number.span)]
-            if len(written) == 3 and written[1] == "/":
-                one, other = int(written[0]), int(written[2])
-                if not self._days.isdisjoint([(one, other), (other, one)]):
-                    yield number.span
-
-    def _has_date(self, date: Date) -> bool:
-        has_day = any(
-            (month, day) in self._days
-            or ((month, 0) in self._days and day in self._ordinals and day > 3)
-            or (not day and self._names.has_any(_month_names(month, self._code)))
-            for month, day in date.readings
+                candidates.append(_Candidate(NAME, Span(free[0], free[-1] + 1), is_supported))
+        mentions = (
+            Mention(kind, tokens[span.first].start, tokens[span.stop - 1].end, is_supported)
+            for kind, span, is_supported in candidates
         )
-        return has_day and (date.year is None or self._amounts.has_value(date.year))
+        return sorted(mentions, key=lambda mention: mention.start)
+
+    def _numbers_and_dates(self, sentence: str, tokens: Tokens) -> list[_Candidate]:
+        found = numbers(tokens, self._code)
+        dated = dates(sentence, tokens, found, self._code)
+        claimed = [n for n in found if not n.is_vague and not _is_own_count(n, tokens)]
+
+        def checked(known: KnownNumbers) -> list[_Candidate]:
+            return _without_overlaps(
+                *(_Candidate(NUMBER, span, True) for span in known.supported_wholes(tokens, found)),
+                *(_Candidate(DATE, date.span, known.has_date(date)) for date in dated),
+                *(_Candidate(NUMBER, n.span, known.amounts.support(n, tokens)) for n in claimed),
+            )
+
+        # Reading all of the source is slow, and most numbers stand in it as they are written.
+        spans = [date.span for date in dated] + [number.span for number in claimed]
+        if not spans:
+            return []
+        written = {" ".join(map(tokens.at, range(*span))).strip("$€£% ") for span in spans}
+        alike = [s for s in self._source.verbatim if any(w in s.lower() for w in written)]
+        candidates = checked(KnownNumbers(alike, self._code))
+        return candidates if all(c.is_supported for c in candidates) else checked(self._numbers)
+
+    @cached_property
+    def _names(self) -> KnownNames:
+        return KnownNames(self._source.sentences, self._source.language)
+
+    @cached_property
+    def _numbers(self) -> KnownNumbers:
+        return KnownNumbers(self._source.verbatim, self._code)
 
 
 mentions_of = lru_cache(maxsize=6)(Mentions)
-
-
-@lru_cache(maxsize=2048)
-def _stated(sentence: str, code: str) -> _Stated:
-    """Cached, since a noisy input has most of the clean source's sentences."""
-    tokens = Tokens(sentence)
-    found = numbers(tokens, code)
-    amounts = [a for n in (*found, *joined(tokens, found, code)) for a in amounts_of(n, tokens)]
-    amounts += _implied(tokens, found)
-    days: list[Day] = []
-    for date in dates(sentence, tokens, found, code):
-        around = Span(date.span.first - _NEAR_A_MONTH, date.span.stop + _NEAR_A_MONTH)
-        near = [int(each.value) for each in found if is_day(each) and around.holds(each.span)]
-        for month, day in date.readings:
-            days += [(month, each) for each in (0, day, *([] if date.year else near))]
-            amounts.append(Amount(Decimal(day), COUNT))
-        if date.year:
-            amounts.append(Amount(Decimal(date.year), COUNT))
-    for first, second in re.findall(r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])", sentence):
-        days += [(int(first), int(second)), (int(second), int(first))]
-        amounts += [Amount(Decimal(first), COUNT), Amount(Decimal(second), COUNT)]
-    ordinals = [number.value for number in found if number.is_ordinal]
-    return _Stated(tokens, amounts, list(_codes_stated(tokens, found)), days, ordinals)
-
-
-def _codes_stated(tokens: Tokens, found: list[Number]) -> Iterator[str]:
-    for span, digits in codes(tokens, found):
-        yield digits
-        # At either end, these may be ordinary words.
-        if tokens.at(span.first) == "oh":
-            yield digits[1:]
-        if tokens.at(span.stop - 1) in ("oh", "one"):
-            yield digits[:-1]
-
-
-def _implied(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
-    """'Both' says 2, 'noon' 12, and 'next week' one week."""
-    for number in found:  # 'Three quarters' may be three of them.
-        top = words.NUMERATORS.get(tokens.at(number.span.first))
-        if top and number.units == (FRACTION,):
-            yield Amount(top, COUNT)
-    taken = {at for number in found for at in range(*number.span)}
-    for at, token in enumerate(tokens):
-        if token.lower in words.IMPLIED:
-            yield Amount(words.IMPLIED[token.lower], COUNT)
-        elif token.lower in ("noon", "midday", "midnight"):
-            yield Amount(Decimal(12), NO_UNIT)
-        elif at not in taken and len(token.lower) > 2 and not token.lower.endswith("s"):
-            units = UNITS.get((token.lower,), ())
-            yield from (Amount(Decimal(1), unit) for unit in units if unit.kind == "time")
 
 
 def _is_own_count(number: Number, tokens: Tokens) -> bool:
@@ -187,17 +116,11 @@ def _is_own_count(number: Number, tokens: Tokens) -> bool:
     return is_spelled and number.value <= 5 and tokens.at(number.span.stop) in words.OWN_COUNTS
 
 
-def _month_names(month: int, language: str) -> Iterable[str]:
-    listed = words.MONTHS.get(language, {})
-    return {name for name, number in listed.items() if number == month} - {"may"}
-
-
-def _without_overlaps(
-    candidates: list[tuple[str, Span, bool]], tokens: Tokens
-) -> Iterator[Mention]:
+def _without_overlaps(*candidates: _Candidate) -> list[_Candidate]:
     """The earlier of two candidates wins."""
-    taken: set[int] = set()
-    for kind, span, is_supported in candidates:
-        if taken.isdisjoint(range(*span)):
-            taken.update(range(*span))
-            yield Mention(kind, tokens[span.first].start, tokens[span.stop - 1].end, is_supported)
+    taken, kept = set[int](), []
+    for candidate in candidates:
+        if taken.isdisjoint(range(*candidate.span)):
+            taken.update(range(*candidate.span))
+            kept.append(candidate)
+    return kept

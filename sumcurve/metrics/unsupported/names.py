@@ -33,12 +33,12 @@ def looks_like_a_name(word: str, code: str) -> bool:
     if code != "en":
         return is_unknown
     is_compound = any(
-        word[:cut] in lexicon() and word[cut:] in lexicon() for cut in range(4, len(word) - 3)
+        word[:cut] in lexicon() and word[cut:] in lexicon() for cut in range(3, len(word) - 3)
     )
     if word in NEW_WORDS or word.removesuffix("s") in NEW_WORDS:
         return False
     is_coined = is_compound or word.endswith(_ORDINARY_ENDINGS)
-    return _is_listed_name(word) or (is_unknown and not is_coined)
+    return is_listed_name(word) or (is_unknown and not is_coined)
 
 
 def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> Iterator[bool]:
@@ -72,7 +72,7 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
             # Beyond English, too many ordinary words are missing from the word list.
             yield is_sources or (language.code == "en" and looks_like_a_name(token.lower, "en"))
         else:
-            yield language.code == "en" and letters[1:].islower() and _is_listed_name(token.lower)
+            yield language.code == "en" and letters[1:].islower() and is_listed_name(token.lower)
 
 
 def _in_headings(tokens: Tokens, language: Language) -> set[int]:
@@ -96,7 +96,7 @@ def _divides(tokens: Tokens, at: int) -> bool:
     return tokens.at(at) in _DIVIDERS or (tokens.at(at) == "-" and not tokens.is_attached(at))
 
 
-def _is_listed_name(word: str) -> bool:
+def is_listed_name(word: str) -> bool:
     tags = lexicon()
     return tags.get(word.title(), "")[:3] == "NNP" and tags.get(word, "NNP")[:3] == "NNP"
 

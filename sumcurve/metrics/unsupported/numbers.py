@@ -241,15 +241,15 @@ def _with_unit(number: Number, tokens: Tokens) -> Number:
 
 
 def _with_period(number: Number, tokens: Tokens) -> Number:
-    at = number.span.stop
+    at = number.span.stop + 1 if number.units == (COUNT,) else number.span.stop
     if tokens.at(at) in ("per", "a", "an", "/", "each", "every"):
         at += 1
     elif tokens.at(at) not in PERIODS:
         return number
     units = UNITS.get((PERIODS.get(tokens.at(at), tokens.at(at)),), (NO_UNIT,))
     # '$5 a year ago' is no rate.
-    is_rate = units[0].kind == "time" and tokens.at(at + 1) not in words.AFTER_A_TIME_SPAN
-    return replace(number, period=units[0]) if is_rate else number
+    is_span = tokens.at(at - 1) in ("a", "an") and tokens.at(at + 1) in words.AFTER_A_TIME_SPAN
+    return replace(number, period=units[0]) if units[0].kind == "time" and not is_span else number
 
 
 def _with_sign(number: Number, tokens: Tokens) -> Number:

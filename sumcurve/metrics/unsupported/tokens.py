@@ -7,7 +7,7 @@ import regex
 
 from summarizers.text.words import UNSPACED
 
-_TOKEN = regex.compile(
+TOKEN = regex.compile(
     r"\d+(?:[.,]\d+|:\d\d\b)*"
     r"|(?<!\p{L})\p{L}(?:\.\p{L}(?!\p{L}))+\.?"  # U.S.
     rf"|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+"
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 class Tokens(list[Token]):
     def __init__(self, sentence: str) -> None:
         super().__init__(
-            Token(found[0], found[0].lower(), *found.span()) for found in _TOKEN.finditer(sentence)
+            Token(found[0], found[0].lower(), *found.span()) for found in TOKEN.finditer(sentence)
         )
 
     def at(self, index: int) -> str:

@@ -55,7 +55,7 @@ _WORDS = {
         "1609.344": "mi mile miles mph",
     },
     "mass": {
-        "1e-6": "mcg µg μg ug microgram micrograms",
+        "1e-6": "mcg µg μg ug mics microgram micrograms",
         "0.001": "mg milligram milligrams",
         "1": "g gram grams gramas gramos gramm",
         "28.35": "oz ounce ounces",
@@ -77,7 +77,7 @@ _WORDS = {
         "1e9": "gb gigabyte gigabytes gig gigs",
         "1e12": "tb terabyte terabytes",
     },
-    "data rate": {"1": "kbps kilobits", "1e3": "mbps megabits", "1e6": "gbps gigabits"},
+    "data rate": {"1": "kbps kilobits", "1e3": "mbps megabits megs", "1e6": "gbps gigabits"},
     "power": {
         "1": "watt watts",
         "1e3": "kw kwh kilowatt kilowatts",

@@ -85,6 +85,7 @@ _FALLS = """
 FALLS = frozenset(_words(_FALLS))
 """Beside these, a number without a sign may be negative."""
 RISES = frozenset(_words("up rose rise rises risen grew grow grown growth increase increased"))
+_DECADES = _words("twenties thirties forties fifties sixties seventies eighties nineties")
 IMPLIED = _powers(
     {
         "1": "a an single once",
@@ -92,6 +93,7 @@ IMPLIED = _powers(
         "3": "trio triple tripled",
         "10": "decade",
         "100": "century",
+        **{str(10 * tens): word for tens, word in enumerate(_DECADES, 2)},
     }
 )
 """What an English or Portuguese source may say in place of a number."""

@@ -1,0 +1,118 @@
+"""The numbers and dates that a source has, in every way that they can be read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from sumcurve.metrics.unsupported import vocabulary as words
+from sumcurve.metrics.unsupported.amounts import Amount, Amounts, amounts_of
+from sumcurve.metrics.unsupported.dates import Date, Day, dates, is_day
+from sumcurve.metrics.unsupported.joining import codes, joined
+from sumcurve.metrics.unsupported.numbers import Number, numbers
+from sumcurve.metrics.unsupported.tokens import Span, Tokens
+from sumcurve.metrics.unsupported.units import COUNT, FRACTION, NO_UNIT, UNITS
+
+# Of 'March 3, 4 and 5', all lie this many tokens from the month.
+_NEAR_A_MONTH = 4
+
+
+class _Stated(NamedTuple):
+    """What one sentence of a source states."""
+
+    amounts: list[Amount]
+    codes: list[str]
+    days: list[Day]
+    ordinals: list[Decimal]
+    months: list[int]
+    """Those that it names, as a date or not."""
+
+
+class KnownNumbers:
+    def __init__(self, sentences: Iterable[str], language: str) -> None:
+        self._language = language
+        stated = [_stated(sentence, language) for sentence in sentences]
+        self.amounts = Amounts(amount for each in stated for amount in each.amounts)
+        self._codes = {code for each in stated for code in each.codes}
+        self._days = {day for each in stated for day in each.days}
+        self._ordinals = {ordinal for each in stated for ordinal in each.ordinals}
+        self._months = {month for each in stated for month in each.months}
+
+    def supported_wholes(self, tokens: Tokens, found: list[Number]) -> Iterator[Span]:
+        """A sentence's numbers that the source has, and whose pieces it need not have."""
+        for whole in reversed(joined(tokens, found, self._language)):
+            if self.amounts.support(whole, tokens):
+                yield whole.span
+        for span, digits in codes(tokens, found):
+            pieces = [n for n in found if n.span.first < span.stop and span.first < n.span.stop]
+            is_plain = not any(n.has_unit or n.scale > 1 or n.sign for n in pieces)
+            if is_plain and digits in self._codes:
+                yield span
+        for number in found:  # 3/4 may be a day.
+            written = [tokens.at(at) for at in range(*number.span)]
+            if len(written) == 3 and written[1] == "/":
+                one, other = int(written[0]), int(written[2])
+                if not self._days.isdisjoint([(one, other), (other, one)]):
+                    yield number.span
+
+    def has_date(self, date: Date) -> bool:
+        has_day = any(
+            (month, day) in self._days
+            or ((month, 0) in self._days and day in self._ordinals and day > 3)
+            or (not day and month in self._months)
+            for month, day in date.readings
+        )
+        return has_day and (date.year is None or self.amounts.has_value(date.year))
+
+
+@lru_cache(maxsize=2048)
+def _stated(sentence: str, code: str) -> _Stated:
+    """Cached, since a noisy input has most of the clean source's sentences."""
+    tokens = Tokens(sentence)
+    found = numbers(tokens, code)
+    amounts = [a for n in (*found, *joined(tokens, found, code)) for a in amounts_of(n, tokens)]
+    amounts += _implied(tokens, found)
+    days: list[Day] = []
+    for date in dates(sentence, tokens, found, code):
+        around = Span(date.span.first - _NEAR_A_MONTH, date.span.stop + _NEAR_A_MONTH)
+        near = [int(each.value) for each in found if is_day(each) and around.holds(each.span)]
+        for month, day in date.readings:
+            days += [(month, each) for each in (0, day, *([] if date.year else near))]
+            amounts.append(Amount(Decimal(day), COUNT))
+        if date.year:
+            amounts.append(Amount(Decimal(date.year), COUNT))
+    for first, second in re.findall(r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])", sentence):
+        days += [(int(first), int(second)), (int(second), int(first))]
+        amounts += [Amount(Decimal(first), COUNT), Amount(Decimal(second), COUNT)]
+    ordinals = [number.value for number in found if number.is_ordinal]
+    listed = words.MONTHS.get(code, {})
+    months = [listed[t.lower] for t in tokens if t.lower in listed and t.lower != "may"]
+    return _Stated(amounts, list(_codes_stated(tokens, found)), days, ordinals, months)
+
+
+def _codes_stated(tokens: Tokens, found: list[Number]) -> Iterator[str]:
+    for span, digits in codes(tokens, found):
+        yield digits
+        # At either end, these may be ordinary words.
+        if tokens.at(span.first) == "oh":
+            yield digits[1:]
+        if tokens.at(span.stop - 1) in ("oh", "one"):
+            yield digits[:-1]
+
+
+def _implied(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
+    """'Both' says 2, 'noon' 12, and 'next week' one week."""
+    for number in found:  # 'Three quarters' may be three of them.
+        top = words.NUMERATORS.get(tokens.at(number.span.first))
+        if top and number.units == (FRACTION,):
+            yield Amount(top, COUNT)
+    taken = {at for number in found for at in range(*number.span)}
+    for at, token in enumerate(tokens):
+        if token.lower in words.IMPLIED:
+            yield Amount(words.IMPLIED[token.lower], COUNT)
+        elif token.lower in ("noon", "midday", "midnight"):
+            yield Amount(Decimal(12), NO_UNIT)
+        elif at not in taken and len(token.lower) > 2 and not token.lower.endswith("s"):
+            units = UNITS.get((token.lower,), ())
+            yield from (Amount(Decimal(1), unit) for unit in units if unit.kind == "time")
