@@ -21,10 +21,10 @@ from sumcurve.pages.blocks import (
     Span,
     Tone,
 )
-from sumcurve.pages.comparison.changes import what_changed
+from sumcurve.pages.compare.changes import what_changed
+from sumcurve.pages.compare.scorecard import decision_blocks
 from sumcurve.pages.query import Link, PageQuery
 from sumcurve.pages.registry import PAGES, pinned_blocks
-from sumcurve.pages.scorecard import decision_blocks
 from sumcurve.pages.stored import from_json, to_json
 from sumcurve.pages.view import Choices, View
 from sumcurve.pages.votes.ballots import vote_blocks
