@@ -1,11 +1,16 @@
 """A real server on loopback and a real browser, for tests and benchmarks."""
 
+import json
 import os
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
-from tests.support import SUMCURVE, free_port, wait_until
+import pytest
+
+from tests.support import ROOT, SUMCURVE, free_port, wait_until
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = [
@@ -14,14 +19,53 @@ _QUIET = [
 ]  # fmt: skip
 
 
+@pytest.fixture(scope="session")
+def shared_server():
+    """One dashboard for all tests. A call gives it this test's variables and folder."""
+    command = [sys.executable, "-m", "tests.shared_server"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with _server(command, [], cwd=ROOT, **pipes) as (process, address):
+
+        def borrow():
+            print(json.dumps([dict(os.environ), str(Path.cwd())]), file=process.stdin, flush=True)
+            assert process.stdout.readline(), "the server has stopped"
+            return address
+
+        yield borrow
+
+
+# Not for the session: while Playwright runs, `asyncio.run` cannot be called.
+@pytest.fixture(scope="module")
+def browser(program):
+    with chromium(program(*BROWSERS)) as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, shared_server):
+    """Opens a page of this test's home, such as `/compare?run=2`, or a whole URL, in a new tab."""
+
+    def open_tab(path="/", **options):
+        return new_tab(browser, shared_server() + path if path[0] == "/" else path, **options)
+
+    yield open_tab
+    for context in browser.contexts:
+        context.close()
+
+
 @contextmanager
 def dashboard(*arguments, command=SUMCURVE, **options):
-    """Yields the server's address."""
+    """Yields the address of a server that is not shared."""
+    with _server(command, arguments, stdout=subprocess.DEVNULL, **options) as (_, address):
+        yield address
+
+
+@contextmanager
+def _server(command, arguments, **options):
     port = free_port()
     process = subprocess.Popen(
         [*command, "dashboard", "--port", str(port), *arguments],
         env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
-        stdout=subprocess.DEVNULL,
         **options,
     )
 
@@ -30,12 +74,12 @@ def dashboard(*arguments, command=SUMCURVE, **options):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    try:
-        wait_until(is_listening)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
+    with process:
+        try:
+            wait_until(is_listening)
+            yield process, f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
 
 
 @contextmanager
@@ -51,9 +95,9 @@ def chromium(path):
             browser.close()
 
 
-def new_tab(browser, address):
-    """With no memory of any other."""
-    tab = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+def new_tab(browser, address, width=1280, height=720, **options):
+    """With no memory of any other. `options` are those of Playwright's `new_context`."""
+    tab = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
     tab.set_default_timeout(90_000)
     tab.goto(address)
     return tab
