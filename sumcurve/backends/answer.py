@@ -6,21 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from sumcurve.backends.remarks import is_refusal, without_remarks
+from store.records import storable
+from sumcurve.backends.reasoning import split_prompt, split_reasoning, without_reasoning
+from sumcurve.backends.refusals import is_error_message, is_refusal
+from sumcurve.backends.remarks import without_remarks
+from sumcurve.backends.reply import LONGEST_ANSWER, finish_outcome, message_text
 from sumcurve.summary import Outcome, Summary
 from summarizers.errors import InputError
-from summarizers.text.written import (
-    MARK,
-    split_prompt,
-    split_reasoning,
-    without_reasoning,
-    written_sentences,
-)
+from summarizers.text.written import MARK, written_sentences
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise it when an answer would give another summary, so that stored ones are not reused."""
-LONGEST_ANSWER = 2_000_000
-"""In characters. Scoring a runaway answer would take all the memory."""
 REASONING_NOTICE = "A model's reasoning, such as a <think> block, was left out of the summary."
 PROMPT_NOTICE = "The prompt, which stood before the model's answer, was left out of the summary."
 WARNINGS = {
@@ -30,27 +26,32 @@ WARNINGS = {
     Outcome.MALFORMED: "The answer began as JSON, but was not valid JSON.",
     Outcome.FAILED: "The provider sent an error in place of an answer.",
 }
-_FINISH_REASONS = {
-    **dict.fromkeys(["length", "max_tokens", "max_output_tokens", "model_length"], Outcome.CUT_OFF),
-    **dict.fromkeys(["refusal", "content_filter", "safety", "recitation"], Outcome.REFUSED),
-    **dict.fromkeys(["error", "abort", "insufficient_system_resource"], Outcome.FAILED),
-}
 
-_FENCE = re.compile(r"^[ \t]*```(?:[a-z]+[ \t]*$|json)?|```[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_LEADING_MARKS = re.compile(rf"\A(?:\s*(?:{MARK.pattern}))+", re.IGNORECASE)
+_FENCE = re.compile(
+    r"^[ \t]*(?:```+|~~~+)(?:[a-z]+[ \t\r]*$|json)?|```+[ \t\r]*$", re.MULTILINE | re.IGNORECASE
+)
+_LEADING_MARKS = re.compile(rf"\A(?:[\s\ufeff]*(?:{MARK.pattern}|\ufeff))+", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]*)>")
+_TAG = re.compile(r"(?<!`)</?([A-Za-z][\w-]*)>")
+_INLINE_TAGS = {"b", "i", "u", "em", "strong", "span", "code", "mark"}
 # At the start of a line or after a colon: an object, or a list of texts or of objects.
 _JSON_STARTS = re.compile(
-    r"""(?:^[ \t]*|(?<=: ))(?=\{\s*(?:["'}]|\w+:|\Z)|\[\s*(?:\{|"[^"]*(?:"\s*[,\]]|\Z))|\[\]\Z)""",
+    r"""(?:^[ \t]*|(?<=: ))(?=\{\s*(?:["'“}]|\w+:|\Z)|\[\s*(?:\{|"[^"]*(?:"\s*[,\]]|\Z))|\[\]\Z)""",
     re.MULTILINE,
 )
-_NO_TEXT = re.compile(r"[\W_]*(?:null|none|n/a|nan)?[\W_]*", re.IGNORECASE)
-_REASONING_KEYS = {"reasoning", "thinking", "thought", "thoughts", "chain of thought", "scratchpad"}
-_NUMBER_ABOUT_ANSWER = re.compile(
-    r"(?:summary |num |total )?(?:words?|sentences?|tokens?|length|confidence)(?: count| score)?"
-    r"|(?:\w+ )?(?:id|index|rank)"
+_NO_TEXT = re.compile(
+    r"[\W_]*(?:null|none|n/a|nan|undefined|empty|summary|no (?:content|response|output))?[\W_]*",
+    re.IGNORECASE,
 )
-# A longer key is a statement, and no label.
-_LONGEST_LABEL = 4
+_MESSAGE_KEY = re.compile(r"content|tool_calls|refusal|reasoning|thinking|provider_specific")
+_REASONING_KEY = re.compile(r"(?:chain of )?(?:reasoning|thinking|thoughts?|scratchpad)(?: \w+)?")
+_NUMBER_ABOUT_ANSWER = re.compile(
+    r"(?:\w+ )*(?:words?|sentences?|tokens?|characters?)(?: count| used)?|(?:summary )?length"
+    r"|(?:\w+ )?(?:id|index|rank|version|priority|confidence)(?: score| level)?"
+    r"|(?:(?:sentiment|relevance|importance|quality) )?score"
+)
+# A key that is long, or holds an amount, is a statement and no label.
+_STATING_KEY = re.compile(r"(?:\S+\s+){4}\S|[$€£%]|\d{3}")
 
 
 class _NoSummary(Exception):
@@ -75,33 +76,27 @@ def read_answer(
     """
     if len(text) > LONGEST_ANSWER:
         raise InputError(f"The answer has {len(text):,} characters, which is no summary.")
-    outcome = finish_outcome(finish_reason)
-    prompt, written = split_prompt(text)
+    reading = _Reading(source, finish_outcome(finish_reason))
+    prompt, written = split_prompt(storable(text))
     reasoning, written = split_reasoning(written)
-    sentences: list[str] = []
-    if outcome in (Outcome.ANSWERED, Outcome.CUT_OFF):
-        try:
-            sentences = _sentences(written, language, source, outcome == Outcome.CUT_OFF)
-        except _NoSummary as lack:
-            outcome = lack.outcome
+    try:
+        sentences = reading.sentences(written, language)
+        outcome = reading.outcome
+    except _NoSummary as lack:
+        sentences, outcome = [], lack.outcome
     if outcome == Outcome.ANSWERED and not sentences:
         outcome = Outcome.EMPTY
     warnings = [prompt and PROMPT_NOTICE, reasoning and REASONING_NOTICE, WARNINGS.get(outcome)]
     return Summary(sentences, warnings=list(filter(None, warnings)), answer=text, outcome=outcome)
 
 
-def finish_outcome(finish_reason: str) -> Outcome:
-    """What a provider's word for the end of an answer says of it."""
-    return _FINISH_REASONS.get(finish_reason.lower(), Outcome.ANSWERED)
-
-
-def content_text(content: Any) -> str:
-    """Of a chat message's content, which is text, a list of parts, or null."""
-    if isinstance(content, list):
-        return "".join(part["text"] for part in content if part.get("type", "").endswith("text"))
-    if not isinstance(content, str | None):
-        raise TypeError("A message's content is text or a list of parts.")
-    return content or ""
+def is_provider_error(text: str, source: str) -> bool:
+    """Whether `read_answer` would find an error in place of an answer."""
+    try:
+        _Reading(source, Outcome.ANSWERED).text(without_reasoning(text))
+    except _NoSummary as lack:
+        return lack.outcome == Outcome.FAILED
+    return False
 
 
 def json_objects(text: str) -> list[dict[str, Any]]:
@@ -115,43 +110,106 @@ def json_objects(text: str) -> list[dict[str, Any]]:
     return found
 
 
-def _sentences(written: str, language: str, source: str, is_cut_off: bool) -> list[str]:
-    text = without_remarks(_unpacked(written, is_cut_off), source)
-    if _NO_TEXT.fullmatch(text):
-        return []
-    sentences = written_sentences(text, language)
-    if is_refusal(sentences, source):
-        raise _NoSummary(Outcome.REFUSED)
-    return sentences
+class _Reading:
+    """Takes one answer out of its packaging. Raises `_NoSummary` where it finds none."""
+
+    def __init__(self, source: str, outcome: Outcome) -> None:
+        self._source, self.outcome = source, outcome
+
+    def text(self, written: str) -> str:
+        self._stop_unless_written()
+        if is_error_message(written, self._source):
+            raise _NoSummary(Outcome.FAILED)
+        text = storable(self._unpacked(written))
+        if is_error_message(text, self._source):
+            raise _NoSummary(Outcome.FAILED)
+        return without_remarks(text, self._source)
+
+    def sentences(self, written: str, language: str) -> list[str]:
+        text = self.text(written)
+        if _NO_TEXT.fullmatch(text):
+            return []
+        sentences = written_sentences(text, language)
+        if is_refusal(sentences, self._source):
+            raise _NoSummary(Outcome.REFUSED)
+        return sentences
+
+    def _stop_unless_written(self) -> None:
+        if self.outcome in (Outcome.REFUSED, Outcome.FAILED):
+            raise _NoSummary(self.outcome)
+
+    def _unpacked(self, written: str) -> str:
+        """Without fences, marks and tags, and with each JSON value's texts in its place."""
+        text = _FENCE.sub("", _LEADING_MARKS.sub("", _without_tags(written))).strip()
+        if text.startswith('"'):
+            with suppress(ValueError):
+                return self._unpacked(json.loads(text))
+        pieces, position, searched = [], 0, 0
+        while start := _JSON_STARTS.search(text, searched):
+            before = text[position : start.start()]
+            if not without_remarks(before, self._source):
+                value, position = self._json_at(text, start.end())
+                pieces += [before, *self._texts_of_response(value)]
+            elif before.endswith("\n"):
+                # After prose, JSON that is broken or holds an error may be what the prose quotes.
+                with suppress(ValueError, RecursionError):
+                    value, position = _DECODER.raw_decode(text, start.end())
+                    pieces += [before, *_texts(value)]
+            searched = max(position, start.end() + 1)
+        text = "\n\n".join([*pieces, text[position:]])
+        return "\n".join(filter(str.strip, MARK.split(text)))
+
+    def _json_at(self, text: str, start: int) -> tuple[Any, int]:
+        """The value and where it ends. Of one that was cut off, all that was written."""
+        with suppress(ValueError, RecursionError):
+            return _DECODER.raw_decode(text, start)
+        if self.outcome != Outcome.CUT_OFF:
+            raise _NoSummary(Outcome.MALFORMED)
+        from pydantic_core import from_json
+
+        try:
+            return from_json(text[start:], allow_partial="trailing-strings"), len(text)
+        except ValueError:
+            raise _NoSummary(Outcome.CUT_OFF) from None
+
+    def _texts_of_response(self, value: Any) -> list[str]:
+        """A function may return a chat message or a whole completion, of which one part counts."""
+        match value:
+            case {"choices": [{"message": dict(message), **choice}, *_]}:
+                self._note_finish(choice.get("finish_reason"))
+                return self._texts_of_response(message)
+            case [{"role": _}, *_, {"role": "assistant"}] | [{"role": "assistant"}]:
+                return self._texts_of_response(value[-1])
+            case {"role": "assistant"} if _is_only_a_message(value):
+                self._note_finish("refusal" if value.get("refusal") else value.get("stop_reason"))
+                with suppress(TypeError, LookupError, AttributeError):
+                    return [self._unpacked(without_reasoning(message_text(value)))]
+            case [{"error": {"message": str()}} as only]:
+                return self._texts_of_response(only)
+            case {"error": {"message": str()}, **others} if not _has_sentence(others):
+                raise _NoSummary(Outcome.FAILED)
+            case {"object": "error", "message": str()}:
+                raise _NoSummary(Outcome.FAILED)
+            case {"error": str(error), **others} if error and not _has_sentence(others):
+                raise _NoSummary(Outcome.FAILED if is_error_message(error) else Outcome.REFUSED)
+        return list(_texts(_without_opening_reasoning(value)))
+
+    def _note_finish(self, reason: object) -> None:
+        if (outcome := finish_outcome(str(reason))) != Outcome.ANSWERED:
+            self.outcome = outcome
+        self._stop_unless_written()
 
 
-def _unpacked(written: str, is_cut_off: bool) -> str:
-    """Without code fences and marks, and with each JSON value's texts in its place."""
-    text = _FENCE.sub("", _LEADING_MARKS.sub("", written)).strip()
-    pieces, position = [], 0
-    while start := _JSON_STARTS.search(text, position):
-        pieces.append(text[position : start.start()])
-        value, position = _json_at(text, start.end(), is_cut_off)
-        pieces += _json_texts(value, is_cut_off)
-    text = "\n\n".join([*pieces, text[position:]])
-    return "\n".join(filter(str.strip, MARK.split(text)))
+def _without_tags(text: str) -> str:
+    """Tags that come in pairs, as in XML. A lone <name> may be a word of the text."""
+    paired = set(_CLOSING_TAG.findall(text))
 
+    def replacement(tag: re.Match[str]) -> str:
+        if tag[1] not in paired:
+            return tag[0]
+        return "" if tag[1].lower() in _INLINE_TAGS else "<n>"
 
-def _json_at(text: str, start: int, is_cut_off: bool) -> tuple[Any, int]:
-    """The value and where it ends. Of one that was cut off, all that was written."""
-    decoder = json.JSONDecoder(
-        parse_int=_Number, parse_float=_Number, object_pairs_hook=_keeping_repeats
-    )
-    with suppress(ValueError, RecursionError):
-        return decoder.raw_decode(text, start)
-    if not is_cut_off:
-        raise _NoSummary(Outcome.MALFORMED)
-    from pydantic_core import from_json
-
-    try:
-        return from_json(text[start:], allow_partial="trailing-strings"), len(text)
-    except ValueError:
-        raise _NoSummary(Outcome.CUT_OFF) from None
+    return _TAG.sub(replacement, text)
 
 
 def _keeping_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -161,28 +219,28 @@ def _keeping_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
-def _json_texts(value: Any, is_cut_off: bool) -> list[str]:
-    """What a provider wraps around an answer is no part of it."""
-    match value:
-        case {"choices": [{"message": dict(message), **choice}, *_]}:
-            outcome = finish_outcome(str(choice.get("finish_reason")))
-            if outcome in (Outcome.REFUSED, Outcome.FAILED):
-                raise _NoSummary(outcome)
-            return _json_texts(message, is_cut_off)
-        case [{"role": _}, *_, {"role": "assistant", "content": _} as message]:
-            return _json_texts(message, is_cut_off)
-        case [{"role": "assistant", "content": _} as message]:
-            return _json_texts(message, is_cut_off)
-        case {"role": "assistant", "refusal": str(refusal)} if refusal:
-            raise _NoSummary(Outcome.REFUSED)
-        case {"role": "assistant", "content": content}:
-            with suppress(TypeError, KeyError, AttributeError):
-                return [_unpacked(without_reasoning(content_text(content)), is_cut_off)]
-        case {"error": {"message": str()}}:
-            raise _NoSummary(Outcome.FAILED)
-        case {"error": str(error), **others} if error and not list(_texts(others)):
-            raise _NoSummary(Outcome.REFUSED)
-    return list(_texts(value))
+_DECODER = json.JSONDecoder(
+    parse_int=_Number, parse_float=_Number, object_pairs_hook=_keeping_repeats
+)
+
+
+def _without_opening_reasoning(value: Any) -> Any:
+    """A schema puts a field for reasoning first. After the summary, it is part of what is said."""
+    if isinstance(value, dict) and len(value) > 1:
+        first, *others = value
+        if _REASONING_KEY.fullmatch(_label(first)):
+            return {key: value[key] for key in others}
+    return value
+
+
+def _is_only_a_message(value: dict[str, Any]) -> bool:
+    others = {key: inner for key, inner in value.items() if not _MESSAGE_KEY.match(key)}
+    return any(map(_MESSAGE_KEY.match, value)) and not _has_sentence(others)
+
+
+def _has_sentence(value: Any) -> bool:
+    """As against a code or an id."""
+    return any(len(text.split()) > 3 for text in _texts(value))
 
 
 def _texts(value: Any, label: str = "") -> Iterator[str]:
@@ -190,11 +248,11 @@ def _texts(value: Any, label: str = "") -> Iterator[str]:
     match value:
         case dict():
             for key, inner in value.items():
-                name = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key)))
-                if len(key.split()) > _LONGEST_LABEL:
+                if _STATING_KEY.search(key):
                     yield key
-                if name.lower() not in _REASONING_KEYS:
-                    yield from _texts(inner, name.lower())
+                    yield from _texts(inner)
+                else:
+                    yield from _texts(inner, _label(key))
         case list():
             for inner in value:
                 yield from _texts(inner, label)
@@ -205,3 +263,11 @@ def _texts(value: Any, label: str = "") -> Iterator[str]:
                 yield f"{label}: {value}" if label else str(value)
         case str():
             yield value
+
+
+def _label(key: str) -> str:
+    """
+    >>> _label("wordCount"), _label("word_count")
+    ('word count', 'word count')
+    """
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key))).lower()

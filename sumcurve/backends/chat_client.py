@@ -11,11 +11,9 @@ from typing import Any
 import httpx2
 
 from sumcurve.backends.address import Address
-from sumcurve.backends.answer import LONGEST_ANSWER, content_text, finish_outcome
 from sumcurve.backends.endpoint_faults import OVERSIZED, UNREACHABLE, UNREADABLE, Fault
-from sumcurve.backends.prompts import contents
-from sumcurve.backends.reply import Reply
-from sumcurve.backends.tokens import estimate_tokens
+from sumcurve.backends.prompts import contents, estimate_tokens
+from sumcurve.backends.reply import LONGEST_ANSWER, Reply, finish_outcome, message_text
 from sumcurve.summary import Outcome
 
 RETRIES = 4
@@ -90,7 +88,7 @@ class ChatClient:
                 return Fault.of(status, completion, self._address)
         try:
             choice = completion["choices"][0]
-            text = content_text(choice["message"].get("content"))
+            text = message_text(choice["message"])
             if refusal := choice["message"].get("refusal"):
                 text = text or str(refusal)
             tokens = _tokens(completion.get("usage") or {}, contents(body["messages"]), text)

@@ -9,18 +9,26 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from sumcurve.backends.address import Address, variable_prefix
+from sumcurve.backends.answer import WARNINGS, is_provider_error
 from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint_faults import Fault, PromptCut, TooLong
 from sumcurve.backends.prices import Prices, list_prices
-from sumcurve.backends.prompts import Messages, Prompt, as_messages, contents
+from sumcurve.backends.prompts import (
+    TOKENS_A_WORD,
+    Messages,
+    Prompt,
+    as_messages,
+    contents,
+    estimate_tokens,
+)
+from sumcurve.backends.reasoning import without_reasoning
 from sumcurve.backends.reply import Reply
-from sumcurve.backends.tokens import TOKENS_A_WORD, estimate_tokens
 from sumcurve.errors import Halt
+from sumcurve.summary import Outcome
 from sumcurve.topic import digest
 from summarizers.errors import InputError
 from summarizers.parameters import Parameter, Value
-from summarizers.text.written import without_reasoning
 
 if TYPE_CHECKING:
     from sumcurve.backends.chat_client import ChatClient
@@ -44,6 +52,7 @@ _SPARE_TOKENS, _REASONING_TOKENS = 1000, 8000
 # No server cuts a prompt to less, so a lower count has another cause.
 _SHORTEST_CUT = 500
 _PADDING_WORDS = 40
+_SHOWN_CHARACTERS = 200
 _PROBE = "Say OK, in JSON if you must."
 
 
@@ -184,9 +193,7 @@ class Endpoint:
         # The old name goes first: a server that lacks it says so, where one that lacks the new
         # name ignores it. Those that lack it serve models that reason before they write.
         if not self._own_limit and (has_room_to_reason or "max_tokens" in refused):
-            left = (question.context or math.inf) - 1.1 * estimate_tokens(
-                contents(question.messages)
-            )
+            left = (question.context or math.inf) - 1.1 * estimate_tokens(question.messages)
             limit = max(limit, int(min(limit + _REASONING_TOKENS, left)))
         body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = limit
         return {name: value for name, value in body.items() if name not in refused}
@@ -196,7 +203,7 @@ class Endpoint:
         *fields, was_cut = entry.body
         reply = Reply(*fields)
         if was_cut:
-            raise PromptCut(estimate_tokens(contents(question.messages)), reply.input_tokens)
+            raise PromptCut(estimate_tokens(question.messages), reply.input_tokens)
         return reply._replace(cost=self._cost(reply.input_tokens, reply.output_tokens))
 
     def _key(self, question: Question, sample: int) -> str:
@@ -213,6 +220,11 @@ class Endpoint:
             result = self._call(question, had_room)
             if isinstance(result, Fault):
                 raise self._error(result, question)
+            if not question.schema and is_provider_error(result.text, contents(question.messages)):
+                # It stays out of the cache, so that resuming the run asks again.
+                self._count_spare_call(result)
+                message = self._address.scrub_message(result.text)[:_SHOWN_CHARACTERS]
+                raise InputError(f"{WARNINGS[Outcome.FAILED]} It began: {message}")
             self._note_answer()
             if not had_room and self._ran_out_while_reasoning(question, result):
                 second = self._call(question, has_room_to_reason=True)
@@ -276,7 +288,7 @@ class Endpoint:
     def _error(self, fault: Fault, question: Question) -> InputError:
         if fault.is_too_long:
             limit = self.token_limit(question.words, question.context)
-            return TooLong(estimate_tokens(contents(question.messages)) + limit, fault.context)
+            return TooLong(estimate_tokens(question.messages) + limit, fault.context)
         message = fault.explain(self._address, self.model)
         self._failures += 1
         if not (fault.concerns_every_call or self._is_down(fault)):

@@ -8,9 +8,9 @@ from typing import Any
 
 from sumcurve.backends.local_model import LocalModel
 from sumcurve.backends.prompts import Messages, contents
+from sumcurve.backends.reasoning import reasoning_left_open
 from sumcurve.backends.reply import Reply
 from sumcurve.errors import Halt
-from summarizers.text.written import reasoning_left_open
 
 _WRITES = re.compile(r"(?:CausalLM|LMHeadModel|ConditionalGeneration)$")
 _ANSWERS_OTHERWISE = re.compile(r"(?:Classification|QuestionAnswering)$")

@@ -1,6 +1,7 @@
 """Prompt files and their placeholders. A prompt is text, or a list of chat messages."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -8,8 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sumcurve.backends.answer import content_text
+from store.records import storable
 from sumcurve.backends.component import Workspace
+from sumcurve.backends.reply import content_text
 from sumcurve.corpora.disk.typed import read_typed
 from summarizers.errors import InputError
 
@@ -18,6 +20,8 @@ Prompt = str | Messages
 
 # Template languages double the braces, and allow spaces inside them.
 _PLACEHOLDER = re.compile(r"\{(\{ *)?(?P<name>[^\W\d][\w.-]*(?: [\w.-]+)*)(?(1) *\})\}")
+TOKENS_A_WORD = 1.35
+_BYTES_A_TOKEN = 4
 _PRIVATE = ("prompt", "options", "rubric", "address")
 
 
@@ -69,6 +73,12 @@ def as_messages(prompt: Prompt) -> Messages:
 def contents(prompt: Prompt) -> str:
     """All the text that a model reads."""
     return "\n\n".join(content_text(message.get("content")) for message in as_messages(prompt))
+
+
+def estimate_tokens(prompt: Prompt) -> int:
+    """An endpoint's tokenizer is unknown."""
+    text = contents(prompt)
+    return max(math.ceil(len(storable(text).encode()) / _BYTES_A_TOKEN), len(text.split()))
 
 
 def prompt_text(prompt: Prompt) -> str:

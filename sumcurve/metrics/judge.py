@@ -9,6 +9,7 @@ from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint
 from sumcurve.backends.prompts import fill, placeholders, read_prompt
+from sumcurve.backends.reasoning import without_reasoning
 from sumcurve.backends.reply import Reply
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.metric import Metric
@@ -16,7 +17,6 @@ from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
 from sumcurve.topic import digest
 from summarizers.errors import InputError
 from summarizers.parameters import Parameter
-from summarizers.text.written import without_reasoning
 
 RUBRIC = """\
 Score from 1 to 5 how far a reader can rely on the summary in place of the source. \

@@ -9,8 +9,7 @@ from sumcurve.backends.cache import Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint, Question
 from sumcurve.backends.endpoint_faults import PromptCut, TooLong
-from sumcurve.backends.prompts import Messages, contents
-from sumcurve.backends.tokens import TOKENS_A_WORD, estimate_tokens
+from sumcurve.backends.prompts import TOKENS_A_WORD, Messages, estimate_tokens
 from sumcurve.summary import Summary
 from sumcurve.systems.system import Assignment
 from sumcurve.systems.writing import WRITING_PARAMETERS, WritingSystem
@@ -63,7 +62,7 @@ class EndpointSystem(WritingSystem):
         self.endpoint.probe()
 
     def usage(self, input_words: float, summary_words: float) -> Usage:
-        prompt = estimate_tokens(contents(self.resolved["prompt"])) / TOKENS_A_WORD
+        prompt = estimate_tokens(self.resolved["prompt"]) / TOKENS_A_WORD
         tokens = self._room(round(summary_words), self.endpoint.context)
         room = max(tokens / TOKENS_A_WORD - prompt, 1)
         if input_words <= room or self.values["long"] == "truncate":
@@ -106,4 +105,4 @@ class EndpointSystem(WritingSystem):
 
 
 def _fits(room: float, messages: Messages) -> bool:
-    return room == math.inf or estimate_tokens(contents(messages)) <= room
+    return room == math.inf or estimate_tokens(messages) <= room

@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.backends.answer import (
-    LONGEST_ANSWER,
     PROMPT_NOTICE,
     REASONING_NOTICE,
     WARNINGS,
     read_answer,
 )
+from sumcurve.backends.reasoning import reasoning_left_open
+from sumcurve.backends.reply import LONGEST_ANSWER
 from sumcurve.summary import Outcome
 from summarizers.errors import InputError
-from summarizers.text.written import reasoning_left_open
 
 SENTENCES = ["Rain fell.", "Roads shut."]
 TEXT = "Rain fell. Roads shut."
@@ -235,6 +235,7 @@ def test_of_json_the_summary_is_its_texts(body, form):
         '```json\n{"summary": "Rain fell."\n```',
         'Here is the JSON: {"summary": Rain fell.}',
         '["Rain fell.", "Roads',
+        '{"summary": "Rain fell."}\n{"note": "Roads',
         "{",
         '{"a":' * 5000,
     ],
@@ -330,7 +331,11 @@ def test_a_refusal_has_no_summary(text):
     ],
 )
 def test_a_summary_is_no_refusal(text):
-    assert read_answer(text).outcome == Outcome.ANSWERED
+    source = (
+        "The roads shut. We lack engineers. The minister spoke of a treaty. "
+        "The bank hid its losses. Users complained of the app."
+    )
+    assert read_answer(text, source=source).outcome == Outcome.ANSWERED
 
 
 def test_a_sentence_of_the_input_is_no_refusal():

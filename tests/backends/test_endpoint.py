@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from sumcurve.backends import chat_client
-from sumcurve.backends.answer import LONGEST_ANSWER
 from sumcurve.backends.cache import AnswerCache, Usage, total_usage
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, FAILURES_IN_A_ROW, Endpoint
 from sumcurve.backends.endpoint_faults import PromptCut, TooLong
+from sumcurve.backends.reply import LONGEST_ANSWER
 from sumcurve.errors import Halt
 from summarizers.errors import InputError
 from tests.endpoint import DROP, KEY, MODEL, Error, StandIn, said

@@ -1,0 +1,141 @@
+"""Text that stands in place of a summary: a model's refusal, or a service's error."""
+
+import re
+from collections.abc import Sequence
+
+from sumcurve.backends.remarks import TASK_WORDS
+
+_OPENING_SENTENCES, _OPENING_CHARACTERS = 3, 1200
+_INPUT = r"(?:text|content|transcript|document|article|input|passage|material|prompt)s?"
+_CANNOT = (
+    r"(?:\bI(?: really| simply| just| also)?"
+    r"(?: can'?t| cannot| can not| won't| will not| couldn't| could not| shouldn't| must not"
+    r"|(?:'m| am| was)(?: \w+ly)? (?:unable|not able|not going|not allowed|not permitted) to"
+    r"|(?:'m| am) not comfortable| (?:don't|do not) feel comfortable| wasn't able to| refuse to"
+    r"| (?:don't|do not) have (?:enough \w+|the ability) to)|^(?:sorry\W+)?(?:unable to|cannot))"
+    r"(?: be able to| in good conscience| \w+ly)?"
+)
+# These decline the task in so many words, whatever else the answer says of the input.
+_DECLINES = re.compile(
+    rf"{_CANNOT} (?:summari[sz](?:e|ing)\b(?! the (?:rest|remain))"
+    r"|(?:\w+ or )?(?:provid|produc|creat|generat|writ|giv|offer|mak|shar|do)\w*"
+    r" (?:[\w,]+ ){0,5}(?:summary|summaries|assistance|response|content)\b"
+    r"|(?:help|assist|comply)(?:ing)?(?: you)?(?: with (?:that|this)(?: request)?)?\W*$"
+    r"|(?:help|assist)(?:ing)?(?: you)? (?:with |in |to )?(?:\w+ a )?summar"
+    r"|\w+(?: you)?(?: with)? (?:this|that|your) request\b)"
+    r"|^(?:a |the )?summary (?:cannot|can't|could not|couldn't) be (?:\w+ed|given|made)"
+    r"|^no summary (?:is |was |can be )?(?:available|possible|\w+ed)"
+    r"|\bit(?:'s| is) (?:impossible|not possible) (?:for me )?to (?:summari|\w+ an? \w* ?summary)"
+    rf"|{_INPUT}\b.{{0,60}}\btoo \w+(?: (?:and|or) \w+)? (?:for me )?to (?:be )?summari"
+    rf"|please (?:provide|paste|share|send) .{{0,40}}{_INPUT}.{{0,60}}\bsummar",
+    re.IGNORECASE,
+)
+# In other words, a refusal says no, and speaks of the model or its task.
+_SAYS_NO = re.compile(
+    r"n't\b|\b(?:no|not|nothing|cannot|unable|impossible|insufficient|declin\w+|refus\w+|pass on"
+    r"|skip|against|violat\w+|beyond|outside|forg[eo]t\w*|empty|blank|missing|blocked|flagged"
+    r"|filtered|withheld|prohibit\w*|prevent\w*|garbled|unintelligible|trouble|lacks?|sorry"
+    r"|nicht|keine?|leider|pas|não|non|niet|geen|не|nie)\b|无法|不能|ません|없",
+    re.IGNORECASE,
+)
+_OF_THE_TASK = re.compile(
+    r"\b(?:I|my)\b.*\b(?:this|that|it|these|those|here|decline|help|assist|you|your|guidelines)\W*"
+    r"(?:$|[,;—]|(?:one|as|because|since|but|kind|type|topic|subject|task|for)\b)"
+    rf"|\b(?:this|that|it)\b.*\b(?:I|my|me)\b|\b(?:I|me|you|your)\b.*\b{_INPUT}\b"
+    r"|\bsummar(?:y|i[sz])|\b(?:this|that|your) (?:request|question)\b"
+    r"|\bas an AI\b|\blanguage model\b"
+    r"|\b(?:content|safety|usage) (?:management )?(?:polic|filter|guideline)"
+    rf"|\b{_INPUT} (?:\w+ ){{0,3}}(?:empty|blank|provided|given|supplied)\W*$"
+    r"|zusammen(?:zu)?fass|\bhelfen\b|\br[ée]sum(?:é|er|ir|en|o)\b|vous aider|\ba[yj]udar|\baiutar"
+    r"|riass[ua]|samen ?vat|\bhelpen\b|могу|mogę|我|要約|お手伝い|お答え|요약|죄송",
+    re.IGNORECASE,
+)
+_USUAL_VOCABULARY = """
+able afraid after against allowed appears attempts because before cannot comfortable connection
+contain current decline during enough error exceeded failed going having instead internal later
+missing model nothing occurred policy possible quota rate rather reached really requests retry
+seconds seems server service since sorry their they time timed timeout token tokens unable
+unfortunately went when where while wrong
+"""
+_USUAL_WORDS = TASK_WORDS | set(_USUAL_VOCABULARY.split())
+_LEAST_SHARE_FROM_INPUT = 0.4
+_REPORTED = re.compile(r"^\W*[\"“«]|^\w+(?: \w+)?: [A-Z]|\b(?:said|says|told|replied|wrote)\b")
+_SUMMARIZES_ANYWAY = re.compile(
+    r"\b(?:but|however|that said|nevertheless|instead|still)\b.*"
+    r"(?:\bhere(?:'s| is| are) (?!some|a few)|\b(?:it|text|transcript) (?:seems|appears) to "
+    r"(?:be about|describe|discuss|concern)|\bI can (?:tell|say|gather|make out)\b|\bthe gist\b"
+    r"|\b(?:would be|as follows):)",
+    re.IGNORECASE,
+)
+_TO_THE_USER = re.compile(
+    rf"\b(?:I|me|my|you|your|please|sorry|unfortunately|summar\w+|request|{_INPUT}|polic\w+"
+    r"|guidelines?)\b",
+    re.IGNORECASE,
+)
+
+_STATUS = (
+    r"(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out"
+    r"|too many requests|rate limit (?:exceeded|reached)|(?:request )?timed out|overloaded"
+    r"|unauthorized|forbidden|bad request|not found|invalid api key|connection (?:error|refused))"
+)
+_ERROR = re.compile(
+    r"\W*(?:(?:(?:api|http|llm|openai|server|network) )?(?:error|exception)(?: code)?"
+    r"(?: \d{3}| (?:calling|generating|during|while|in|from) [\w ]{1,30})?\**(?::|\]|\Z)"
+    r"|(?:\w+\.)*(?-i:[A-Z]\w*(?:Error|Exception))[:(]|Traceback \(most recent call last\)"
+    rf"|(?:error |HTTP(?:/\S+)? )?(?:[45]\d\d\W+)?{_STATUS}(?:\W*\Z|:|\. (?:please|try))"
+    r"|an? (?:\w+ )?error (?:has )?occurred(?:\W*\Z|:| \(| while \w+ing (?:your|the re))"
+    r"|upstream connect error|you exceeded your current quota|rate limit reached for "
+    r"|the server had an error|this model's maximum context length is"
+    r"|(?:the|that|this) (?:model|server|service) is (?:currently )?overloaded"
+    r"|.{0,80}\bplease try again(?: later)?\W*\Z"
+    rf"|(?:!doctype )?html.*?<title>[^<]*(?:[45]\d\d|{_STATUS}))",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_refusal(sentences: Sequence[str], source: str = "") -> bool:
+    """It declines near its start, and does not go on to summarize the input, which is `source`.
+
+    A sentence that is in the input, or that reports what someone said, declines nothing.
+    """
+    sentences = [sentence.replace("’", "'") for sentence in sentences]
+    whole, source = " ".join(sentences), source.replace("’", "'")
+    opening = [
+        sentence[:_OPENING_CHARACTERS]
+        for sentence in sentences[:_OPENING_SENTENCES]
+        if not _REPORTED.search(sentence) and sentence not in source
+    ]
+    if _SUMMARIZES_ANYWAY.search(whole[:_OPENING_CHARACTERS]):
+        return False
+    declining = list(filter(_DECLINES.search, opening))
+    if not declining:
+        declining = list(filter(_OF_THE_TASK.search, filter(_SAYS_NO.search, opening)))
+        # A warning about garbled input is followed by a summary, in other words than the input's.
+        if not declining or _share_to_the_user(sentences, declining) < 1 / 2:
+            return False
+        if _draws_on(whole, source):
+            return False
+    # Where it declines at once, it may go on to explain why at twice the length.
+    least = 1 / 3 if declining[0] == sentences[0] else 2 / 3
+    return _share_to_the_user(sentences, declining) >= least
+
+
+def is_error_message(text: str, source: str = "") -> bool:
+    """As a proxy sends in place of an answer, or a function returns from its `except`.
+
+    The summary of an outage may begin like one, but goes on in the words of its input.
+    """
+    looks_so = _ERROR.match(text[:_OPENING_CHARACTERS])
+    return bool(looks_so) and text not in source and not _draws_on(text, source)
+
+
+def _share_to_the_user(sentences: Sequence[str], declining: list[str]) -> float:
+    addressed = (each for each in sentences if each in declining or _TO_THE_USER.search(each))
+    return sum(map(len, addressed)) / sum(map(len, sentences))
+
+
+def _draws_on(text: str, source: str) -> bool:
+    """Enough of its longer words are the input's, other than those that any such message has."""
+    words = set(re.findall(r"[^\W\d]{4,}", text.lower())) - _USUAL_WORDS
+    taken = words.intersection(re.findall(r"[^\W\d]{4,}", source.lower()))
+    return bool(taken) and len(taken) >= _LEAST_SHARE_FROM_INPUT * len(words)
