@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.attribution import attribute
-from sumcurve.noise.model import KEPT, Sentence
+from sumcurve.noise.model import INJECTED, KEPT, Sentence
 from sumcurve.summary import Summary
 
 SOURCE = [
@@ -68,3 +68,37 @@ def test_supports_are_distinct_and_ordered_and_share_at_most_the_whole(words):
     assert len({support.position for support in found}) == len(found)
     assert shares == sorted(shares, reverse=True)
     assert all(shares) and sum(shares) <= 1 + 1e-9
+
+
+def injected_links(sentence, clean=None):
+    """Only the first and the fourth sentence are the topic's own."""
+    given = [
+        each if each.source in (0, 3) else Sentence(each.text, INJECTED, None)
+        for each in kept(SOURCE)
+    ]
+    [found] = attribute(Summary([sentence]), given, "en", clean and Summary([clean]))
+    return [each.position for each in found if given[each.position].origin == INJECTED]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "positions"),
+    [
+        (SOURCE[2], [2]),
+        ("Readers can subscribe to a daily newsletter.", [2]),
+        ("The river flooded Marden, and engineers closed the stone bridge.", [1]),
+        ("The mayor promised defences after rain closed roads and cracked a bridge.", []),
+    ],
+)
+def test_a_link_to_injected_text_needs_more_than_scattered_words(sentence, positions):
+    assert injected_links(sentence) == positions
+
+
+@pytest.mark.parametrize("sentence", [SOURCE[2], "Engineers closed a stone bridge in Marden."])
+def test_a_sentence_of_the_clean_summary_never_rests_on_injected_text(sentence):
+    assert injected_links(sentence)
+    assert injected_links(sentence, clean=sentence.lower()) == []
+
+
+def test_a_sentence_that_is_both_the_topics_own_and_injected_is_its_own():
+    given = [Sentence(SOURCE[0], INJECTED, None), Sentence(SOURCE[0], KEPT, 0)]
+    assert attribute(Summary([SOURCE[0]]), given, "en") == [[(1, 1.0)]]

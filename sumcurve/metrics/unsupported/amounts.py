@@ -19,19 +19,26 @@ class Amount(NamedTuple):
 
     value: Decimal
     unit: Unit = NO_UNIT
-    signs: tuple[int, ...] = (1, -1)
-    """Those that it may have: '3%' may stand for -3% in a sentence about a fall."""
+    signs: tuple[int, ...] = (1, 0, -1)
+    """Those that it may be written with, 0 for none: '3%' may be -3% in a sentence about a fall."""
     period: Unit | None = None
 
 
 def amounts_of(number: Number, tokens: Tokens) -> Iterator[Amount]:
-    if number.sign:
-        signs: tuple[int, ...] = (number.sign,)
-    else:
-        signs = (1,) if words.FALLS.isdisjoint(token.lower for token in tokens) else (1, -1)
+    signs = _signs(number, tokens)
     for value in number.readings:
         for unit in number.units:
             yield Amount(value, unit, signs, number.period)
+
+
+def _signs(number: Number, tokens: Tokens) -> tuple[int, ...]:
+    if number.sign:
+        return (number.sign,)
+    if words.FALLS.isdisjoint(token.lower for token in tokens):
+        return (1, 0)
+    at = number.span.first - 1
+    has_fallen = tokens.at(at - 1 if tokens.at(at) == "by" else at) in words.FALLS
+    return (0, -1) if has_fallen else (1, 0, -1)
 
 
 class Amounts:

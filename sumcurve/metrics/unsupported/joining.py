@@ -20,7 +20,7 @@ def joined(tokens: Tokens, found: list[Number], language: str) -> list[Number]:
     for left, right in pairwise(found):
         gap = tokens.between(left.span, right.span)
         together += filter(None, (rule(left, gap, right, tokens) for rule in _RULES))
-    return [*together, *_bare_clock_times(tokens, found)]
+    return [*together, *_spoken_prices(tokens, found), *_bare_clock_times(tokens, found)]
 
 
 def codes(tokens: Tokens, found: list[Number]) -> Iterator[tuple[Span, str]]:
@@ -82,6 +82,24 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
     return _whole(left, right, whole * right.scale, whole / 100)
 
 
+def _spoken_decimal(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
+    """`Point two five`, and the version `two point one point three`, which is known by its digits."""
+    if gap == "point" and not left.is_whole and right.is_whole:
+        return _whole(left, right, Decimal(f"{left.value:f}{right.value:.0f}".replace(".", "")))
+    if tokens.at(left.span.first - 1) == "point" and not gap and max(left.value, right.value) < 10:
+        return _whole(left, right, left.value / 10 + right.value / 100)
+    return None
+
+
+def _spoken_prices(tokens: Tokens, found: list[Number]) -> Iterator[Number]:
+    """`One forty nine ninety nine` is 149.99."""
+    for first, second, third in zip(found, found[1:], found[2:], strict=False):
+        if tokens.between(first.span, second.span) or tokens.between(second.span, third.span):
+            continue
+        if (whole := _spoken_pair(first, "", second, tokens)) and 10 <= third.value < 100:
+            yield _whole(whole, third, whole.value + third.value / 100)
+
+
 def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
     """`Twelve dollars and fifty cents`, `twelve dollars fifty`, and `2 hours 30 minutes`."""
     if gap not in ("", "and", ",") or not left.has_unit:
@@ -103,12 +121,14 @@ def _clock_time(left: Number, gap: str, right: Number, tokens: Tokens) -> Number
 
 
 def _bare_clock_times(tokens: Tokens, found: list[Number]) -> Iterator[Number]:
-    """`Quarter past ten`, where nothing else makes 'quarter' a number."""
+    """`Quarter past ten` and `half ten`, where nothing else makes the first word a number."""
     for hour in found:
         first, stop = hour.span
         time = _time(Span(first - 2, stop), Decimal(15), tokens.at(first - 1), hour)
         if time and tokens.at(first - 2) == "quarter":
             yield time
+        if tokens.at(first - 1) == "half" and tokens.at(first).isalpha() and hour.value <= 12:
+            yield Number(Span(first - 1, stop), (hour.value + Decimal("0.3"),), hour.units)
 
 
 def _time(span: Span, minutes: Decimal, gap: str, hour: Number) -> Number | None:
@@ -130,7 +150,7 @@ def _proportion(left: Number, gap: str, right: Number, tokens: Tokens) -> Number
     return Number(Span(left.span.first, right.span.stop), (left.value / right.value,), (FRACTION,))
 
 
-_RULES = (_spoken_pair, _two_units, _clock_time, _proportion)
+_RULES = (_spoken_pair, _spoken_decimal, _two_units, _clock_time, _proportion)
 
 
 def _whole(first: Number, last: Number, *readings: Decimal) -> Number:

@@ -17,15 +17,16 @@ from summarizers.text.memo import WordMemo
 NAME, NUMBER, DATE = "name", "number", "date"
 _POINTER = (
     r"(?:speaker|source|doc|document|passage|chunk|ref|cite|citation|step|point|item|topic|issue"
-    r"|part|option|sentence|paragraph|turn|line|section|page|p|action|decision|question)s?"
+    r"|part|option|sentence|paragraph|turn|line|section|page|p|action|decision|question"
+    r"|transcript|excerpt|snippet|context|note|para|slide|figure|table|message|utterance|pp)s?"
 )
-_MARK = rf"(?:[\^#]|{_POINTER}[ _:#.]*|[a-z])?\d{{1,3}}(?::\d\d){{0,2}}"
+_MARK = rf"(?:[\^#]|{_POINTER}[ _:#.,]*|[a-z])?\d{{1,3}}(?::\d\d){{0,2}}"
 _CLAIMS_NOTHING = re.compile(
     "|".join(
         [
             # Citations: [1], [Doc 2, 3], [^4](link), 【5†source】, <sup>6</sup>, (7) and (page 8)
-            rf"\[{_MARK}(?:\s*[-–,;]\s*{_MARK})*\](?:\(\S*\))?",
-            r"【[^】]*】|<sup>[^<]*</sup>|\(\d(?:, ?\d)*\)",
+            rf"\[{_MARK}(?:\s*[-–,;]\s*{_MARK})*\]|(?<=\])\(\S*\)",
+            r"【[^】]*】|<sup>[^<]*</sup>|\(\d(?:, ?\d)*\)|\((?:0\d|\d\d?:\d\d):\d\d\)",
             rf"\({_POINTER}[ _:#.]*\d{{1,3}}(?:\s*[-–,]\s*{_MARK})*\)",
             # The numbers of a list: '1)', '2.', 'Third,' and 'Step 4:'
             r"(?:^|(?<=[:;,] ))\d\d?\)|^\d\d?\.(?!\d)|^(?:third|fourth|fifth|sixth)(?=,)",
@@ -68,7 +69,8 @@ class Mentions:
         candidates = self._numbers_and_dates(sentence, tokens)
         taken = {at for each in candidates for at in range(*each.span)}
         for span in names(tokens, self._source.language, self._source.spellings):
-            if free := [at for at in range(*span) if at not in taken]:
+            free = [at for at in range(*span) if at not in taken]
+            if free and not _is_own_acronym(span, tokens):
                 is_supported = self._names.support([tokens[at].text for at in free])
                 candidates.append(_Candidate(NAME, Span(free[0], free[-1] + 1), is_supported))
         mentions = (
@@ -112,8 +114,16 @@ mentions_of = lru_cache(maxsize=6)(Mentions)
 
 def _is_own_count(number: Number, tokens: Tokens) -> bool:
     """In 'three main points', the summary counts its own points."""
-    is_spelled = tokens.at(number.span.first).isalpha()
-    return is_spelled and number.value <= 5 and tokens.at(number.span.stop) in words.OWN_COUNTS
+    before, after = tokens.at(number.span.first - 1), tokens.at(number.span.stop)
+    is_counting = before in words.BEFORE_OWN_COUNTS or after in words.OWN_COUNTS
+    return is_counting and number.value <= 5 and number.is_whole and not number.has_unit
+
+
+def _is_own_acronym(span: Span, tokens: Tokens) -> bool:
+    """In 'Chief Complaint (CC)', the acronym adds nothing to the words before it."""
+    acronym, opening = tokens.at(span.first), span.first - 1
+    initials = "".join(tokens.at(at)[:1] for at in range(opening - len(acronym), opening))
+    return tokens.at(opening) == "(" and tokens.at(span.stop) == ")" and initials == acronym
 
 
 def _without_overlaps(*candidates: _Candidate) -> list[_Candidate]:

@@ -2,7 +2,8 @@
 
 _NOT_NAMES = """
     mr mrs ms miss dr prof sir jr sr sra dra st ok tv am pm lrb rrb lsb rsb
-    id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc
+    id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc fc
+    action item items takeaway takeaways summary overview meeting agenda today steps notes key
     customer agent caller client user speaker participant patient doctor clinician physician
     host guest interviewer interviewee moderator operator rep representative assistant
     manager team project product marketing sales engineering finance design designer support
@@ -10,7 +11,7 @@ _NOT_NAMES = """
     aud brl cad chf cny dkk inr jpy mxn nok nzd rmb sek
 """
 NOT_NAMES = frozenset(_NOT_NAMES.split())
-"""Titles, shorthand, currency codes, and the roles that a summary gives nameless speakers."""
+"""Titles, shorthand, currency codes, nameless speakers' roles, and a summary's own parts."""
 
 _NEW_WORDS = """
     admin app backend blog capex chatbot config dev financials frontend infra latency login logout
@@ -38,6 +39,11 @@ _SAME_THING = """
     norway, norwegian; thailand, thai; sweden, swedish; canada, canadian; belgium, belgian;
     professor, prof; senator, sen; governor, gov; government, govt; university, univ, uni;
     corporation, corp; street, st, saint; avenue, ave; road, rd; mount, mt; california, calif, ca;
+    tx, texas; fl, fla, florida; nj, new jersey; il, illinois; az, arizona; nz, new zealand;
+    wa, washington, western australia; nsw, new south wales; nc, north carolina; hk, hong kong;
+    bob, rob, robert; liz, beth, elizabeth; mike, michael; tom, thomas; jim, jimmy, james;
+    joe, joseph; dave, david; steve, steven, stephen; tony, anthony; kate, katie, katherine;
+    nick, nicholas; andy, andrew; sue, susan; chris, christopher;
     ceo, chief executive officer, chief executive, chief exec;
     cfo, chief financial officer, finance chief;
     cto, chief technology officer; coo, chief operating officer; vp, vice president;
@@ -47,10 +53,11 @@ _SAME_THING = """
     ui, user interface; ux, user experience; os, operating system; pc, personal computer;
     db, database; ci, continuous integration; vr, virtual reality; ev, electric vehicle;
     ip, intellectual property; po, purchase order; sms, text message; ac, air conditioning;
-    eps, earnings per share, per diluted share, per share; roi, return on investment;
+    eps, earnings per share, per diluted share, per share, a share; roi, return on investment;
     yoy, year over year, year on year, last year, prior year, year ago, year earlier;
     qoq, quarter over quarter, quarter on quarter, last quarter, sequentially;
-    ytd, year to date; fy, fiscal, full year, financial year; fx, foreign exchange, currency;
+    sg, general and administrative; ytd, year to date; fy, fiscal, full year, financial year;
+    fx, foreign exchange, currency;
     ir, investor relations; eod, end of day, end of the day; eow, end of week, end of the week;
     pto, paid time off, time off; wfh, work from home; ooo, out of office, out of the office;
     covid, coronavirus; bp, blood pressure; er, ed, emergency room, emergency department;

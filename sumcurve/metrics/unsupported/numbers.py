@@ -16,6 +16,7 @@ from sumcurve.metrics.unsupported.units import (
     CURRENCIES,
     FRACTION,
     LONGEST_NAME,
+    MEASURES,
     NO_UNIT,
     PERIODS,
     QUARTER,
@@ -30,6 +31,7 @@ _VULGAR_FRACTIONS = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝�
 # Past this, 3/20 is more likely a date or a score than a fraction.
 _LARGEST_DENOMINATOR = 16
 _BEFORE_A_SHARE = frozenset({*words.HEDGES, "by", "than"})
+_CURRENCY_CODES = frozenset({"usd", "eur", "gbp", "chf", "jpy", "inr", "cny", "cad", "aud"})
 _SIGNS = {"-": -1, "−": -1, "–": -1, "+": 1}
 _SIGN_WORDS = {"minus": -1, "negative": -1}
 
@@ -45,7 +47,7 @@ class Number:
     sign: int = 0
     """1 or -1, if it is written."""
     period: Unit | None = None
-    """The month of `$20 a month`."""
+    """The month of `$20 a month`, or the kilogram of `5 mg/kg`."""
     is_ordinal: bool = False
     is_vague: bool = False
     """'One of them', 'a second' and 'millions' claim no number."""
@@ -168,8 +170,8 @@ def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
         is_plural = word.endswith(("s", "en")) and (found.is_ordinal or value >= 100)
         is_vague = is_one_word and (value <= (2 if found.is_ordinal else 1) or is_plural)
         scale = words.SCALES.get(tokens.at(span.stop - 1), Decimal(1))
-        if tokens.at(span.first - 1) == "point" and value < 10 and not found.is_ordinal:
-            readings: tuple[Decimal, ...] = (value, value / 10)
+        if tokens.at(span.first - 1) == "point" and value < 100 and not found.is_ordinal:
+            readings: tuple[Decimal, ...] = (value, value / (10 if value < 10 else 100))
         else:
             readings = (value,)
         yield Number(span, readings, scale=scale, is_ordinal=found.is_ordinal, is_vague=is_vague)
@@ -215,7 +217,7 @@ def _with_unit(number: Number, tokens: Tokens) -> Number:
             return replace(number, span=Span(first, at + 1), units=(QUARTER,), is_vague=False)
         return number
     before = tokens.at(first - 1)
-    if before in CURRENCIES or before in ("usd", "eur", "gbp"):
+    if before in CURRENCIES or before in _CURRENCY_CODES:
         return replace(number, span=Span(first - 1, stop), units=UNITS[before,], is_vague=False)
     is_fraction = number.units == (FRACTION,)
     at = _past(tokens, stop, ("-", "of", "a", "an") if is_fraction else words.BEFORE_A_UNIT)
@@ -249,7 +251,8 @@ def _with_period(number: Number, tokens: Tokens) -> Number:
     units = UNITS.get((PERIODS.get(tokens.at(at), tokens.at(at)),), (NO_UNIT,))
     # '$5 a year ago' is no rate.
     is_span = tokens.at(at - 1) in ("a", "an") and tokens.at(at + 1) in words.AFTER_A_TIME_SPAN
-    return replace(number, period=units[0]) if units[0].kind == "time" and not is_span else number
+    is_rate = units[0].kind in MEASURES and not is_span
+    return replace(number, period=units[0]) if is_rate else number
 
 
 def _with_sign(number: Number, tokens: Tokens) -> Number:

@@ -16,7 +16,7 @@ COUNT = Unit("count")
 FRACTION, PERCENT = Unit("share"), Unit("share", Decimal("0.01"))
 QUARTER = Unit("quarter of a year")
 CURRENCIES = frozenset("$€£¥₹")
-MEASURES = frozenset({"time", "length", "mass", "volume", "data", "share"})
+MEASURES = frozenset({"time", "length", "mass", "volume", "area", "data", "share"})
 """The kinds whose conversions people round: five miles are eight kilometres."""
 
 # By kind, then by size. A word of several kinds, such as 'pounds', may mean any of them.
@@ -24,13 +24,18 @@ _WORDS = {
     "share": {"0.01": "% ％ percent pct percentage prozent procent"},
     "points": {"1": "pp ppt", "0.01": "bps"},
     "$": {
-        "1": "$ usd dollar dollars buck bucks dólar dólares dollari",
+        "1": "$ usd cad aud dollar dollars buck bucks dólar dólares dollari",
         "0.01": "¢ cent cents",
     },
     "€": {"1": "€ eur euro euros", "0.01": "cent cents"},
     "£": {"1": "£ gbp pound pounds quid libra libras pfund", "0.01": "pence"},
-    "¥": {"1": "¥ jpy yen yuan"},
+    "¥": {"1": "¥ jpy yen"},
+    "yuan": {"1": "¥ cny rmb yuan"},
     "₹": {"1": "₹ inr rupee rupees"},
+    "francs": {"1": "chf franc francs"},
+    "crowns": {"1": "sek nok dkk krona kronor krone kroner"},
+    "pesos": {"1": "mxn peso pesos"},
+    "reais": {"1": "brl reais"},
     "time": {
         "0.001": "ms millisecond milliseconds",
         "1": "sec secs second seconds segundos sekunden secondes",
@@ -69,7 +74,9 @@ _WORDS = {
         "0.015": "tbsp tablespoon tablespoons",
         "0.24": "cup cups",
         "1": "l liter liters litre litres litros",
+        "0.473": "pint pints",
         "3.785": "gal gallon gallons",
+        "159": "bbl barrel barrels",
     },
     "data": {
         "1e3": "kb kilobyte kilobytes",
@@ -80,13 +87,23 @@ _WORDS = {
     "data rate": {"1": "kbps kilobits", "1e3": "mbps megabits megs", "1e6": "gbps gigabits"},
     "power": {
         "1": "watt watts",
-        "1e3": "kw kwh kilowatt kilowatts",
-        "1e6": "mw mwh megawatt megawatts",
-        "1e9": "gw gwh gigawatt gigawatts",
+        "1e3": "kw kilowatt kilowatts",
+        "1e6": "mw megawatt megawatts",
+        "1e9": "gw gigawatt gigawatts",
     },
+    "energy": {"1": "kwh", "1e3": "mwh", "1e6": "gwh", "0.001162": "kcal cal calorie calories"},
+    "voltage": {"1": "volt volts", "1e3": "kv kilovolt kilovolts"},
+    "current": {"1": "amp amps ampere amperes"},
+    "pressure": {"1": "psi", "0.145": "kpa", "0.01934": "mmhg"},
     "frequency": {"1": "hz hertz", "1e3": "khz", "1e6": "mhz megahertz", "1e9": "ghz gigahertz"},
-    "acres": {"1": "acre acres"},
-    "hectares": {"1": "hectare hectares"},
+    "area": {
+        "0.0929": "sqft",
+        "1": "sqm",
+        "4047": "acre acres",
+        "1e4": "ha hectare hectares",
+        "1e6": "sqkm",
+        "2.59e6": "sqmi",
+    },
     "celsius": {"1": "℃ celsius centigrade"},
     "fahrenheit": {"1": "℉ fahrenheit"},
     "before noon": {"1": "am a.m a.m."},
@@ -97,6 +114,13 @@ _PHRASES = {
     "%": "per cent, por cento, por ciento, pour cent, per cento",
     "pp": "percentage point, percentage points, percentage - point",
     "bps": "basis point, basis points",
+    "sqft": "square foot, square feet, square - foot, sq ft, sq . ft, ft ²",
+    "sqm": "square meter, square meters, square metre, square metres, sq m, m ²",
+    "sqkm": "square kilometers, square kilometres, square km, sq km, km ²",
+    "sqmi": "square mile, square miles, sq mi",
+    "kwh": "kilowatt hour, kilowatt hours, kilowatt - hour, kilowatt - hours",
+    "mwh": "megawatt hour, megawatt hours, megawatt - hour, megawatt - hours",
+    "gwh": "gigawatt hour, gigawatt hours, gigawatt - hour, gigawatt - hours",
     "celsius": "° c, degrees c, degrees celsius, ° celsius, degrees centigrade",
     "fahrenheit": "° f, degrees f, degrees fahrenheit, ° fahrenheit",
     "am": "a m, in the morning",
