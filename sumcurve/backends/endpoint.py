@@ -13,7 +13,7 @@ from sumcurve.backends.answer import WARNINGS, is_provider_error
 from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage
 from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint_faults import Fault, PromptCut, TooLong
-from sumcurve.backends.prices import Prices, list_prices
+from sumcurve.backends.prices import Prices, find_prices
 from sumcurve.backends.prompts import (
     TOKENS_A_WORD,
     Messages,
@@ -49,11 +49,12 @@ LIMIT_OPTIONS = ("max_tokens", "max_completion_tokens")
 FAILURES_IN_A_ROW = 12
 """After so many, a probe asks whether the endpoint answers anything at all."""
 _SPARE_TOKENS, _REASONING_TOKENS = 1000, 8000
-# No server cuts a prompt to less, so a lower count has another cause.
-_SHORTEST_CUT = 500
+# No server cuts a prompt to less, other than to a round 512, so a lower count has another cause.
+_SHORTEST_CUT = 1000
 _PADDING_WORDS = 40
 _SHOWN_CHARACTERS = 200
-_PROBE = "Say OK, in JSON if you must."
+# A server may filter one of them. OpenAI's JSON mode needs that word in the prompt.
+_PROBES = ("Say OK, in JSON if you must.", "Name a colour, in JSON.", "Give 1 + 1 as JSON.")
 
 
 class Question(NamedTuple):
@@ -108,7 +109,9 @@ class Endpoint:
         if values["max_tokens"]:
             limit = next((name for name in LIMIT_OPTIONS if name in options), LIMIT_OPTIONS[0])
             options[limit] = values["max_tokens"]
-        prices = self._find_prices(str(model))
+        prices = find_prices(
+            str(model), self._address.shown, float(values["price_in"]), float(values["price_out"])
+        )
         return {
             "options": options,
             "is_whole_request": body is not None,
@@ -236,7 +239,7 @@ class Endpoint:
     def _call(self, question: Question, has_room_to_reason: bool = False) -> Reply | Fault:
         """Options of ours that the server refuses are left out. A team's own never are."""
         body = self.body(question, has_room_to_reason)
-        result = self._client().complete(body, is_probe=contents(question.messages) == _PROBE)
+        result = self._client().complete(body, is_probe=contents(question.messages) in _PROBES)
         if isinstance(result, Reply) or self._resolved["is_whole_request"]:
             return result
         ours = body.keys() & {"max_tokens", "temperature", "response_format"}
@@ -264,12 +267,9 @@ class Endpoint:
         """
         counted, text = reply.input_tokens, contents(question.messages)
         words = len(text.split())
-        is_too_low = counted < 0.9 * words and not self._counts_too_few
-        is_a_usual_limit = abs(counted - 2 ** round(math.log2(counted or 1))) <= 4
-        is_suspect = (
-            is_a_usual_limit and counted != words and counted < 0.85 * estimate_tokens(text)
-        )
-        if counted < _SHORTEST_CUT or not (is_too_low or is_suspect):
+        is_too_low = _SHORTEST_CUT <= counted < 0.9 * words and not self._counts_too_few
+        is_a_little_low = counted != words and counted < 0.85 * estimate_tokens(text)
+        if not (is_too_low or (is_a_little_low and _is_a_usual_context(counted))):
             return False
         if counted not in self._cuts:
             first, *others = question.messages
@@ -297,7 +297,7 @@ class Endpoint:
         return Halt(message)
 
     def _is_down(self, fault: Fault) -> bool:
-        """One failed probe proves little, since a server may filter the probe as well."""
+        """Whether it answers nothing any more, as against failing on some inputs."""
         if not fault.seems_general and self._failures < FAILURES_IN_A_ROW:
             return False
         if not fault.may_pass and self._answers.get(self._answered_mark(self._address.hash)):
@@ -305,12 +305,15 @@ class Endpoint:
         return self._probe_fault() is not None and self._failures > 0
 
     def _probe_fault(self) -> Fault | None:
-        result = self._call(Question(as_messages(_PROBE), words=1, context=128))
-        if isinstance(result, Fault):
-            return result
-        self._count_spare_call(result)
-        self._note_answer()
-        return None
+        for probe in _PROBES:
+            result = self._call(Question(as_messages(probe), words=1, context=128))
+            if isinstance(result, Reply):
+                self._count_spare_call(result)
+                self._note_answer()
+                return None
+            if not result.may_be_a_filter:
+                break
+        return result
 
     def _note_answer(self) -> None:
         self._failures = 0
@@ -341,17 +344,6 @@ class Endpoint:
         prices = self._resolved["prices"]
         return Prices(*prices).cost(input_tokens, output_tokens) if prices else None
 
-    def _find_prices(self, model: str) -> Prices | None:
-        given = [float(self._values[name]) for name in ("price_in", "price_out")]
-        if min(given) >= 0:
-            return Prices(*given)
-        if listed := list_prices(model, self._address.shown):
-            pairs = zip(given, listed, strict=True)
-            return Prices(*(own if own >= 0 else usual for own, usual in pairs))
-        if max(given) >= 0:
-            raise InputError(f"'{model}' has no list price, so give both price_in and price_out.")
-        return None
-
     @property
     def _own_limit(self) -> int:
         limits = (self._resolved["options"].get(name) for name in LIMIT_OPTIONS)
@@ -372,6 +364,12 @@ class Endpoint:
 
             self._connected = self._connected or ChatClient(self._address)
             return self._connected
+
+
+def _is_a_usual_context(tokens: int) -> bool:
+    """A server keeps a few tokens more or fewer than its limit."""
+    nearest_power = 2 ** round(math.log2(tokens or 1))
+    return (tokens > 500 and abs(tokens - nearest_power) <= 4) or 0 in (tokens % 512, tokens % 1000)
 
 
 @cache

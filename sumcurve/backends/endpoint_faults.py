@@ -95,6 +95,11 @@ class Fault(NamedTuple):
         return self.status is None or self.status in (408, 409, 429) or self.status >= 500
 
     @property
+    def may_be_a_filter(self) -> bool:
+        """Another text may get an answer."""
+        return self.status in (400, 403, 422, 451, 500, 502)
+
+    @property
     def concerns_every_call(self) -> bool:
         return self.status in (401, 402, 404) or "insufficient_quota" in self.code
 

@@ -1,6 +1,10 @@
 """A transformers model on this machine. Code that comes with a model is never run."""
 
+import atexit
 import hashlib
+import sys
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -9,7 +13,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from sumcurve.backends.model_turns import TURN
 from sumcurve.errors import Halt
 from sumcurve.topic import digest
 from summarizers.errors import InputError
@@ -20,6 +23,9 @@ _DECIDING_FILES = {".json", ".safetensors", ".bin", ".model", ".spm", ".txt", ".
 # A tokenizer without a limit declares a huge one.
 _NO_LIMIT = 10**9
 
+_TURN = threading.RLock()
+"""Neither loading nor a tokenizer is safe between threads, and one model uses every core."""
+_MOST_SECONDS_AT_EXIT = 20
 _OPEN: WeakValueDictionary[tuple[str, str], "LocalModel"] = WeakValueDictionary()
 
 
@@ -54,7 +60,7 @@ def open_model(name: str, folder: Path, resolved: Mapping[str, Any]) -> "LocalMo
             raise Halt(f"The model in {path} has changed since the run began. Start a new run.")
         name = str(path.resolve())
     key = (name, resolved.get("revision") or resolved["fingerprint"])
-    with TURN:
+    with _TURN:
         return _OPEN.setdefault(key, LocalModel(name, resolved.get("revision")))
 
 
@@ -83,7 +89,7 @@ class LocalModel:
     def network(self, auto_class: str, **options: Any) -> Any:
         """The weights, as `transformers.<auto_class>` loads them, on a GPU if there is one."""
         key = digest(auto_class, options)
-        with TURN:
+        with _TURN:
             if key not in self._networks:
                 import torch
 
@@ -96,14 +102,14 @@ class LocalModel:
     @contextmanager
     def running(self) -> Iterator[None]:
         """This thread's turn to compute, without gradients. Do not yield from within it."""
-        with TURN:
+        with _TURN:
             import torch
 
             with torch.no_grad():
                 yield
 
     def _load(self, auto_class: str, **options: Any) -> Any:
-        with TURN:
+        with _TURN:
             import transformers
 
             transformers.logging.set_verbosity_error()
@@ -123,6 +129,26 @@ def batches_by_length(
     """Like lengths together, so that little is padding. The longest go first."""
     ordered = sorted(items, key=length, reverse=True)
     return (ordered[start : start + size] for start in range(0, len(ordered), size))
+
+
+@atexit.register
+def _halt_at_the_next_layer() -> None:
+    """A cancelled run leaves its batch going, and PyTorch aborts if Python ends meanwhile."""
+    if _TURN.acquire(blocking=False) or "torch.nn.modules.module" not in sys.modules:
+        return
+    from torch.nn.modules.module import register_module_forward_pre_hook
+
+    has_halted = threading.Event()
+
+    def halt(*_: object) -> None:
+        if threading.current_thread().daemon:
+            has_halted.set()
+            threading.Event().wait()
+
+    register_module_forward_pre_hook(halt)
+    deadline = time.monotonic() + _MOST_SECONDS_AT_EXIT
+    while not (has_halted.is_set() or _TURN.acquire(timeout=0.05) or time.monotonic() > deadline):
+        pass
 
 
 def _require_extra() -> None:

@@ -4,6 +4,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from summarizers.errors import InputError
+
 _MILLION = 1_000_000
 # Some models cost more for each token of a very long prompt. The price here is a short one's.
 _SHORT_PROMPT = 1000
@@ -19,7 +21,21 @@ class Prices(NamedTuple):
         return (input_tokens * self.input + output_tokens * self.output) / _MILLION
 
 
-def list_prices(model: str, url: str) -> Prices | None:
+def find_prices(model: str, url: str, price_in: float, price_out: float) -> Prices | None:
+    """A price below 0 was not given, and the list price takes its place. None if there is none."""
+    if min(price_in, price_out) >= 0:
+        return Prices(price_in, price_out)
+    if listed := _list_prices(model, url):
+        return Prices(
+            price_in if price_in >= 0 else listed.input,
+            price_out if price_out >= 0 else listed.output,
+        )
+    if max(price_in, price_out) >= 0:
+        raise InputError(f"'{model}' has no list price, so give both price_in and price_out.")
+    return None
+
+
+def _list_prices(model: str, url: str) -> Prices | None:
     """The provider's at that address or, as behind a proxy, that of the model's maker."""
     from genai_prices import Usage, calc_price
 

@@ -10,10 +10,11 @@ from sumcurve.backends.component import Pace
 from sumcurve.backends.endpoint import ENDPOINT_PARAMETERS, Endpoint
 from sumcurve.backends.prompts import fill, placeholders, read_prompt
 from sumcurve.backends.reasoning import without_reasoning
-from sumcurve.backends.reply import Reply
+from sumcurve.backends.reply import Reply, finish_outcome
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from sumcurve.summary import Outcome
 from sumcurve.topic import digest
 from summarizers.errors import InputError
 from summarizers.parameters import Parameter
@@ -58,10 +59,12 @@ _NUMBER = r"-?\d+(?:\.\d+)?"
 _RANGE = rf"(?P<low>{_NUMBER})\s*(?:[-–]|to|and)\s*(?P<high>{_NUMBER})"
 # Two numbers, as in 3-4 or 3,5, are no score.
 _SCORE = (
-    rf"(?P<score>{_NUMBER})(?![.,]?\d|\s*(?:[-–]|to|or)\s*\d)"
-    rf"(?P<top>\s*%|[\s*(\]]*(?:stars? |points? )?(?:/|out of|of)\s*{_NUMBER}\)?)?"
+    rf"(?P<score>{_NUMBER})(?![.,]?\d|[^\W_]|\s*(?:[-–]|to|or)\s*\d)"
+    rf"(?P<top>\s*%|[\s*(\]]*(?:stars? |points? )?(?:/|out of|of|max\w*:?|\(\d+[-–])"
+    rf"\s*(?:a possible )?(?:{_NUMBER}|five|ten|(?:a )?hundred)\)?)?"
 )
-_LABEL = r"\b(?:score|rating|grade)(?: \([^)\n]*\))?"
+_LABEL = r"\b(?:score|rating|grade|overall|verdict)(?: \([^)\n]*\))?"
+_SUPPOSES = re.compile(r"\b(?:if|would|could|might)\b[^.!?:\n]*\Z", re.IGNORECASE)
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.MULTILINE)
     for form in (
@@ -79,7 +82,11 @@ _NAMED_SCALES = [
         rf"\b(?:score|rate|grade)\b[^.\n]{{0,80}}?\b(?:from|between) {_RANGE}",
     )
 ]
-_NAMED_TOP = re.compile(rf"\b(?:score|rating|grade) \((?:out of |/)({_NUMBER})\)", re.IGNORECASE)
+_NAMED_TOP = re.compile(
+    r"\b(?:score|rating|grade) \((?:out of |/)\d+\)|\b(?:\d+|five|ten)[- ]point scale",
+    re.IGNORECASE,
+)
+_TOPS_IN_WORDS = {"five": "5", "ten": "10", "hundred": "100", "%": "100"}
 _TOP_KEYS = ("max", "max_score", "maximum", "out_of", "scale")
 
 
@@ -172,6 +179,8 @@ class Judge(Scorer):
             raise InputError(
                 "The judge's answer ended at the token limit. A higher max_tokens gives it room."
             )
+        if finish_outcome(reply.finish_reason) == Outcome.REFUSED:
+            raise InputError("The judge refused to answer, or its server's filter stopped it.")
         return read_judgment(reply.text, self._scale)
 
     @cached_property
@@ -203,10 +212,19 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
         found = [re.fullmatch(_SCORE, str(each["score"]).strip()) for each in objects]
         reason = str(objects[-1].get("reason") or objects[-1].get("reasoning") or "")
         declared = [str(each[key]) for each in objects for key in _TOP_KEYS if key in each]
+        declared += _named_tops(re.sub(r"(?s)\{.*\}", "", answer))
+        # As in {"reason": "Poor: 4/10.", "score": 4}.
+        score_again = rf"\b{re.escape(str(objects[-1]['score']))}( ?/ ?\d+| out of \d+)(?!/| \w)"
+        declared += re.findall(score_again, reason)
     else:
-        found = [match for form in _FORMS for match in form.finditer(answer)]
+        found = [
+            match
+            for form in _FORMS
+            for match in form.finditer(answer)
+            if not _SUPPOSES.search(answer, 0, match.start())
+        ]
         reason = _without(found[0]) if found and found[0] else ""
-        declared = [*_NAMED_TOP.findall(answer), *map(str, _named_scales(answer))]
+        declared = _named_tops(answer)
     scores = [match for match in found if match]
     if len(scores) < len(found) or len({float(match["score"]) for match in scores}) != 1:
         start = " ".join(answer.split())[:120]
@@ -222,9 +240,13 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
 
 
 def _top(text: str) -> float | None:
-    """The highest score that '/10', '1-10' or '%' names."""
-    numbers = re.findall(r"\d+(?:\.\d+)?", text.replace("%", "100"))
-    return float(numbers[-1]) if numbers else None
+    """The highest score that '/10', '1-10', 'out of ten' or '%' names."""
+    numbers = re.findall(rf"\d+(?:\.\d+)?|{'|'.join(_TOPS_IN_WORDS)}", text.lower())
+    return float(_TOPS_IN_WORDS.get(numbers[-1], numbers[-1])) if numbers else None
+
+
+def _named_tops(text: str) -> list[str]:
+    return [*_NAMED_TOP.findall(text), *map(str, _named_scales(text))]
 
 
 def _named_scales(text: str) -> list[Scale]:

@@ -106,6 +106,7 @@ def test_a_run_never_mixes_two_servers(endpoint, monkeypatch):
         (said(None, refusal="No."), "No.", "refusal"),
         (said("", "content_filter"), "", "content_filter"),
         (said("Rain.", None), "Rain.", ""),
+        (said(None, tool_calls=[{"function": {"arguments": '{"a": "b"}'}}]), '{"a": "b"}', "stop"),
         (said(f"Your key is {KEY}."), "Your key is [hidden].", "stop"),
     ],
 )
@@ -264,6 +265,21 @@ def test_a_server_that_answers_nothing_halts(endpoint, answer, cause, failures):
     assert cause in failure(Halt, asked)
 
 
+def test_a_filtered_probe_is_followed_by_another(endpoint):
+    fault = Error(400, "The model cannot take this prompt.")
+    endpoint.answer = lambda prompt: fault if "Rain" in prompt or "OK" in prompt else "Snow."
+    asked = client()
+    failure(InputError, asked)
+    assert asked.ask("Snow fell.", 10).text == "Snow."
+
+
+def test_an_error_that_comes_as_the_answer_s_text_is_not_kept(endpoint):
+    script(endpoint, f"Error: {endpoint.url} timed out.", "Rain.")
+    asked = client()
+    assert "It began: Error: [hidden] timed out." in failure(InputError, asked)
+    assert asked.ask("Rain fell.", 10).text == "Rain."
+
+
 def test_a_probe_finds_a_mistyped_model_and_spares_one_that_has_answered(endpoint):
     with pytest.raises(Halt, match="does not know the model 'other'"):
         client(model="other").probe()
@@ -288,7 +304,7 @@ def test_azure_s_version_stays_in_the_query(endpoint, monkeypatch):
 LONG = "The crew checked the valve and found it in good order. " * 200
 
 
-@pytest.mark.parametrize("kept", [1500, 2048, 2050])
+@pytest.mark.parametrize("kept", [510, 1500, 2048, 2050])
 def test_a_cut_is_told_by_a_count_that_a_longer_prompt_does_not_raise(endpoint, kept):
     endpoint.answer = lambda prompt: said("Fine.", prompt_tokens=kept)
     asked = client()
@@ -298,7 +314,7 @@ def test_a_cut_is_told_by_a_count_that_a_longer_prompt_does_not_raise(endpoint, 
     assert (caught.value.kept, len(endpoint.requests)) == (kept, 3)
 
 
-@pytest.mark.parametrize("uncached", [12, 900, 2048])
+@pytest.mark.parametrize("uncached", [12, 1200, 2048])
 def test_a_count_of_uncached_tokens_is_no_cut(endpoint, uncached):
     def answer(prompt):
         return said("Fine.", prompt_tokens=uncached if prompt.startswith(LONG) else 2700)

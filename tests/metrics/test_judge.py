@@ -25,6 +25,13 @@ SCORED = subject("The river flooded.", "The river flooded the town.")
         ("It has 3 errors. Score: 2.", 2, "It has 3 errors."),
         ("5\nAll is supported.", 5, "All is supported."),
         ("1", 1, ""),
+        ("Final score: 4 out of five", 4, "Final"),
+        (
+            "If it erred, that would mean score: 3.\nScore: 5",
+            5,
+            "If it erred, that would mean score: 3.",
+        ),
+        ('{"reason": "It has 2 out of 3 names.", "score": 2}', 2, "It has 2 out of 3 names."),
         ("It skips a point. Rating: [[4]]", 4, "It skips a point."),
         ("It skips a point. [RESULT] 4", 4, "It skips a point."),
         ("Score (1-5): 2", 2, ""),
@@ -50,6 +57,10 @@ def test_a_score_is_read_in_the_forms_that_models_give(answer, score, reason):
         "3 errors were found.",
         "Score: 3-4",
         "Score: 3,5",
+        "Score: 3½",
+        "Score: 1e2",
+        "Coverage score: 3\nOverall: 4",
+        "One error would mean score: 3. I give it a four.",
         'It says "Score: 5". Score: 1',
         '{"score": 5} {"score": 1}',
         '{"score": null}',
@@ -78,6 +89,12 @@ def test_no_score_is_guessed(answer):
         ("Score (0-10): 4", "out of 10"),
         ("On a scale of 1 to 10, my score: 4", "out of 10"),
         ("3/4", "out of 4"),
+        ("Score: 4 out of ten", "out of 10"),
+        ("Score: 4 (0-10)", "out of 10"),
+        ("Score: 4 (max 10)", "out of 10"),
+        ("Score: 4, on a 10-point scale", "out of 10"),
+        ('{"reason": "Poor: 4/10.", "score": 4}', "out of 10"),
+        ('On a scale of 1 to 10:\n{"score": 4}', "out of 10"),
         ('{"score": 85}', "85 is off its scale of 1 to 5"),
         ("Score: 0.8", "0.8 is off its scale"),
         ("Score: -3", "-3 is off its scale"),
@@ -126,13 +143,16 @@ def test_the_reason_is_kept_and_no_question_is_asked_twice(endpoint):
     assert len(endpoint.prompts) == 1
 
 
-@pytest.mark.parametrize("unreadable", ["It is fine.", "Score: 9", said("Score: 3", "length")])
+@pytest.mark.parametrize(
+    "unreadable",
+    ["It is fine.", "Score: 9", said("Score: 3", "length"), said("3", "content_filter")],
+)
 def test_an_unreadable_answer_fails_and_can_be_asked_for_again(endpoint, unreadable):
     answers = iter([unreadable, unreadable, "Score: 3"])
     endpoint.answer = lambda _: next(answers)
     judge = scorer(Judge, f"{SPEC}:max_tokens=9")
     for _ in range(2):
-        with pytest.raises(InputError, match=r"no single score|off its scale|token limit"):
+        with pytest.raises(InputError, match=r"no single score|off its scale|token limit|refused"):
             judge.score(SCORED)
     assert [value(judge.score(SCORED)) for _ in range(2)] == [3, 3]
     assert len(endpoint.prompts) == 3

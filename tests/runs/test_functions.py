@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from sumcurve.home import Home
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
-from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import execute, plan_of
 from summarizers.errors import InputError
 from tests.support import InProcess, cell, finish, is_gone, run_now, spawn, wait_until
@@ -93,7 +93,12 @@ def test_only_a_function_with_a_version_is_reused_in_another_run(towns, plugin):
 
 def test_code_that_is_saved_after_planning_stops_the_run_and_stores_nothing(towns, plugin, db):
     plugin(FIRST)
-    run_id = create_run(db, propose(Home.current(), db, Request("towns", ["mine:pick"], ["none"])))
+    run_id = create_run(
+        db,
+        propose(
+            Home.current(), db, RunOptions(corpus="towns", systems=["mine:pick"], noises=["none"])
+        ),
+    )
     plugin(FIRST.replace("[0]", "[1]"))
     with pytest.raises(InputError, match="mine:pick changed after the run began"):
         execute(Home.current(), run_id, InProcess())
