@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from sumcurve.backends.component import Workspace
+from sumcurve.backends.prompts import contents
 from sumcurve.home import Home
 from sumcurve.systems.local_model import LocalModelSystem
 from sumcurve.systems.system import Assignment
@@ -64,7 +65,7 @@ def _against_a_loop(bench: Bench, name: str, count: int) -> list[object]:
         Assignment(Source(t.documents), Budget(words=WORDS)) for t in bench.cnn_articles(count)
     ]
     prompts = [
-        system.first_prompts(each, lambda text: len(tokenizer.encode(text)) <= context)[0]
+        system.first_prompts(each, lambda sent: len(tokenizer.encode(contents(sent))) <= context)[0]
         for each in given
     ]
     system.summarize(Assignment(Source([["Rain fell."]]), Budget(words=1)))
@@ -72,8 +73,10 @@ def _against_a_loop(bench: Bench, name: str, count: int) -> list[object]:
 
     started, texts = time.process_time(), []
     for prompt in prompts:
-        encoded = tokenizer(prompt, return_tensors="pt")
-        [row] = model.generate(**encoded, num_beams=1, max_new_tokens=WORDS * 3 // 2)
+        encoded = tokenizer(contents(prompt), return_tensors="pt")
+        [row] = model.generate(
+            **encoded, num_beams=1, max_new_tokens=WORDS * 3 // 2, no_repeat_ngram_size=3
+        )
         texts.append(tokenizer.decode(row, skip_special_tokens=True))
     loop = time.process_time() - started
     summaries = dict(system.summarize_all(given))

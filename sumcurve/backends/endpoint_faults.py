@@ -21,7 +21,9 @@ _CONTEXT = re.compile(
     re.IGNORECASE,
 )
 _NAMES_OPTION = {"response_format": r"response.format|json.schema|structured|grammar|guided"}
-_ABOUT_SETTINGS = re.compile(r"\b(?:model|parameter|argument|api.?key|permission)", re.IGNORECASE)
+_ABOUT_SETTINGS = re.compile(
+    r"\b(?:model|deployment|pinned to|parameter|argument|api.?key|permission)", re.IGNORECASE
+)
 _ABOUT_CONTENT = re.compile(r"filter|polic|flag|moderat|safety|block|inappropriate", re.IGNORECASE)
 _SHOWN_CHARACTERS = 300
 

@@ -140,7 +140,7 @@ def test_an_import_is_all_or_nothing(towns, sumcurve, db, tmp_path, second, caus
 
 def test_published_summaries_get_their_published_scores(sumcurve, shared, db):
     duc = shared / "duc2004"
-    sumcurve("corpus", "add", "duc", duc / "docs", "--references", duc / "models")
+    sumcurve("corpus", "add", "duc", duc / "docs", "--references", duc / "models", "--words", 100)
     run_now("duc", ["lead"], ["none"])
     assert sumcurve("import", 1, duc / "published-summaries.jsonl").out.count("50 summaries") == 13
     study = Study.load(db, find_run(Home.current(), db, "1"))

@@ -48,7 +48,7 @@ def test_a_batch_of_t5_gives_what_a_plain_loop_gives(batches):
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(T5)
     for number, sentences in enumerate(TEXTS):
         given = tokenizer("summarize: " + " ".join(sentences), return_tensors="pt")
-        [row] = model.generate(**given, max_new_tokens=30)
+        [row] = model.generate(**given, max_new_tokens=30, no_repeat_ngram_size=3)
         summary = results[number]
         assert summary.text.split() == tokenizer.decode(row, skip_special_tokens=True).split()
         assert summary.tokens == given.input_ids.numel() + len(row) - 1
@@ -56,13 +56,18 @@ def test_a_batch_of_t5_gives_what_a_plain_loop_gives(batches):
     assert len(batches) == 1
 
 
-def test_a_batch_of_a_chat_model_gives_what_a_plain_loop_gives():
-    made, given = system(f"hf:model={CHAT}"), [assignment(t, words=6) for t in TEXTS[1:]]
+def test_a_batch_of_a_team_s_messages_gives_what_a_plain_loop_gives(tmp_path):
+    brief = {"role": "system", "content": "You write headlines."}
+    (prompt := tmp_path / "p.json").write_text(
+        json.dumps([brief, {"role": "user", "content": "{documents}"}])
+    )
+    made = system(f"hf:model={CHAT}:prompt={prompt}")
+    given = [assignment(text, words=6) for text in TEXTS[::2]]
     results = dict(made.summarize_all(given))
     chat = transformers.pipeline("text-generation", CHAT, dtype="float32", device="cpu")
     for number, each in enumerate(given):
-        prompt = made.prompt(" ".join(each.source.sentences), each.budget)
-        [found] = chat([{"role": "user", "content": prompt}], max_new_tokens=9, do_sample=False)
+        messages = [brief, {"role": "user", "content": " ".join(each.source.sentences)}]
+        [found] = chat(messages, max_new_tokens=9, do_sample=False)
         assert results[number].text.split() == found["generated_text"][-1]["content"].split()
 
 

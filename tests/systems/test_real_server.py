@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,7 @@ def test_the_served_model_writes_what_it_writes_locally():
     given = assignment(DAYS[:3], words=8)
     served, local = (system(f"{kind}:model={CHAT}:max_tokens=8") for kind in ("llm", "hf"))
     summary = served.summarize(given)
-    assert summary == local.summarize(given)
+    assert replace(local.summarize(given), seconds=summary.seconds, cost=None) == summary
     assert summary.sentences and summary.warnings == [AT_LIMIT]
 
 
