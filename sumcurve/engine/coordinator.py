@@ -133,6 +133,8 @@ class Coordinator:
         self._backlog.reuse_values(position, self._quick_scorers)
 
     def _summarize_with(self, planned: PlannedSystem, pool: Pool) -> None:
+        if sum(system.identity == planned.identity for system in self._plan.systems) > 1:
+            self._for_each_topic(self._reuse)  # It may have had its turn under another name.
         if not planned.pace.threads:
             tasks = self._tasks(planned.pace.batch, self._quick_scorers, [planned])
             return self._on_pool(pool, tasks)

@@ -273,8 +273,11 @@ class Plan:
         return [Place(position, system, *condition, n) for n in range(self.samples_of(system))]
 
     def scope_of(self, component: Planned) -> tuple[str, ...]:
-        """What joins a key so that only this run finds it, where that is needed."""
-        return () if component.is_reusable else (self.scope,)
+        """What joins its keys if nothing else may reuse its results.
+
+        That includes the same function under a new name: the files that it reads may have changed.
+        """
+        return () if component.is_reusable else (self.scope, component.spec)
 
     @property
     def signature(self) -> str:

@@ -153,3 +153,23 @@ def test_a_function_with_a_version_is_reused_until_that_changes(towns, plugin, t
         plugin(f"{FUNCTIONS}\npick.version = length.version = noise.version = '{version}'")
         run_now(**OWN_PARTS)
         assert calls(tmp_path) == expected
+
+
+def test_a_function_that_joins_again_under_a_new_name_is_asked_again(
+    towns, plugin, sumcurve, tmp_path
+):
+    plugin(FUNCTIONS)
+    (tmp_path / "prompt.txt").write_text("The river rose.")
+    run_now(systems=["old=mine:pick"], noises=["none"])
+    (tmp_path / "prompt.txt").write_text("Gulls were seen.")
+    sumcurve("extend", 1, "--system", "new=mine:pick")
+    made = map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines())
+    expected = {("old", "The river rose."), ("new", "Gulls were seen.")}
+    assert {(line["system"], line["summary"]) for line in made} == expected
+
+
+def test_two_names_for_one_versioned_function_share_its_answers(towns, plugin, tmp_path):
+    plugin(f"{FUNCTIONS}\npick.version = '1'")
+    (tmp_path / "prompt.txt").write_text("The river rose.")
+    run, computed = run_now(systems=["a=mine:pick", "b=mine:pick"], noises=["none"])
+    assert (run.done, computed, len((tmp_path / "system-calls").read_text())) == (6, 3, 3)
