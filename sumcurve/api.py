@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from store.connection import reading
 from sumcurve.analysis.compare import compare
 from sumcurve.analysis.sides import find_side
 from sumcurve.backends.component import DEFAULT_TIMEOUT, PICKLED_MODULE
@@ -48,7 +49,11 @@ class Run:
 
     def compare(self, system: str, against: str, against_run: "Run | None" = None) -> pd.DataFrame:
         """The rows of `sumcurve compare`: `system` is A, and `against` is B."""
-        with self._home.open() as db, rows.reading(db):
+        if not (isinstance(system, str) and isinstance(against, str)):
+            raise InputError(f"Give two systems' names, not {system!r} and {against!r}.")
+        if not isinstance(against_run, Run | None):
+            raise InputError(f"against_run must be a run from get_run, not {against_run!r}.")
+        with self._home.open() as db, reading(db):
             ours = Study.load(db, runs.get_run(db, self.id))
             theirs = Study.load(db, runs.get_run(db, against_run.id)) if against_run else ours
             a, b = find_side(ours, system), find_side(theirs, against)
@@ -57,7 +62,7 @@ class Run:
     def _frame(
         self, read: Callable[..., Iterable[rows.Row]], columns: Sequence[str]
     ) -> pd.DataFrame:
-        with self._home.open() as db, rows.reading(db):
+        with self._home.open() as db, reading(db):
             return pd.DataFrame(read(db, runs.get_run(db, self.id)), columns=list(columns))
 
 

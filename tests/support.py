@@ -16,7 +16,7 @@ import psutil
 
 from store.records import Condition
 from sumcurve.engine.execution import execute
-from sumcurve.engine.worker import run_task
+from sumcurve.engine.pools import run_task
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 from sumcurve.library.options import RunOptions

@@ -45,6 +45,9 @@ def test_frames_equal_the_exports(towns, sumcurve):
         .summary.agg(lambda s: s.str.len().mean())
     )
     assert row["difference"] == pytest.approx(lengths["last"] - lengths["lead"])
+    for wrong in ([last, "lead"], ["last", "lead", 1]):
+        with pytest.raises(ValueError, match="not "):
+            run.compare(*wrong)
 
 
 def test_a_scripts_function_needs_no_main_guard_and_is_keyed_by_what_it_reads(towns, tmp_path):

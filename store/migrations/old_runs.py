@@ -12,9 +12,6 @@ from typing import Any
 
 Settings = dict[str, Any]
 
-SCHEMA_1_ORIGINAL = "schema 1"
-"""A plan of schema 1 did not record how its text was read, so its missing cells cannot be made."""
-
 _ERROR_METRICS = ("unsupported", "injected", "faithfulness", "word-overlap")
 _AT_LIMIT = "The model's answer ended at the token limit. A higher max_tokens gives it more room."
 _OUTCOME_OF_WARNING = {
@@ -95,7 +92,7 @@ def _schema_2_plan(old: Settings) -> Settings:
             _schema_2_scorer("rouge", rouge, _rouge_metrics(old["metrics"], scoring)),
             _schema_2_scorer("traits", "traits", [traits]),
         ],
-        "original": SCHEMA_1_ORIGINAL,
+        "original": "schema 1",  # It did not record how the text was read.
         "timeout": old["plugin_timeout"],
     }
 

@@ -1,70 +1,24 @@
 """What a run still lacks, cut into tasks. One topic is in memory at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
 from store import filling, results
 from store.connection import Database
-from store.corpora import get_topic, topic_infos
-from store.records import Condition, Place, Results, StoredSummary, StoredValues, TopicInfo
+from store.corpora import get_topic
+from store.records import Condition, Place, Results, StoredSummary, StoredValues
 from sumcurve.engine.components import Components
-from sumcurve.engine.keys import TopicKeys, input_key
-from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem, original_of
+from sumcurve.engine.keys import PlanKeys, TopicKeys
+from sumcurve.engine.plan import ORIGINAL_CONDITION, PlannedScorer, PlannedSystem, original_of
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Task, WorkerContext
 from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
-from sumcurve.topic import as_topic, digest
+from sumcurve.topic import as_topic
 
+Keyring = PlanKeys
 Lacking = list[tuple[Place, PlannedScorer]]
 """Summaries, each with a scorer that has not scored it."""
-
-
-class Keyring:
-    """The keys of a plan's topics. It needs no stored run, so a bill can be made from it."""
-
-    def __init__(self, db: Database, corpus_id: int, plan: Plan, components: Components) -> None:
-        self._db, self._corpus_id, self._plan = db, corpus_id, plan
-        self._components = components
-        self.topics = topic_infos(db, corpus_id)
-        self._variants: dict[int, dict[str, tuple[int, TopicInfo]]] = {}
-
-    def inputs(self, position: int) -> dict[Condition, str]:
-        topic = self.topics[position]
-        return {
-            condition: input_key(self._plan, topic, condition, self._borrowed(topic, condition))
-            for condition in self._plan.conditions_of(position)
-        }
-
-    def of_topic(self, position: int, inputs: dict[Condition, str]) -> TopicKeys:
-        scoring, topic = self._plan.scoring, self.topics[position]
-        is_fixed = scoring.words or scoring.sentences
-        references = [] if is_fixed else get_topic(self._db, self._corpus_id, position).references
-        budget, rouge = scoring.for_topic(references, topic.language)
-        return TopicKeys(topic, budget, rouge.word_limit or None, inputs[ORIGINAL_CONDITION])
-
-    def summary(self, keys: TopicKeys, system: PlannedSystem, input_key: str, sample: int) -> str:
-        read = self._components.system(system).topic_fields(keys.topic.name, keys.topic.fields)
-        return keys.summary(self._plan, system, input_key, sample, read)
-
-    def in_variant(self, corpus_id: int, name: str) -> tuple[int, TopicInfo]:
-        if corpus_id not in self._variants:
-            found = enumerate(topic_infos(self._db, corpus_id))
-            self._variants[corpus_id] = {info.name: (position, info) for position, info in found}
-        return self._variants[corpus_id][name]
-
-    def _borrowed(self, topic: TopicInfo, condition: Condition) -> str:
-        noise = None if condition.noise == ORIGINAL else self._plan.noise(condition.noise)
-        if noise and noise.variant:
-            return self.in_variant(noise.variant, topic.name)[1].documents_hash
-        return self._all_documents if noise and noise.borrows else ""
-
-    @cached_property
-    def _all_documents(self) -> str:
-        return digest(
-            sorted((each.name, each.language, each.documents_hash) for each in self.topics)
-        )
 
 
 class Backlog:
@@ -78,11 +32,11 @@ class Backlog:
     ) -> None:
         self._db, self._run_id, self._context, self._supplies = db, run_id, context, supplies
         self._plan = context.plan
-        self._keyring = Keyring(db, supplies.corpus.id, context.plan, components)
+        self._plan_keys = PlanKeys(db, supplies.corpus.id, context.plan, components)
 
     def reuse_summaries(self, position: int) -> int:
         """Link the inputs and summaries that other runs have stored. Returns how many summaries."""
-        filling.link_inputs(self._db, self._run_id, position, self._keyring.inputs(position))
+        filling.link_inputs(self._db, self._run_id, position, self._plan_keys.inputs(position))
         inputs, keys = self._keys(position)
         wanted = self._unsummarized(position, self._plan.systems, inputs, keys)
         return filling.link_summaries(self._db, self._run_id, wanted)
@@ -114,23 +68,22 @@ class Backlog:
         position: int,
         size: int,
         scorers: Sequence[PlannedScorer],
-        systems: Sequence[PlannedSystem] | None = None,
+        systems: Sequence[PlannedSystem] = (),
         with_inputs: bool = False,
         skips_twins: bool = False,
     ) -> Iterator[Task]:
-        """Of `size` conditions each. Without `systems`, every stored summary is to be scored.
+        """Of `size` conditions each: what `systems` have not summarized, and `scorers` not scored.
 
         `with_inputs` also makes the inputs that none of these systems lacks a summary of.
         `skips_twins` leaves out a summary whose values would have the same key as another's.
         """
-        only = None if systems is None else {system.spec for system in systems}
-        lacking, summaries = self._unscored(position, scorers, only)
+        lacking, summaries = self._unscored(position, scorers)
         if not lacking and not systems and not with_inputs:
             return
         if skips_twins:
             lacking = self._without_twins(position, lacking, summaries)
         inputs, keys = self._keys(position)
-        to_summarize = self._unsummarized(position, systems or [], inputs, keys)
+        to_summarize = self._unsummarized(position, systems, inputs, keys)
         lacking += [(place, scorer) for place in to_summarize for scorer in scorers]
         needed = {place.condition for place in (*to_summarize, *(place for place, _ in lacking))}
         if with_inputs:
@@ -194,9 +147,9 @@ class Backlog:
         """An input that is stored keeps the key that it was stored under."""
         stored = results.input_keys(self._db, self._run_id, position)
         conditions = self._plan.conditions_of(position)
-        planned = {} if stored.keys() >= set(conditions) else self._keyring.inputs(position)
+        planned = {} if stored.keys() >= set(conditions) else self._plan_keys.inputs(position)
         inputs = {each: stored.get(each) or planned[each] for each in conditions}
-        return inputs, self._keyring.of_topic(position, inputs)
+        return inputs, self._plan_keys.of_topic(position, inputs)
 
     def _unsummarized(
         self,
@@ -207,7 +160,7 @@ class Backlog:
     ) -> dict[Place, str]:
         filled = results.filled_places(self._db, self._run_id, position) if systems else set()
         return {
-            place: self._keyring.summary(keys, system, key, place.sample)
+            place: self._plan_keys.summary(keys, system, key, place.sample)
             for condition, key in inputs.items()
             for system in systems
             for place in self._plan.places(position, system.spec, condition)
@@ -215,14 +168,13 @@ class Backlog:
         }
 
     def _unscored(
-        self, position: int, scorers: Sequence[PlannedScorer], only: Collection[str] | None = None
+        self, position: int, scorers: Sequence[PlannedScorer]
     ) -> tuple[Lacking, dict[Place, StoredSummary]]:
         """What can be scored now, and the summaries that this reads."""
         lacking = [
             (place, scorer)
             for scorer in scorers
             for place in results.unscored_places(self._db, self._run_id, position, scorer.spec)
-            if only is None or place.system in only
         ]
         places = {each for place, _ in lacking for each in (place, original_of(place))}
         found = {place: results.get_summary(self._db, self._run_id, place) for place in places}
@@ -249,6 +201,6 @@ class Backlog:
             if noise.borrows:
                 task.donors = self._supplies.donors()
             if noise.variant:
-                position, _ = self._keyring.in_variant(noise.variant, topic.id)
+                position, _ = self._plan_keys.in_variant(noise.variant, topic.id)
                 task.variants[name] = as_topic(get_topic(self._db, noise.variant, position))
         return task

@@ -11,14 +11,14 @@ from distributed import Future as DaskFuture
 
 from store.records import Results
 from sumcurve import __version__
+from sumcurve.engine.pools import run_task
 from sumcurve.engine.task import RECEIVED, Supply, Task
-from sumcurve.engine.worker import run_task
 from summarizers.errors import InputError
 
 _CONNECT_SECONDS = 10
 
 
-class Shipment(WorkerPlugin):
+class FolderPlugin(WorkerPlugin):
     """The scheduler keeps it, so a worker that joins or restarts later gets the folder too."""
 
     def __init__(self, supply: Supply) -> None:
@@ -54,7 +54,7 @@ class ClusterPool:
         for supply in filter(None, [*supplies, task.donors]):
             if supply.key not in self._shipped:
                 self._shipped[supply.key] = f"sumcurve-{uuid.uuid4().hex}"
-                self._client.register_plugin(Shipment(supply), name=self._shipped[supply.key])
+                self._client.register_plugin(FolderPlugin(supply), name=self._shipped[supply.key])
         results: Future[Results] = Future()
 
         def relay(finished: DaskFuture) -> None:

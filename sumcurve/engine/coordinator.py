@@ -3,9 +3,12 @@
 Quick systems and scorers share a task, and with it a topic's text analysis. Each slow one then has
 a turn of its own: on the pool's workers, or on this process's threads if it waits for an endpoint
 or holds a model. A fault that ends one's turn leaves the others to finish.
+
+Where all else is light, this process does it between an endpoint's calls, and no worker starts.
 """
 
 import queue
+import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -26,18 +29,20 @@ from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import PlannedScorer, PlannedSystem, plan_of
-from sumcurve.engine.pools import Pool
+from sumcurve.engine.pools import Pool, Threads
 from sumcurve.engine.stored_answers import CostLimit, CostLimitReached, StoredAnswers
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Task, WorkerContext
-from sumcurve.engine.threads import Threads
 from sumcurve.errors import Halt, stored_message
 from sumcurve.home import Home
+from summarizers.built_in import USUAL_COST
+from summarizers.registry import SYSTEMS
 
 if TYPE_CHECKING:
     from sumcurve.engine.stages import Stages, ToSummarize
 
 _POLL_SECONDS = 0.2
+_LOOK_SECONDS = 0.05
 _TASKS_A_WORKER = 3
 # Conditions in one task share the topic's analysis; small tasks are saved sooner.
 _CONDITIONS_A_TASK = 8
@@ -73,10 +78,14 @@ class Coordinator:
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
         self._awaited: Counter[int] = Counter()
         """By topic, the summaries that the threads have yet to deliver."""
-        self._stage = ""
-        quick = [each for each in plan.scorers if each.typed and each.pace == QUICK]
-        self.outdated = [each for each in quick if self._components.has_changed(each)]
-        self._quick_scorers = [scorer for scorer in quick if scorer not in self.outdated]
+        self._stage, self._next_look = "", 0.0
+        built_in = [each for each in plan.scorers if each.typed and not each.is_users_function]
+        self.outdated = [each for each in built_in if self._components.has_changed(each)]
+        current = [each for each in plan.scorers if each.typed and each not in self.outdated]
+        self._quick_scorers = [scorer for scorer in current if scorer.pace == QUICK]
+        self._slow_scorers = [scorer for scorer in current if scorer.pace != QUICK]
+        self._between_calls: list[PlannedSystem] = []
+        """The quick systems that run in this process, as each topic's answers arrive."""
         self.computed = self.reused = 0
         self.faults: list[str] = []
         """Why a system or a scorer could not finish."""
@@ -88,8 +97,10 @@ class Coordinator:
         self._stage = ""
         quick = [system for system in self._plan.systems if system.pace == QUICK]
         tasks = self._tasks(_CONDITIONS_A_TASK, self._quick_scorers, quick, with_inputs=True)
-        calls_come_first = self._can_make_inputs_between_calls()
-        if not calls_come_first:
+        calls_come_first = self._can_work_between_calls()
+        if calls_come_first:
+            self._between_calls = quick
+        else:
             self._on_pool(pool, tasks)
         for system in self._plan.systems:
             if system.pace != QUICK:
@@ -104,7 +115,7 @@ class Coordinator:
         self._stage = "Scoring"
         self._for_each_topic(partial(self._backlog.reuse_values, scorers=self._quick_scorers))
         self._on_pool(pool, self._tasks(_CONDITIONS_A_TASK, self._quick_scorers))
-        for scorer in self._plan.slow_scorers:
+        for scorer in self._slow_scorers:
             try:
                 self._score_with(scorer, pool)
             except CostLimitReached as fault:
@@ -117,16 +128,21 @@ class Coordinator:
 
     def score_quickly(self, positions: Iterable[int]) -> None:
         """In this process, with the scorers that take no time."""
+        scorers, systems = self._quick_scorers, self._between_calls
         for position in positions:
             self._backlog.score_failures(position)
-            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, self._quick_scorers):
-                save_results(self._db, self._run_id, self._stages(task).complete())
+            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, scorers, systems):
+                self._save(self._stages(task).complete())
 
-    def _can_make_inputs_between_calls(self) -> bool:
-        """Then the first call need not wait for all inputs, and no worker has to start."""
+    def _can_work_between_calls(self) -> bool:
+        """Then the first call need not wait, and all systems share one analysis of each topic."""
         noises = [noise.component for noise in self._plan.noises if noise.component]
-        waits = [system.pace.threads for system in self._plan.systems]
-        return all(waits) and all(noise.pace == QUICK for noise in noises)
+        others = [system for system in self._plan.systems if not system.pace.threads]
+        return (
+            len(others) < len(self._plan.systems)
+            and all(map(_is_light, others))
+            and all(noise.pace == QUICK for noise in noises)
+        )
 
     def _reuse(self, position: int) -> None:
         self.reused += self._backlog.reuse_summaries(position)
@@ -190,7 +206,7 @@ class Coordinator:
         self,
         size: int,
         scorers: Sequence[PlannedScorer],
-        systems: Sequence[PlannedSystem] | None = None,
+        systems: Sequence[PlannedSystem] = (),
         **options: bool,
     ) -> Iterator[Task]:
         stage, topics = self._stage, self._plan.topics
@@ -267,8 +283,9 @@ class Coordinator:
         for future in sorted(finished, key=lambda future: future.exception() is not None):
             self._pending.remove(future)
             self._save(future.result())
-        if not self._watch:
+        if not self._watch or time.monotonic() < self._next_look:
             return
+        self._next_look = time.monotonic() + _LOOK_SECONDS
         run, message = get_run(self._db, self._run_id), message or self._stage
         if run.status == CANCELLING:
             raise Cancelled
@@ -293,3 +310,8 @@ class Coordinator:
             self.computed += len(results.summaries) - len(failed)
             for position in {place.topic for place in failed}:
                 self._backlog.score_failures(position)
+
+
+def _is_light(system: PlannedSystem) -> bool:
+    entry = SYSTEMS.get(system.name)
+    return entry is not None and entry.cost <= USUAL_COST and not (system.models or entry.is_oracle)

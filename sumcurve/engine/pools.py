@@ -1,20 +1,31 @@
-"""Where tasks run: any pool of workers, and the one on this machine's cores."""
+"""Where work is done: by a pool of worker processes, or on the coordinator's own threads."""
 
 import gc
 import os
+import queue
 import signal
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any, Protocol
 
 from store.records import Results
+from sumcurve import __version__
+from sumcurve.backends.component import Workspace
 from sumcurve.backends.processes import python_environment, when_parent_ends
-from sumcurve.engine.task import Task
-from sumcurve.engine.worker import run_task
+from sumcurve.engine.components import Components
+from sumcurve.engine.task import Task, WorkerContext
+from sumcurve.errors import Halt
 from summarizers.errors import InputError
 
 _BLAS_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 # Otherwise Linux takes back the memory of each short-lived array, and has to clear it again.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
+_CONTEXTS_KEPT = 3
+_local = threading.local()
+
+Batch = Callable[[], Iterator[Results]]
 
 
 class Pool(Protocol):
@@ -65,3 +76,62 @@ def _start_worker(coordinator: int) -> None:
     when_parent_ends(coordinator, lambda: os._exit(1))
     # The integer solver sometimes prints, and standard output is for results.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def run_task(task: Task, version: str = __version__) -> Results:
+    # Imported here, so that a coordinator does without SciPy.
+    from sumcurve.engine.stages import Stages
+
+    if version != __version__:
+        raise Halt(f"A worker has sumcurve {__version__}; this run needs {version}.")
+    return Stages(task, _components(task.context)).complete()
+
+
+def _components(context: WorkerContext) -> Components:
+    """Kept between tasks, with their users' functions loaded. A cluster serves several runs."""
+    kept: dict[str, Components] = vars(_local).setdefault("kept", {})
+    if context.token not in kept:
+        if len(kept) >= _CONTEXTS_KEPT:
+            kept.pop(next(iter(kept))).workspace.close()
+        workspace = Workspace(
+            context.home, Path(), context.plan.timeout, pickled_functions=context.pickled_functions
+        )
+        kept[context.token] = Components(workspace)
+    return kept[context.token]
+
+
+class Threads:
+    """For work that waits for an endpoint, or shares one model.
+
+    Unlike an executor's threads, they do not hold up the exit with a call that never returns.
+    """
+
+    def __init__(self, count: int, arrive: Callable[[Results], object]) -> None:
+        self._count, self._arrive = count, arrive
+        self._waiting: queue.SimpleQueue[tuple[Batch, Future[Results]] | None] = queue.SimpleQueue()
+        self._is_closed = False
+        for _ in range(count):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, batch: Batch) -> "Future[Results]":
+        future: Future[Results] = Future()
+        self._waiting.put((batch, future))
+        return future
+
+    def close(self) -> None:
+        """What is under way ends with its next result, and nothing else begins."""
+        self._is_closed = True
+        for _ in range(self._count):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        for batch, future in iter(self._waiting.get, None):
+            try:
+                for results in () if self._is_closed else batch():
+                    self._arrive(results)
+                    if self._is_closed:
+                        break
+                future.set_result(Results())
+            except Exception as error:
+                self._is_closed = True
+                future.set_exception(error)

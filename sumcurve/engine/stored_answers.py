@@ -13,15 +13,19 @@ from sumcurve.backends.cache import AnswerCache, CacheEntry, Usage, total_usage
 from sumcurve.errors import Halt
 from sumcurve.home import Home
 
+_MARGIN = 10
+"""Calls run at once only if they would fit at this many times the dearest cost yet."""
+
 
 class CostLimitReached(Halt):
     pass
 
 
 class CostLimit:
-    """A call may begin only if it and those under way would fit, each as dear as the dearest yet.
+    """A call begins only if it would fit, were it as dear as the dearest yet.
 
-    The first call goes alone, to learn what one costs.
+    The first call goes alone, to learn what one costs. So do those near the limit, since a longer
+    input may make each of them far dearer.
     """
 
     def __init__(self, dollars: float) -> None:
@@ -54,7 +58,8 @@ class CostLimit:
     def _has_room(self) -> bool:
         if self._dearest is None:
             return not self._under_way and self._dollars > 0
-        return self._spent + (self._under_way + 1) * self._dearest <= self._dollars
+        calls = _MARGIN * (self._under_way + 1) if self._under_way else 1
+        return self._spent + calls * self._dearest <= self._dollars
 
 
 class StoredAnswers(AnswerCache):

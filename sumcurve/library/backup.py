@@ -7,7 +7,7 @@ from pathlib import Path
 
 from store.backup import copy_database
 from sumcurve.home import Home
-from sumcurve.library.models import model_names
+from sumcurve.systems.trained import model_names
 from summarizers.errors import InputError
 
 

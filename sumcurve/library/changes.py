@@ -8,7 +8,6 @@ from pathlib import Path
 from store import filling, runs
 from store.connection import Database, writing
 from store.corpora import find_corpus, get_corpus
-from store.migrations.old_runs import SCHEMA_1_ORIGINAL
 from store.records import FINISHED, STARTING, Run
 from store.results import count_by_condition, count_inputs, unscored_places
 from sumcurve.backends.component import Workspace
@@ -21,7 +20,7 @@ from sumcurve.engine.components import (
     variant_identity,
 )
 from sumcurve.engine.execution import keep_tallies
-from sumcurve.engine.plan import Plan, Planned, PlannedNoise, PlannedScorer, PlannedSystem
+from sumcurve.engine.plan import Plan, Planned, PlannedNoise, PlannedScorer, PlannedSystem, plan_of
 from sumcurve.engine.status import observed
 from sumcurve.errors import MENDABLE, explain
 from sumcurve.home import Home
@@ -37,7 +36,6 @@ from sumcurve.library.planning.proposal import (
     planning,
     repeat_warnings,
 )
-from sumcurve.library.runs import plan_of
 from sumcurve.metrics.registry import NO_METRIC, ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.scorer import Reads
@@ -303,18 +301,9 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     stored = count_inputs(db, run.id)
     lacking = {c.noise for c in plan.conditions if stored.get(c, 0) < plan.topics_at(c.noise)}
     noises = [noise for noise in plan.noises if noise.name in lacking]
-    old = plan_of(run)
-    if plan.original == SCHEMA_1_ORIGINAL and (
-        lacking or any(s in old.systems for s in unfinished)
-    ):
-        raise InputError(
-            f"Run {run.id} was begun by an earlier sumcurve, whose systems and noises gave other "
-            "results in places, so its missing cells cannot be made to match. All that it has "
-            "stays. To run it anew, export its config and start a run from that."
-        )
     changed = [n.name for n in noises if n.is_variant and n.code != variant_identity()]
     if lacking and plan.original != original_identity():
-        changed.append("the reading of the text")
+        changed.append("the way in which sumcurve reads a text")
     if unfinished:
         # One of our own metrics that has changed only gives no further values, with a warning.
         unfinished += [scorer for scorer in plan.scorers if scorer.is_users_function]
@@ -328,5 +317,5 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     if changed:
         raise InputError(
             f"This run cannot go on, since {', '.join(changed)} changed after it began. "
-            "Start it anew: all that still holds is reused."
+            "All that it has stays. Start it anew, or export its config and run that."
         )

@@ -20,7 +20,7 @@ from summarizers.registry import OTHER_TOPICS
 if TYPE_CHECKING:
     from summarizers.cpsum.background import Background
 
-_RARE_BIGRAMS = 64
+_SAMPLED_SENTENCES, _RARE_BIGRAMS = 20, 64
 _SAME_TEXT, _SIMILAR_TEXT = 0.98, 0.5
 _FEWEST_KEPT_BIGRAMS = 5
 _found: dict[tuple[str, str, int], str | None] = {}
@@ -108,15 +108,14 @@ def _is_in_background(background: "Background", topic: Topic) -> bool:
         pairs = np.concatenate([background.kept(rows).indices, background.left(rows).indices])
         return np.bincount(pairs, minlength=len(background))
 
+    # The rarest bigrams of a few sentences rule out nearly every topic, at little cost.
+    sampled = bigrams(topic.sentences[:: max(1, len(topic.sentences) // _SAMPLED_SENTENCES)])
+    known, left = sampled[sampled >= 0], background.left_starts
+    rare = known[np.argsort(left[known + 1] - left[known])[:_RARE_BIGRAMS]]
+    if not len(rare) or counts_by_pair(rare).max() < len(rare) / 4:
+        return False
     own = bigrams(topic.sentences)
     known = own[own >= 0]
-    if len(known) <= _SIMILAR_TEXT * len(own):
-        return False
-    # The rarest bigrams rule out nearly every topic, at little cost.
-    left = background.left_starts
-    rare = known[np.argsort(left[known + 1] - left[known])[:_RARE_BIGRAMS]]
-    if counts_by_pair(rare).max() < len(rare) / 4:
-        return False
     sizes = background.kept_sizes + background.left_sizes
     overlap = counts_by_pair(known) / np.maximum(sizes, len(own))
     referred = bigrams(topic.references)

@@ -9,29 +9,14 @@ from store.records import Run
 from sumcurve.engine.plan import Planned, plan_of
 from sumcurve.engine.status import observed_runs
 from sumcurve.home import Home
-from sumcurve.library.leakage import models_for
 from sumcurve.systems.trained import (
-    BACKGROUND,
-    EXTRACTOR,
     MODEL_NAME,
-    Model,
     find_model,
-    list_models,
+    list_models,  # noqa: F401
     model_names,
-    require_model,
 )
 from summarizers.errors import InputError, unknown
 from summarizers.registry import OTHER_TOPICS
-
-__all__ = [
-    "BACKGROUND",
-    "EXTRACTOR",
-    "Model",
-    "list_models",
-    "model_names",
-    "models_for",
-    "require_model",
-]
 
 _RESERVED = (OTHER_TOPICS, "none", "built-in")
 

@@ -69,8 +69,6 @@ class RunOptions(BaseModel):
     corpus: str = builtin.NAME
     systems: Texts = []
     noises: Texts = []
-    metrics: Texts = []
-    variants: Texts = []
     seeds: Integer = 1
     samples: Integer = 1
     topics: Integer | None = None
@@ -80,13 +78,15 @@ class RunOptions(BaseModel):
     rouge: str | None = None
     tokens: str | None = None
     statistic: str | None = Field(None, alias="field")
+    name: str | None = None
+    timeout: Number = DEFAULT_TIMEOUT
+    metrics: Texts = []
+    variants: Texts = []
     preset: str | None = None
     background: str | None = None
     extractor: str | None = None
     dedupe: bool = False
     denoise: bool = False
-    name: str | None = None
-    timeout: Number = DEFAULT_TIMEOUT
 
     # How the run is carried out. These change none of its results.
     max_cost: Number | None = None

@@ -34,7 +34,7 @@ __all__ = [
     "observed_runs",
     "plan_of",
     "progress_label",
-]  # fmt: skip
+]
 _JOB_KIND = "run"
 
 

@@ -51,14 +51,14 @@ def test_exported_inputs_summaries_and_scores_agree(sumcurve, towns):
         assert int(row["words"]) == len(line["summary"].split()) >= 30
 
 
-def test_scores_do_not_depend_on_the_number_of_workers(tmp_path, monkeypatch):
+def test_scores_do_not_depend_on_the_number_of_workers(sumcurve, tmp_path, monkeypatch):
     exports = []
     for jobs in (1, 2):
         monkeypatch.setenv("SUMCURVE_HOME", str(tmp_path / f"home{jobs}"))
         monkeypatch.setenv("PYTHONHASHSEED", str(jobs))
-        assert finish(spawn("corpus", "add", "towns", TOWNS, "--words", 30)).code == 0
+        assert sumcurve("corpus", "add", "towns", TOWNS, "--words", 30).code == 0
         assert finish(spawn("run", "towns", "--preset", "everything", "--jobs", jobs)).code == 0
-        exports.append(finish(spawn("export", 1)))
+        exports.append(sumcurve("export", 1))
     assert exports[0].out == exports[1].out and len(exports[0].rows) > 2000
     assert exports[0].err == ""
 

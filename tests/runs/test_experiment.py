@@ -1,12 +1,21 @@
 """The first paper's experiment on real text, against the figures of an independent trial."""
 
+import json
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from statistics import fmean
+
 import pytest
+from nltk.stem import PorterStemmer
 
 from sumcurve.analysis.frames import row_means
+from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.library.results.study import Study
 from tests.support import run_now
 
 TOLERANCE = 0.016
+stem = cache(PorterStemmer().stem)
 
 
 def recalls(db, run):
@@ -14,15 +23,35 @@ def recalls(db, run):
     return {system: scores.loc[system] for system in scores.index.unique("system")}
 
 
-def test_on_aclsum_the_baselines_fall_and_cpsum_and_optimal_do_not_move(db, monkeypatch):
-    # The trial took the tokenized text as it is, so that lone commas used up the budget.
-    monkeypatch.setattr("sumcurve.noise.registry.detokenized", lambda topic: topic)
+def stems(words):
+    tokens = re.findall("[a-z0-9]+", " ".join(words).lower())
+    return Counter(stem(token) if len(token) > 3 else token for token in tokens)
+
+
+def plain_recall(summary, reference):
+    """ROUGE-1 as its paper defines it, at 100 words and without Perl's list of irregular forms."""
+    written, wanted = stems(summary.split()[:100]), stems(reference.split()[:100])
+    return (written & wanted).total() / wanted.total()
+
+
+def test_on_aclsum_the_baselines_fall_and_cpsum_and_optimal_do_not_move(db, sumcurve):
+    # The trial let lone commas use up the budget, so its scores are lower, but fall alike.
     trial = {"lead": (0.418, 0.274), "centroid": (0.348, 0.236), "random": (0.320, 0.283)}
-    found = recalls(db, run_now("aclsum", [*trial, "cpsum", "optimal"], ["oversample=10"])[0])
-    for system, expected in trial.items():
-        assert list(row_means(found[system])) == pytest.approx(expected, abs=TOLERANCE)
-    for system in ("cpsum", "optimal"):
-        assert found[system].iloc[0].equals(found[system].iloc[1])
+    run, _ = run_now("aclsum", list(trial), ["oversample=10"], words=100, metrics=["none"])
+    means = {system: list(row_means(scores)) for system, scores in recalls(db, run).items()}
+    for system, (clean, noisy) in trial.items():
+        assert means[system][0] > clean
+        assert means[system][1] / means[system][0] == pytest.approx(noisy / clean, abs=0.04)
+    references = {topic.id: topic.references for topic in aclsum_topics()}
+    found = defaultdict(list)
+    for line in map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines()):
+        (reference,) = references[line["topic"]]
+        found[line["system"], line["noise"]].append(plain_recall(line["summary"], reference))
+    for system in trial:
+        expected = [fmean(found[system, noise]) for noise in ("none", "oversample")]
+        assert means[system] == pytest.approx(expected, abs=TOLERANCE)
+    run, _ = run_now("aclsum", ["cpsum", "optimal"], ["oversample=10"], topics=20, metrics=["none"])
+    assert all(scores.iloc[0].equals(scores.iloc[1]) for scores in recalls(db, run).values())
 
 
 def test_on_duc_2004_the_baselines_fall(sumcurve, shared, db):
@@ -33,6 +62,6 @@ def test_on_duc_2004_the_baselines_fall(sumcurve, shared, db):
         "lead": (0.343, 0.314, 0.279, 0.251, 0.253),
         "centroid": (0.378, 0.345, 0.337, 0.275, 0.259),
     }
-    found = recalls(db, run_now("duc", list(trial), ["oversample"])[0])
+    found = recalls(db, run_now("duc", list(trial), ["oversample"], words=100, metrics=["none"])[0])
     for system, expected in trial.items():
         assert list(row_means(found[system])) == pytest.approx(expected, abs=TOLERANCE)

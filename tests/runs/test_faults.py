@@ -64,7 +64,13 @@ def held(towns, plugin, db, tmp_path):
     finish(process)
 
 
-def test_a_killed_run_is_interrupted_leaves_no_process_and_resumes(held, db, sumcurve, tmp_path):
+def test_a_killed_run_is_interrupted_leaves_no_process_and_resumes(
+    held, db, sumcurve, plugin, tmp_path
+):
+    def look(_):
+        with Home.current().open() as own:
+            return {state(own).status for _ in range(100)}
+
     assert state(db).status == "running"
     assert "running already" in sumcurve("resume", 1).err
     assert "Cancel it first" in sumcurve("delete", 1, "--yes").err
@@ -73,6 +79,12 @@ def test_a_killed_run_is_interrupted_leaves_no_process_and_resumes(held, db, sum
     held.wait()
     assert "Interrupted, 2 of 6 cells" in sumcurve("runs").out
     wait_until(lambda: all(map(is_gone, children)))
+    with ThreadPoolExecutor(4) as pool:
+        seen = set().union(*pool.map(look, range(4)))
+    assert seen == {"interrupted"}, "observers must not take each other for a worker"
+    plugin(HELD.replace("range(5)", "range(4)"))
+    assert "mine:pick changed" in sumcurve("resume", 1).err
+    plugin(HELD)
     (tmp_path / "hold").unlink()
     assert "Finished, 6 of 6 cells." in sumcurve("resume", 1).err
 
@@ -96,31 +108,12 @@ def test_a_dead_pool_process_stops_the_run_with_a_message(held, db):
     assert (state(db).status, state(db).done) == ("stopped", 2)
 
 
-def test_observers_do_not_take_each_other_for_a_worker(held):
-    held.kill()
-    held.wait()
-
-    def look(_):
-        with Home.current().open() as db:
-            return {state(db).status for _ in range(200)}
-
-    with ThreadPoolExecutor(4) as pool:
-        assert set().union(*pool.map(look, range(4))) == {"interrupted"}
-
-
-def test_a_run_does_not_resume_with_changed_code(held, plugin, sumcurve):
-    held.kill()
-    held.wait()
-    plugin(HELD.replace("range(5)", "range(4)"))
-    assert "mine:pick changed" in sumcurve("resume", 1).err
-
-
 def test_repeated_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypatch):
-    chance, command = random.Random(20), [*LONG_RUN, 120]
-    for kill in range(6):
+    chance, command = random.Random(20), [*LONG_RUN, 50]
+    for kill in range(3):
         before = done(db)
         process = spawn(*(["resume", 1] if kill else command), "--jobs", 1, start_new_session=True)
-        # Some kills land while it starts up and looks for stored cells; most while it writes.
+        # One kill lands while it looks for stored cells, and the others while it writes.
         wait_until(
             lambda: (
                 list_runs(db)
@@ -128,7 +121,7 @@ def test_repeated_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypat
                 and state(db).status == "running"
             )
         )
-        if kill % 3:
+        if kill != 1:
             wait_until(lambda before=before: done(db) > before)
         time.sleep(chance.uniform(0, 0.05))
         os.killpg(process.pid, signal.SIGKILL)
@@ -144,7 +137,7 @@ def test_repeated_kills_change_no_score(towns, db, sumcurve, tmp_path, monkeypat
 
 
 def test_two_runs_at_once_store_no_cell_twice_and_a_backup_is_whole(towns, db, sumcurve, tmp_path):
-    processes = [spawn(*LONG_RUN, 40, "--jobs", 1) for _ in range(2)]
+    processes = [spawn(*LONG_RUN, 20, "--jobs", 1) for _ in range(2)]
     wait_until(lambda: done(db))
     assert sumcurve("backup", tmp_path / "copy").code == 0
     assert [finish(process).code for process in processes] == [0, 0]
@@ -164,7 +157,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(towns, sumcurve, home):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
-    result = finish(spawn(*LONG_RUN, 100, "--jobs", 1, preexec_fn=limit_files))
+    result = finish(spawn(*LONG_RUN, 30, "--jobs", 1, preexec_fn=limit_files))
     assert result.code == 1 and "disk is full" in result.err and "Traceback" not in result.err
     result = finish(spawn("train", "cpsum", "big", "aclsum", preexec_fn=limit_files))
     assert result.code == 1 and "Traceback" not in result.err

@@ -5,9 +5,9 @@ import shutil
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.home import Home
 from sumcurve.library import jobs, runs, training
-from sumcurve.library.models import model_names
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
+from sumcurve.systems.trained import model_names
 from tests.support import NEWS, wait_until
 
 

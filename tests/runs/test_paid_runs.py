@@ -208,3 +208,31 @@ def test_running_again_says_what_has_changed_since(towns, sumcurve, endpoint, db
         "The corpus towns has changed since run 1.",
         "The prompt file prompt.txt of m has changed since run 1.",
     ]
+
+
+def test_the_cost_limit_holds_where_noise_makes_calls_dearer(towns, sumcurve, endpoint, db):
+    system = f"{LLM}:price_in=1000:price_out=0:concurrency=8"
+    grid = ["--system", system, "--noise", "oversample=10", "--seeds", 8]
+    assert "--max-cost 3" in sumcurve("run", "towns", *grid, "--max-cost", 3).err
+    dearest = max(len(prompt.split()) for prompt in endpoint.prompts) / 1000
+    assert 3 - dearest < used_by(db, get_run(db, 1)).cost <= 3
+
+
+def test_a_built_in_system_gives_the_same_beside_an_endpoint(towns, sumcurve, endpoint, home):
+    grid = {"noises": ["off-topic=2", "ocr=0.1"], "seeds": 5}
+    run_now(systems=[LLM, "lexrank"], **grid)
+    beside = sumcurve("export", 1, "--format", "values").rows
+    sumcurve("delete", 1, "--yes")
+    assert run_now(systems=["lexrank"], **grid)[1] == 33
+    assert all(row in beside for row in sumcurve("export", 2, "--format", "values").rows)
+
+
+def test_a_judge_of_another_version_keeps_its_values_and_blocks_nothing(
+    towns, sumcurve, endpoint, monkeypatch
+):
+    endpoint.answer = lambda prompt: '{"reason": "Fine.", "score": 4}'
+    run_now(systems=["lead"], noises=["none"], metrics=[f"j=judge:model={MODEL}"])
+    monkeypatch.setattr("sumcurve.metrics.judge.Judge.version", 99)
+    result = sumcurve("extend", 1, "--system", "luhn")
+    assert "Finished, 6 of 6" in result.err and "j has changed" in result.err
+    assert [row["system"] for row in values(sumcurve, "j")] == ["lead"] * 3

@@ -7,7 +7,8 @@ import pytest
 
 from store.corpora import find_corpus
 from sumcurve.home import Home
-from sumcurve.library.models import BACKGROUND, EXTRACTOR, models_for
+from sumcurve.library.leakage import models_for
+from sumcurve.systems.trained import BACKGROUND, EXTRACTOR
 from tests.support import NEWS, ROOT, TOWNS, run_now
 
 TOPICS = list(map(json.loads, TOWNS.read_text().splitlines()))

@@ -111,18 +111,17 @@ def test_released_refusals_and_failures_are_counted(db_with_notes):
     assert outcomes(2, "v2") == {"answered": 3, "refused": 3, "cut off": 3}
 
 
-def test_a_released_run_that_was_cancelled_goes_on_or_can_be_run_anew(
+def test_a_released_run_that_was_cancelled_keeps_its_values_and_can_be_run_anew(
     db_with_notes, sumcurve, tmp_path
 ):
     before = sumcurve("export", 3, "--format", "values").rows
     result = sumcurve("resume", 3)
-    if result.code:
-        assert "Start it anew" in result.err and "Cancelled, 4 of 12" in sumcurve("runs").out
-        sumcurve("export", 3, "-o", tmp_path / "run.toml")
-        result = sumcurve("run", "--config", tmp_path / "run.toml")
-    assert "Finished, 12 of 12 cells." in result.err
-    after = sumcurve("export", 3, "--format", "values").rows
-    assert all(row in after for row in before)
+    assert "Start it anew" in result.err and "Cancelled, 4 of 12" in sumcurve("runs").out
+    sumcurve("export", 3, "-o", tmp_path / "run.toml")
+    assert "Finished, 12 of 12 cells." in sumcurve("run", "--config", tmp_path / "run.toml").err
+    assert sumcurve("export", 3, "--format", "values").rows == before
+    anew = sumcurve("export", 4).rows
+    assert all(row in anew for row in sumcurve("export", 3).rows)
 
 
 @pytest.mark.parametrize("folder", ["schema-1", "schema-2"])
@@ -152,9 +151,7 @@ def test_an_interrupted_run_of_schema_1_says_why_it_cannot_go_on(sumcurve, home,
         connection.execute("DELETE FROM run_cells WHERE topic = 2")
         connection.execute("UPDATE runs SET status = 'running', done = 18, revision = revision + 1")
     result = sumcurve("resume", 1)
-    assert (
-        result.code == 1 and "earlier sumcurve" in result.err and "export its config" in result.err
-    )
+    assert result.code == 1 and "cannot go on" in result.err and "export its config" in result.err
     assert "Interrupted, 18 of 27 cells" in sumcurve("runs").out
     assert {row["topic"] for row in sumcurve("export", 1).rows} == {"flood", "library"}
     sumcurve("export", 1, "-o", tmp_path / "run.toml")
@@ -226,7 +223,7 @@ def test_kept_tallies_equal_fresh_ones(towns, db):
 
 
 def test_a_backup_is_a_home_of_its_own(towns, sumcurve, tmp_path, monkeypatch):
-    sumcurve("train", "cpsum", "news", "towns")
+    sumcurve("train", "cpsum", "news", NEWS)
     run_now()
     expected = sumcurve("export", 1)
     prompt = keep_prompt(Home.current(), "Be brief: {documents}")

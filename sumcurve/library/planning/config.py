@@ -145,6 +145,3 @@ def _rouge_flags(plan: Plan) -> str:
         )
     flags = replace(merged, word_limit=None).flags
     return f"{flags} -l 0" if plan.scoring.is_uncut else flags
-
-
-request_of = options_of  # Goes when the form has moved.

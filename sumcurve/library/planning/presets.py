@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sumcurve.home import Home
-from sumcurve.library.models import BACKGROUND, require_model
 from sumcurve.library.options import RunOptions
 from sumcurve.noise.registry import NOISES, ORIGINAL
+from sumcurve.systems.trained import BACKGROUND, require_model
 from summarizers.errors import unknown
 from summarizers.filters import DEDUPE, DENOISE
 from summarizers.registry import SYSTEMS
@@ -88,7 +88,7 @@ PRESETS = {
 
 
 def apply_preset(home: Home, options: RunOptions, has_references: bool = True) -> RunOptions:
-    """The preset fills in what the options leaves open, and the twins are spelled out."""
+    """The preset fills in what the options leave open, and the twins are spelled out."""
     preset = preset_of(options)
     oracles = [] if has_references else [each.name for each in SYSTEMS.values() if each.is_oracle]
     learners = [] if has_references or options.background else _LEARNERS
