@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum, auto
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 READ_ONLY_VARIABLE = "SUMCURVE_READ_ONLY"
@@ -50,8 +51,10 @@ def access(
     is_own_page = origin is None or origin.partition("://")[2].lower() == host.lower()
     if not is_own_page:
         name = host_name(origin or "")
-        is_known = name in map(host_name, origins) or name == host_name(host)
-        return Access.READ if is_known and not is_loopback(name) else Access.NONE
+        # A proxy may drop the port from Host. On this machine, another port is another site.
+        is_other_port = name == host_name(host) and not is_loopback(name)
+        is_known = name and (is_other_port or name in map(host_name, origins))
+        return Access.READ if is_known else Access.NONE
     if not is_loopback(host_name(host)):
         # Streamlit has checked the name against `hosts`. With no list, it may be DNS rebinding.
         return Access.READ if hosts or not is_loopback(address) else Access.NONE
@@ -113,3 +116,17 @@ def shareable(message: str) -> str:
 def shareable_name(text: str) -> str:
     """A spec, or words about one, as the present reader may have it."""
     return without_folders(text) if _HIDES_PATHS.get() else text
+
+
+def shareable_chart(spec: Any) -> Any:
+    """Its labels may hold specs. Its links must still lead somewhere, and are never drawn."""
+    if not _HIDES_PATHS.get():
+        return spec
+    match spec:
+        case str():
+            return without_folders(spec)
+        case Mapping():
+            return {k: v if k == "link" else shareable_chart(v) for k, v in spec.items()}
+        case list() | tuple():
+            return list(map(shareable_chart, spec))
+    return spec

@@ -1,11 +1,13 @@
-"""Pages drawn without a browser."""
+"""Pages drawn without a browser, and HTML read as a browser would read it."""
 
 import re
 from html import unescape
+from html.parser import HTMLParser
 
 from streamlit.testing.v1 import AppTest
 
 from sumcurve.dashboard.navigation import page_file
+from sumcurve.pages.query import Link
 from tests.support import ROOT
 
 
@@ -21,8 +23,18 @@ def checked(app):
     return app
 
 
+def follow(app, label):
+    """The page that the link with this text leads to."""
+    link = Link.parse(unescape(re.search(rf'data-link="([^"]*)"[^>]*>{label}<', html(app))[1]))
+    return open_page(link.page, **link.parameters)
+
+
+def html(app):
+    return "\n".join(element.proto.body for element in app.get("html"))
+
+
 def text(app):
-    return plain("\n".join(element.proto.body for element in app.get("html")))
+    return plain(html(app))
 
 
 def plain(html):
@@ -31,3 +43,29 @@ def plain(html):
 
 def control_named(controls, label):
     return next(control for control in controls if control.label == label)
+
+
+class Parsed(HTMLParser):
+    """Its tags, attributes and text, and the text of each element by its tag and by its classes."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self._open, self._elements = [], []
+        self.feed(html)
+
+    def texts(self, *names):
+        return [self.text[start:end] for own, start, end in self._elements if own & {*names}]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+        self._open.append(({tag, *(dict(attributes).get("class") or "").split()}, len(self.text)))
+
+    def handle_endtag(self, tag):
+        self.text += " " if tag in ("td", "th") else ""
+        if self._open:
+            self._elements.append((*self._open.pop(), len(self.text)))
+
+    def handle_data(self, data):
+        self.text += data

@@ -111,12 +111,12 @@ def write_export(
 def _drawn(
     library: "Library", run_id: int, format: Format, metric: str | None, field: str | None
 ) -> str:
-    from sumcurve.pages.query import RunQuery
+    from sumcurve.pages.overview import Query
     from sumcurve.render.report import run_latex, run_report
 
     metrics = library.study(run_id).plan.metrics
     fields = dict.fromkeys(name for each in metrics.values() for name in each.statistics)
-    query = RunQuery(
+    query = Query(
         run=run_id,
         metric=metric and _among("metric", metric, metrics),
         field=field and _among("field", field, fields),

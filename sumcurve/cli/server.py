@@ -38,6 +38,8 @@ OPTIONS = {
     "theme.dark.primaryColor": "#4596E6",
 }
 LOOPBACK = "127.0.0.1"
+# A flag cannot give an empty list, and with no flag a global config's list would hold.
+_NOBODY = "nobody.invalid"
 
 Port = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Where to listen. [default: 8501 or the next]")
@@ -107,7 +109,7 @@ def streamlit_command(address: str, port: int | None, names: Sequence[str] = ())
         *(f"--{name}={value}" for name, value in options.items()),
         *(f"--server.allowedHosts={name}" for name in dict.fromkeys([*own, *hosts]) if name),
         # Behind a proxy, a page's origin need not be the Host that the server sees.
-        *(f"--server.corsAllowedOrigins=https://{name}" for name in ("localhost", *hosts)),
+        *(f"--server.corsAllowedOrigins=https://{name}" for name in hosts or [_NOBODY]),
     ]
     script = Path(sumcurve.__file__).parents[1] / "dashboard.py"
     return ["streamlit", "run", str(script), *flags]

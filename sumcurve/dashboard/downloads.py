@@ -12,8 +12,10 @@ from sumcurve.dashboard.frame import is_read_only
 from sumcurve.home import Home
 from sumcurve.library.bundles import write_bundle
 from sumcurve.library.library import Library
+from sumcurve.library.results.study import Study
+from sumcurve.pages import overview
 from sumcurve.pages.blocks import Chart, Scope, Table
-from sumcurve.pages.query import RunQuery
+from sumcurve.pages.query import PageQuery, RunQuery
 from sumcurve.pages.view import View
 from sumcurve.render import exports, report
 from sumcurve.render.images import IMAGE_TYPES, chart_image
@@ -46,9 +48,8 @@ def table_downloads(table: Table, scope: Scope) -> None:
 
 def view_downloads(library: Library, view: View[Any]) -> None:
     """The page itself, and the files of its first run, with the topics that the page shows."""
-    shared = {name: getattr(view.query, name, None) for name in RunQuery.model_fields}
-    query = RunQuery().replace(**shared | {"run": view.runs[0]})
     study = library.study(view.runs[0])
+    query = _report_query(view.query, study)
 
     def offer(label: str, make: Make, name: str, mime: str = "text/plain") -> None:
         download(label, make, f"run-{study.run.id}-{name}", mime, width="stretch")
@@ -70,6 +71,17 @@ def view_downloads(library: Library, view: View[Any]) -> None:
     # A config names files on the server.
     if not is_read_only():
         offer("Config (TOML)", lambda own: exports.config_file(own.db, study.run), "config.toml")
+
+
+def _report_query(shown: PageQuery, study: Study) -> overview.Query:
+    """From the Overview, all of its choices. From another page, its metric and its topics."""
+    if isinstance(shown, overview.Query):
+        return shown
+    query = overview.Query(run=study.run.id)
+    if not isinstance(shown, RunQuery):
+        return query
+    metric = shown.metric if shown.metric in study.plan.metrics else None
+    return query.replace(metric=metric, statistic=shown.statistic, where=shown.where)
 
 
 def _button(

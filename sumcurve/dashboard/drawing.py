@@ -13,6 +13,7 @@ from sumcurve.dashboard.navigation import go
 from sumcurve.pages import blocks as b
 from sumcurve.pages.blocks import SELECTION, Block, Scope
 from sumcurve.pages.query import Link
+from sumcurve.sharing import shareable_chart
 
 Slots = Mapping[str, Callable[[], object]]
 
@@ -63,7 +64,7 @@ def _chart(chart: b.Chart, scope: Scope) -> None:
     # By this key, page.css lets the chart grow with the screen.
     key = f"{'main' if chart.is_main else 'side'}-plot-{chart.name}"
     event: Any = st.container(height=chart.spec["height"], border=False, key=key).vega_lite_chart(
-        spec=dict(chart.spec),
+        spec=dict(shareable_chart(chart.spec)),
         key=f"chart-{chart.name}",
         width="stretch",
         height="stretch",

@@ -15,6 +15,7 @@ class Tone(StrEnum):
     STRONG = "strong"
     MUTED = "muted"
     CODE = "code"
+    """A spec or a setting. Shared, it loses its folders, even inside a paragraph."""
     MESSAGE = "message"
     """An error or a warning outside a notice. Shared, it loses its paths and addresses."""
     TAG = "tag"
@@ -211,6 +212,14 @@ class Details:
 
 
 @dataclass(frozen=True)
+class Section:
+    """A part of a report."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
 class Columns:
     columns: Sequence[Sequence["Block"]]
     widths: Sequence[float] = ()
@@ -242,7 +251,7 @@ class Slot:
 
 Block = (
     Heading | Sentence | Paragraph | Caption | Notice | Code | Diff | Table | Chart | Passage
-    | Strip | Card | Cards | Details | Columns | Buttons | Slot
+    | Strip | Card | Cards | Details | Section | Columns | Buttons | Slot
 )  # fmt: skip
 
 
@@ -287,7 +296,7 @@ def as_cell(cell: Cell | Text) -> Cell:
 
 def children(block: Block) -> Sequence[Block]:
     match block:
-        case Details() | Card():
+        case Details() | Section() | Card():
             return block.blocks
         case Cards():
             return [*block.cards, *block.beside]

@@ -36,7 +36,7 @@ class Link:
     @property
     def address(self) -> str:
         path = "/" if self.page == FIRST_PAGE else f"/{self.page}"
-        return f"{path}?{urlencode(self.parameters, doseq=True)}".removesuffix("?")
+        return f"{path}?{urlencode(self.parameters, doseq=True, safe='/:=')}".removesuffix("?")
 
 
 class PageQuery(BaseModel):

@@ -70,6 +70,8 @@ class HtmlWriter:
             case b.Details(summary, blocks, is_open):
                 parts = tag("summary", self.text(summary)), self.blocks(blocks)
                 return tag("details.sc-details", *parts, open="open" if is_open else "")
+            case b.Section(title, blocks):
+                return tag("section", tag("h2", self.text(title)), self.blocks(blocks))
             case b.Columns(columns):
                 filled = filter(str.strip, map(self.blocks, columns))
                 return tag("div.sc-columns", *(tag("div", column) for column in filled))
@@ -89,7 +91,9 @@ class HtmlWriter:
             return join(self.text(part, clean) for part in text)
         if text.tone is b.Tone.MESSAGE:
             clean = shareable
-        body = self.text(text.text, shareable_name if text.colour else clean)
+        elif text.tone is b.Tone.CODE or text.colour:
+            clean = shareable_name
+        body = self.text(text.text, clean)
         if text.shade is not None:
             alpha = round(170 * min(max(text.shade, 0), 1))
             body = tag("span", body, style=_background(f"{text.colour}{alpha:02X}"))

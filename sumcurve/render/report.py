@@ -1,22 +1,24 @@
-"""Files that need nothing else to be read: a page, a run's report, and its tables for a paper."""
+"""Files that need nothing else to be read: a page, a run's report, and its tables for a paper.
+
+They are made to be passed on, so they name no folder and no endpoint.
+"""
 
 from collections.abc import Iterable
 from typing import Any
 
 from sumcurve.library.library import Library
 from sumcurve.pages import report
-from sumcurve.pages.blocks import Block, Caption, Chart, Notice, Scope, Table, walk
-from sumcurve.pages.query import RunQuery
+from sumcurve.pages.blocks import Block, Caption, Chart, Notice, Table, walk
+from sumcurve.pages.overview import Query
 from sumcurve.pages.view import View
 from sumcurve.render.html import HtmlWriter, document
 from sumcurve.render.images import CannotDraw, images
 from sumcurve.render.markup import Html
 from sumcurve.render.tables import table_latex
-from sumcurve.sharing import hiding_paths
+from sumcurve.sharing import hiding_paths, shareable_name
 
 
 def html_file(title: str, blocks: Iterable[Block]) -> str:
-    """It is made to be passed on, so its messages name no folder and no endpoint."""
     blocks = list(blocks)
     charts = [block for block in walk(blocks) if isinstance(block, Chart)]
     try:
@@ -27,22 +29,18 @@ def html_file(title: str, blocks: Iterable[Block]) -> str:
     by_identity = dict(zip(map(id, charts), drawn, strict=True))
     with hiding_paths(True):
         body = HtmlWriter(draw_chart=lambda chart: by_identity[id(chart)]).blocks(blocks)
-    return document(title, body)
+        return document(shareable_name(title), body)
 
 
 def view_file(view: View[Any]) -> str:
-    return html_file(view.title, [*_scope(view.scope), *view.blocks])
+    return html_file(view.title, [*map(Caption, view.scope.lines), *view.blocks])
 
 
-def run_report(library: Library, query: RunQuery) -> str:
+def run_report(library: Library, query: Query) -> str:
     return view_file(report.build(library, query))
 
 
-def run_latex(library: Library, query: RunQuery) -> str:
+def run_latex(library: Library, query: Query) -> str:
     view = report.tables(library, query)
-    with hiding_paths(True):
-        return "\n".join(table_latex(t, view.scope) for t in view.blocks if isinstance(t, Table))
-
-
-def _scope(scope: Scope) -> list[Block]:
-    return [Caption(line) for line in scope.lines]
+    tables = (block for block in view.blocks if isinstance(block, Table))
+    return "\n".join(table_latex(table, view.scope) for table in tables)

@@ -5,7 +5,7 @@ import math
 from sumcurve.pages.blocks import Cell, Mark, Scope, Table, Text, as_cell, plain
 from sumcurve.render.spreadsheets import csv_text
 from sumcurve.render.text import flat_header
-from sumcurve.sharing import shareable_name
+from sumcurve.sharing import without_folders
 
 _LATEX = str.maketrans({
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -36,7 +36,7 @@ def table_latex(table: Table, scope: Scope) -> str:
     caption = " ".join(f"{each.removesuffix('.')}." for each in sentences if each)
     lines = [
         r"% Needs \usepackage{booktabs}",
-        f"% {' '.join(shareable_name(scope.signature).split())}",
+        f"% {' '.join(without_folders(scope.signature).split())}",
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{latex_text(caption)}}}",
@@ -63,7 +63,7 @@ def table_csv(table: Table, scope: Scope) -> str:
 
 
 def latex_text(text: Text) -> str:
-    return shareable_name(plain(text)).translate(_LATEX)
+    return without_folders(plain(text)).translate(_LATEX)
 
 
 def _latex_cell(cell: Cell) -> str:

@@ -51,6 +51,8 @@ def _lines(block: Block) -> Iterator[str]:
             rows = _grid(block, _one_line)
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        case b.Section():
+            yield from ("", _one_line(block.title))
         case b.Details():
             yield from ("", _one_line(block.summary))
         case b.Card():
@@ -65,6 +67,8 @@ def _markdown(block: Block) -> Iterator[str]:
     match block:
         case b.Heading() | b.Buttons() if block.text:
             yield f"### {markdown_text(block.text)}"
+        case b.Section():
+            yield f"## {markdown_text(block.title)}"
         case b.Code():
             yield _fenced(block.text, "text")
         case b.Diff():

@@ -26,11 +26,11 @@ def test_default_lines_stay_out_of_the_address_and_chosen_ones_go_in():
 @pytest.mark.parametrize(
     ("page", "link", "noun"),
     [
-        ("topic", {"system": "gone"}, "system"),
-        ("topic", {"system": ["lead", "gone"]}, "system"),
+        ("topic", {"side": "1:gone"}, "system"),
+        ("topic", {"side": ["1:lead", "1:gone"]}, "system"),
         ("topic", {"topic": "gone"}, "topic"),
         ("topic", {"at": "ocr=0.1"}, "level"),
-        ("compare", {"a": "gone"}, "system"),
+        ("compare", {"side": "1:gone"}, "system"),
         ("overview", {"metric": "gone"}, "metric"),
         ("diagnostics", {"noise": "ocr"}, "noise"),
         ("overview", {"run": "9", "lines": "gone"}, "run"),
@@ -45,7 +45,7 @@ def test_a_link_to_what_is_gone_says_so_until_the_next_click(page, link, noun):
 
 def test_a_page_number_goes_with_its_list():
     run_now("aclsum", systems=["lead", "random"], topics=11)
-    app = open_page("topic", page="2", system="lead")
+    app = open_page("topic", page="2", side="2:lead")
     assert "Page 2 of 2" in text(app)
-    checked(control_named(app.multiselect, "Systems").set_value(["random"]).run())
+    checked(control_named(app.multiselect, "Systems").set_value(["2:random"]).run())
     assert "Page 1 of 2" in text(app) and "page" not in app.query_params

@@ -15,8 +15,20 @@ from sumcurve.library import runs as control
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.models import model_names
 from sumcurve.sharing import is_read_only
-from tests.pages import checked, control_named, open_page, text
+from tests.pages import Parsed, checked, control_named, follow, html, open_page, text
 from tests.support import MARKUP, ROOT, TOWNS, run_now, wait_until
+
+# What each page says only when it has been drawn whole.
+SIGNS = {
+    "overview": "Signature",
+    "compare": "Gate",
+    "topic": "3 topics, the",
+    "diagnostics": "2 seeds",
+    "votes": "ballot",
+    "notes": "Nothing is decided",
+    "runs": "Finished",
+    "data": "Trained models",
+}
 
 
 def test_the_first_launch_starts_one_run_once(db, started):
@@ -33,9 +45,10 @@ def test_the_first_launch_starts_one_run_once(db, started):
 def test_every_page_draws_with_every_noise_and_survives_a_broken_link(towns, name):
     noises = ["oversample=2", "off-topic=2", "speech=1"]
     run_now(systems=["lead", "cpsum", "kp-centrality:phrases=2,5"], noises=noises, seeds=2)
-    assert text(open_page(name)).strip()
-    junk = dict.fromkeys(("run", "metric", "system", "at", "topic", "seed", "noise", "a"), "<x>")
-    assert "<x>" not in text(open_page(name, **junk))
+    fields = "run", "metric", "field", "where", "side", "at", "topic", "seed", "noise", "corpus"
+    for link in ({}, dict.fromkeys(fields, "<x>")):
+        page = Parsed(html(open_page(name, **link)))
+        assert SIGNS[name] in page.text and not page.texts("sc-error", "x")
 
 
 @pytest.mark.parametrize(
@@ -58,12 +71,12 @@ def test_pages_draw_with_one_cell_or_with_none_but_failures(
 
 
 def test_unequal_lengths_are_named_beside_recall_and_f1_is_offered(towns, sumcurve, tmp_path):
-    run_now(sentences=2)
+    run_now(sentences=2, field="recall")
     (tmp_path / "s.jsonl").write_text('{"system": "terse", "topic": "flood", "summary": "Rain."}')
     sumcurve("import", 1, tmp_path / "s.jsonl")
     app = open_page("overview")
     assert "lengths differ by over 10%" in text(app)
-    checked(control_named(app.button, "Show F1").click().run())
+    app = follow(app, "Show F1")
     assert "lengths differ" not in text(app) and "ROUGE-1 F1" in text(app)
     assert "lengths differ by over 50%" in text(open_page("overview", metric="unsupported"))
 
@@ -72,9 +85,9 @@ def test_two_runs_are_tested_only_if_alike(towns):
     run_now()
     run_now(systems=["random"], seeds=2)
     run_now(words=10)
-    alike = text(open_page("compare", run="1", other="2"))
+    alike = text(open_page("compare", side=["1:lead", "2:random"]))
     assert "lose more than" in alike and "Seeds12" in alike
-    unlike = text(open_page("compare", run="1", other="3"))
+    unlike = text(open_page("compare", side=["1:lead", "3:lead"]))
     assert "not tested against each other. They differ in: Budget" in unlike
     assert "lose more than" not in unlike
 
@@ -82,7 +95,7 @@ def test_two_runs_are_tested_only_if_alike(towns):
 def test_the_topic_page_says_why(towns):
     systems = ["cpsum", "ckp-centrality", "learned-coverage"]
     run_now(systems=systems)
-    shown = text(open_page("topic", topic="flood", system=systems, step="2"))
+    shown = text(open_page("topic", topic="flood", side=[f"1:{s}" for s in systems], step="2"))
     assert "After step 2" in shown and "key phrases and their confidence" in shown
 
 
@@ -135,9 +148,9 @@ def test_users_text_never_reaches_an_element_that_reads_markdown(sumcurve, db, t
     sumcurve("corpus", "add", MARKUP, tmp_path / "c.jsonl")
     run_now(MARKUP, name=MARKUP)
     sumcurve("import", 1, tmp_path / "s.jsonl", "--score-column", MARKUP)
-    add_note(db, 1, "topic", {}, MARKUP, MARKUP)
+    add_note(db, 1, "topic", {"run": ["1"]}, MARKUP, MARKUP)
     for name in PAGES:
-        app = open_page(name, topic=MARKUP, b=MARKUP, against=MARKUP)
+        app = open_page(name, topic=MARKUP, side=[f"1:{MARKUP}", "1:b"], against=MARKUP)
         assert MARKUP in text(app)
         for element in app.main:
             if element.type not in ("html", "selectbox", "multiselect", "vega_lite_chart"):
@@ -158,12 +171,7 @@ def test_read_only_offers_nothing_that_changes_or_reads_the_server(
     add_note(db, 1, "overview", {}, "A title", "A note")
     for name in PAGES:
         app = open_page(name, section="add")
-        assert {button.label for button in app.button} <= {
-            "Open",
-            "Previous",
-            "Next",
-            "Show F1",
-        }
+        assert {button.label for button in app.button} <= {"Open"}
         assert not app.text_input and not app.get("file_uploader")
 
 
@@ -176,14 +184,6 @@ def test_only_loopback_may_change_things(address, expected):
     assert is_read_only(address) == expected
 
 
-def test_a_request_under_another_name_may_change_nothing():
-    own = ["localhost:8501", "LOCALHOST", "127.0.0.1:8501", "[::1]:8501"]
-    assert not any(is_read_only("127.0.0.1", host) for host in own)
-    assert all(
-        is_read_only("127.0.0.1", host) for host in ["example.org:8501", "localhost.example"]
-    )
-
-
 def test_the_launcher_and_the_config_file_agree():
     def flat(table, prefix=""):
         for name, value in table.items():
@@ -194,17 +194,20 @@ def test_the_launcher_and_the_config_file_agree():
 
     configured = dict(flat(tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())))
     assert configured == {k: v.lower() for k, v in OPTIONS.items()} | {
-        "server.address": "127.0.0.1"
+        "server.address": "127.0.0.1",
+        "server.allowedHosts": "[]",
+        "server.corsAllowedOrigins": "[]",
+        "client.allowedOrigins": "['http://localhost']",
     }
     assert "--browser.gatherUsageStats=false" in streamlit_command("127.0.0.1", None)
 
 
 def test_changing_the_run_compares_within_the_new_one(towns):
     run_now(), run_now(words=10)
-    app = open_page("compare", run="1", other="1")
+    app = open_page("compare", run="1", side=["1:lead", "1:lexrank"])
     checked(control_named(app.selectbox, "Run").set_value(2).run())
-    assert control_named(app.selectbox, "B's run").value == 2
-    assert "does not exist any more" in text(open_page("compare", run="1", other="9"))
+    assert set(control_named(app.multiselect, "Sides").value) == {"2:lead", "2:lexrank"}
+    assert "does not exist any more" in text(open_page("compare", side=["1:lead", "9:lead"]))
 
 
 def test_a_mistyped_home_folder_is_a_message(towns):

@@ -8,6 +8,7 @@ import pytest
 from sumcurve import sharing
 from sumcurve.cli.server import streamlit_command
 from sumcurve.dashboard import frame
+from sumcurve.sharing import Access
 from tests.browser import dashboard
 from tests.pages import open_page, text
 from tests.support import run_now
@@ -22,7 +23,8 @@ from tests.support import run_now
         ("Not in ~/models, nor in cwd:/srv.", "Not in @, nor in cwd:@."),
         (r"Open C:\Users\a b\x.txt failed", "Open @ failed"),
         ("See file:///srv/x", "See @"),
-        ("3/4 of google/t5, and / or </think> at http://127.0.0.1:1/v1", None),
+        ("No answer from http://127.0.0.1:1/v1.", "No answer from (an address)."),
+        ("3/4 of google/t5, and / or </think>", None),
     ],
 )
 def test_paths_are_left_out_of_messages(message, shown):
@@ -34,12 +36,12 @@ def test_paths_are_left_out_of_messages(message, shown):
 
 @pytest.mark.parametrize("name", ["overview", "topic", "diagnostics"])
 def test_a_read_only_page_shows_no_path_in_a_failure(towns, plugin, tmp_path, monkeypatch, name):
-    plugin(f"def pick(documents, budget):\n    open({str(tmp_path / 'weights.bin')!r})")
-    run_now(systems=["mine:pick"])
+    plugin("def pick(documents, budget, weights=''):\n    open(weights)")
+    run_now(systems=[f"mine:pick:weights={tmp_path / 'weights.bin'}"])
     assert str(tmp_path) in text(open_page(name, topic="flood"))
     monkeypatch.setenv("SUMCURVE_READ_ONLY", "1")
-    shown = text(open_page(name, topic="flood"))
-    assert "No such file" in shown and str(tmp_path) not in shown
+    app = open_page(name, topic="flood")
+    assert "No such file" in text(app) and str(tmp_path) not in text(app)
 
 
 def test_a_loopback_server_is_told_its_names():
@@ -53,28 +55,72 @@ def test_a_loopback_server_is_told_its_names():
     assert hosts("0.0.0.0", None) == {"*"}
 
 
-def test_without_a_list_of_names_a_loopback_server_shows_nothing_under_another(towns, monkeypatch):
+@pytest.mark.parametrize(
+    ("host", "origin", "expected"),
+    [
+        ("localhost:8501", "http://localhost:8501", Access.WRITE),
+        ("LOCALHOST", "http://localhost", Access.WRITE),
+        ("127.0.0.1:8501", None, Access.WRITE),
+        ("[::1]:8501", "http://[::1]:8501", Access.WRITE),
+        ("localhost:8501", "https://other.example", Access.NONE),
+        ("localhost:8501", "http://localhost:3000", Access.NONE),
+        ("localhost:8501", "null", Access.NONE),
+        ("example.org:8501", "http://example.org:8501", Access.NONE),
+        ("localhost.example", "http://localhost.example", Access.NONE),
+    ],
+)
+def test_only_the_dashboards_own_page_may_change_things(host, origin, expected):
+    headers = {"Host": host} | ({"Origin": origin} if origin else {})
+    assert sharing.access(headers, "127.0.0.1", [], []) is expected
+
+
+@pytest.mark.parametrize(
+    ("name", "headers"),
+    [
+        ("review.example", {"Host": "review.example"}),
+        ("review.example", {"Host": "review.example", "Origin": "https://review.example:8443"}),
+        ("review.example", {"Host": "127.0.0.1:8501", "Origin": "https://review.example"}),
+        ("localhost", {"Host": "127.0.0.1:8501", "Origin": "http://localhost:9000"}),
+        ("review.example", {"Host": "localhost", "X-Forwarded-For": "192.0.2.1"}),
+    ],
+)
+def test_a_visit_through_a_proxy_may_only_read(name, headers):
+    assert sharing.access(headers, "127.0.0.1", [name], [f"https://{name}"]) is Access.READ
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Host": "review.example:8501"}, {"Origin": "http://a.example"}]
+)
+def test_whatever_streamlit_lets_in_another_site_sees_nothing(towns, monkeypatch, headers):
     run_now()
-    monkeypatch.setattr(frame, "_host", lambda: "review.example:8501")
-    shown = text(open_page("topic", topic="flood"))
-    assert "answers only as localhost" in shown and "flooded" not in shown
-    assert not sharing.is_unknown_visit("127.0.0.1", "review.example", ["review.example"])
+    monkeypatch.setattr(frame, "_headers", lambda: headers)
+    app = open_page("topic", topic="flood")
+    assert "answers only as localhost" in text(app) and "flooded" not in text(app)
+    assert not open_page("runs").button
 
 
-def test_a_real_server_opens_a_session_only_under_its_names():
-    with dashboard("--allow-host", "review.example") as address:
+def test_a_real_server_opens_a_session_only_under_its_names(tmp_path):
+    """Whatever the user's own Streamlit config says."""
+    (tmp_path / ".streamlit").mkdir()
+    lax = 'enableCORS = false\nallowedHosts = ["*"]\ncorsAllowedOrigins = ["http://other.example"]'
+    (tmp_path / ".streamlit" / "config.toml").write_text(f"[server]\n{lax}")
+    with dashboard("--allow-host", "review.example", cwd=tmp_path) as address:
+        own = address.removeprefix("http://")
 
-        def status(name):
+        def status(host, origin):
             headers = {
-                "Host": name,
+                "Host": host,
+                "Origin": f"http://{origin}",
                 "Connection": "Upgrade",
                 "Upgrade": "websocket",
                 "Sec-WebSocket-Version": "13",
                 "Sec-WebSocket-Key": "A" * 22 + "==",
             }
-            with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+            with closing(HTTPConnection(own)) as connection:
                 connection.request("GET", "/_stcore/stream", headers=headers)
                 return connection.getresponse().status
 
-        assert (status("localhost"), status("review.example")) == (101, 101)
-        assert status("other.example") == 403
+        assert status("localhost", "localhost") == status("review.example", "review.example") == 101
+        # A proxy that rewrites Host, and one on another port.
+        assert status(own, "review.example") == status("review.example", "review.example:81") == 101
+        assert status("other.example", "other.example") == status(own, "other.example") == 403
