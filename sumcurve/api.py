@@ -88,7 +88,7 @@ def run(
 ) -> Run:
     """As `sumcurve run`. A function stands for a system or a metric, under its own name.
 
-    A mistake raises `ValueError`, and failed cells give a warning.
+    A mistake raises `ValueError`, and failed summaries or values give a warning.
     """
     functions: dict[str, PickledFunction] = {}
     options = RunOptions(
@@ -125,7 +125,7 @@ def run(
         if result.faults:
             raise InputError(" ".join([*result.faults, f"Run {run_id} keeps all the rest."]))
         failures = [
-            f"{remark.system}, {remark.cells:,} failed cells: {remark.text}"
+            f"{remark.system}, {remark.cells:,} failures: {remark.text}"
             for remark in rows.remarks_of(db, result.run)
             if remark.kind == "error"
         ]

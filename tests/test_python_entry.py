@@ -72,7 +72,7 @@ def test_mistakes_raise_and_failures_warn(towns, sumcurve):
     def broken(documents, budget):
         raise KeyError("lost")
 
-    with pytest.warns(UserWarning, match="broken, 3 failed cells: KeyError"):
+    with pytest.warns(UserWarning, match="broken, 3 failures: KeyError"):
         entry.run("towns", systems=[broken], noises=["none"])
     assert "passed in from Python" in sumcurve("resume", 1).err
 

@@ -108,7 +108,7 @@ def conclude(
     with home.open() as db:
         remarks = sorted(remarks_of(db, run), key=lambda remark: remark.kind)
         warn(
-            f"{system}, {cells:,} {'failed cells' if kind == 'error' else 'cells'}: {text}"
+            f"{system}, {cells:,} {'failures' if kind == 'error' else 'summaries'}: {text}"
             for system, kind, text, cells in remarks[:_REMARKS_SHOWN]
         )
         if (more := len(remarks) - _REMARKS_SHOWN) > 0:

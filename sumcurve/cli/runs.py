@@ -150,7 +150,7 @@ def resume(
     scheduler: Scheduler = None,
     fail_on_error: FailOnError = None,
 ) -> None:
-    """Compute what a run lacks, and try its failed cells again."""
+    """Compute what a run lacks, and try again what failed."""
     from sumcurve.library.changes import reopen
     from sumcurve.library.runs import find_run, open_pool, plan_of, progress_label
 

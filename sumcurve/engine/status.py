@@ -58,4 +58,4 @@ def find_run(home: Home, db: Database, wanted: str) -> Run:
 
 def progress_label(run: Run) -> str:
     failed = f", {run.failed:,} failed" if run.failed else ""
-    return f"{run.status.capitalize()}, {run.done:,} of {run.total:,} cells{failed}"
+    return f"{run.status.capitalize()}, {run.done:,} of {run.total:,} summaries{failed}"

@@ -31,7 +31,7 @@ def test_an_extended_run_equals_one_that_was_asked_for_whole(
     run_now(systems=["lead"], noises=["shuffle=1"], topics=2)
     more = ["--system", "random", "--noise", "shuffle=0.5", "--noise", "off-topic=2"]
     result = sumcurve("extend", 1, *more, "--seeds", 2, "--topics", 3)
-    assert "Finished, 42 of 42 cells." in result.err and "38 computed" in result.err
+    assert "Finished, 42 of 42 summaries." in result.err and "38 computed" in result.err
     grown = exports(sumcurve, 1)
     monkeypatch.setenv("SUMCURVE_HOME", str(tmp_path / "whole"))
     sumcurve("corpus", "add", "towns", TOWNS, "--words", 30)
@@ -70,7 +70,7 @@ def test_a_removed_system_is_gone_from_this_run_alone(towns, sumcurve, tmp_path)
     for name in ("x", "lexrank"):
         assert sumcurve("remove", 1, "--system", name, "--yes").code == 0
     assert exports(sumcurve, 1) == exports(sumcurve, 3) and exports(sumcurve, 2) == whole
-    assert sumcurve("runs").out.count("Finished, 6 of 6 cells") == 2
+    assert sumcurve("runs").out.count("Finished, 6 of 6 summaries") == 2
     assert "only system" in sumcurve("remove", 1, "--system", "lead", "--yes").err
     assert "Did you mean 'lead'" in sumcurve("remove", 1, "--system", "laed", "--yes").err
 
@@ -141,7 +141,7 @@ def test_a_variant_is_paired_by_id_and_scored_against_the_main_references(
     ]
     sumcurve("corpus", "add", "heard", write_lines(tmp_path / "heard.jsonl", heard))
     result = sumcurve("run", "towns", "--system", "lead", "--variant", "asr=heard", "--seeds", 3)
-    assert "Finished, 5 of 5 cells." in result.err
+    assert "Finished, 5 of 5 summaries." in result.err
     assert "heard lacks: library." in result.err and "towns lacks: fire." in result.err
     sumcurve("corpus", "delete", "heard", "--yes")
     assert sumcurve("extend", 1, "--system", "random").code == 0

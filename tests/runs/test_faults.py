@@ -77,7 +77,7 @@ def test_a_killed_run_is_interrupted_leaves_no_process_and_resumes(
     children = psutil.Process(held.pid).children(recursive=True)
     held.kill()
     held.wait()
-    assert "Interrupted, 2 of 6 cells" in sumcurve("runs").out
+    assert "Interrupted, 2 of 6 summaries" in sumcurve("runs").out
     wait_until(lambda: all(map(is_gone, children)))
     with ThreadPoolExecutor(4) as pool:
         seen = set().union(*pool.map(look, range(4)))
@@ -86,7 +86,7 @@ def test_a_killed_run_is_interrupted_leaves_no_process_and_resumes(
     assert "mine:pick changed" in sumcurve("resume", 1).err
     plugin(HELD)
     (tmp_path / "hold").unlink()
-    assert "Finished, 6 of 6 cells." in sumcurve("resume", 1).err
+    assert "Finished, 6 of 6 summaries." in sumcurve("resume", 1).err
 
 
 @pytest.mark.parametrize("how", ["cancel", signal.SIGINT, signal.SIGTERM])

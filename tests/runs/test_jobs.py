@@ -36,4 +36,4 @@ def test_a_run_is_a_job_that_leaves_no_record(towns, db):
     runs.start_detached_run(home, create_run(db, propose(home, db, options)))
     assert not jobs.list_jobs(home)
     wait_until(lambda: not list(home.jobs.glob("job-*")))
-    assert runs.progress_label(runs.get_run(db, 1)) == "Finished, 3 of 3 cells"
+    assert runs.progress_label(runs.get_run(db, 1)) == "Finished, 3 of 3 summaries"

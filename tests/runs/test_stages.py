@@ -141,11 +141,13 @@ def test_a_noise_that_fails_fails_its_cells_and_resume_tries_them_again(
         patch.setattr(BuiltInNoise, "perturb", lambda *_: 1 / 0)
         command = ["run", "towns", "--system", "lead", "--noise", "shuffle=1"]
         result = sumcurve(*command)
-        assert result.code == 0 and "6 of 6 cells, 3 failed" in result.err
+        assert result.code == 0 and "6 of 6 summaries, 3 failed" in result.err
         assert sumcurve(*command, "--fail-on-error")[:1] == (3,)
     result = sumcurve("resume", 1, "--fail-on-error")
     assert (
-        result.code == 0 and "Finished, 6 of 6 cells." in result.err and "3 computed" in result.err
+        result.code == 0
+        and "Finished, 6 of 6 summaries." in result.err
+        and "3 computed" in result.err
     )
 
 

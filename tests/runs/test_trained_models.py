@@ -83,7 +83,7 @@ def test_an_extractor_is_refused_for_its_own_texts_and_offered_for_others(
     assert "'mine' was trained on topics" in refusal(sumcurve, "ckp-centrality:extractor=mine")
     sumcurve("corpus", "add", "news", NEWS)
     result = sumcurve("run", "news", "--system", "ckp-centrality:extractor=mine", "--noise", "none")
-    assert "Finished, 4 of 4 cells." in result.err
+    assert "Finished, 4 of 4 summaries." in result.err
     offered = {
         n: models_for(Home.current(), db, find_corpus(db, n), EXTRACTOR) for n in ("towns", "news")
     }
@@ -101,7 +101,7 @@ def test_a_run_follows_its_model_to_a_new_name(towns, sumcurve):
     run_now(systems=["cpsum:background=news"], noises=["none"], topics=2)
     assert sumcurve("model", "rename", "news", "papers").code == 0
     sumcurve("train", "cpsum", "news", "towns")
-    assert "Finished, 3 of 3 cells." in sumcurve("extend", 1, "--topics", 3).err
+    assert "Finished, 3 of 3 summaries." in sumcurve("extend", 1, "--topics", 3).err
     assert "cpsum:background=papers" in sumcurve("export", 1, "--format", "config").out
     assert run_now(systems=["cpsum:background=papers"], noises=["none"])[1] == 0
     sumcurve("model", "delete", "papers", "--yes")

@@ -67,7 +67,7 @@ def test_a_released_store_gives_the_same_exports(released, sumcurve, db):
         _, run, kind = expected.stem.split("-", 2)
         then, today = expected.read_text("utf-8"), sumcurve("export", run, "--format", kind).out
         assert as_released(today, then) == then
-    assert "Finished, 27 of 27 cells" in sumcurve("runs").out
+    assert "Finished, 27 of 27 summaries" in sumcurve("runs").out
     assert "towns" in sumcurve("corpus", "list").out
     assert not db.execute("PRAGMA foreign_key_check").fetchall()
     assert {plan_of(run).metrics["ROUGE-1"].main_statistic for run in list_runs(db)} == {"recall"}
@@ -118,7 +118,7 @@ def test_a_released_run_that_was_cancelled_keeps_its_values_and_can_be_run_anew(
     result = sumcurve("resume", 3)
     assert "Start it anew" in result.err and "Cancelled, 4 of 12" in sumcurve("runs").out
     sumcurve("export", 3, "-o", tmp_path / "run.toml")
-    assert "Finished, 12 of 12 cells." in sumcurve("run", "--config", tmp_path / "run.toml").err
+    assert "Finished, 12 of 12 summaries." in sumcurve("run", "--config", tmp_path / "run.toml").err
     assert sumcurve("export", 3, "--format", "values").rows == before
     anew = sumcurve("export", 4).rows
     assert all(row in anew for row in sumcurve("export", 3).rows)
@@ -152,10 +152,10 @@ def test_an_interrupted_run_of_schema_1_says_why_it_cannot_go_on(sumcurve, home,
         connection.execute("UPDATE runs SET status = 'running', done = 18, revision = revision + 1")
     result = sumcurve("resume", 1)
     assert result.code == 1 and "cannot go on" in result.err and "export its config" in result.err
-    assert "Interrupted, 18 of 27 cells" in sumcurve("runs").out
+    assert "Interrupted, 18 of 27 summaries" in sumcurve("runs").out
     assert {row["topic"] for row in sumcurve("export", 1).rows} == {"flood", "library"}
     sumcurve("export", 1, "-o", tmp_path / "run.toml")
-    assert "Finished, 27 of 27 cells." in sumcurve("run", "--config", tmp_path / "run.toml").err
+    assert "Finished, 27 of 27 summaries." in sumcurve("run", "--config", tmp_path / "run.toml").err
 
 
 def test_a_released_store_is_read_in_a_folder_that_cannot_be_written(released, home):

@@ -190,7 +190,7 @@ def check_plan(plan: Plan) -> None:
         raise InputError(f"{plan.corpus} has no references for ROUGE, so name a metric.")
     if plan.cells > MAX_CELLS:
         raise InputError(
-            f"This run has {plan.cells:,} cells; the limit is {MAX_CELLS:,}. "
+            f"This run has {plan.cells:,} summaries; the limit is {MAX_CELLS:,}. "
             "Use fewer topics, systems, levels or seeds."
         )
 
