@@ -62,7 +62,8 @@ _LONGEST = 300
 _COUNT = r"(?:\d+(?:\s?(?:[-–]|to)\s?\d+)?|one|two|three|four|five|ten|fifty|(?:a|one)[ -]hundred)"
 _LENGTH = re.compile(
     rf"\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
-    r"(?:(?:word|sentence|paragraph|bullet|point|takeaway)s?|mots|palabras|Wörtern)\b",
+    r"(?:(?:word|sentence|paragraph|bullet|takeaway)s?|points?(?=\W*$| summary)|mots|palabras"
+    r"|Wörtern)\b",
     re.IGNORECASE,
 )
 _ASSENT = (

@@ -182,7 +182,7 @@ def test_passing_faults_fail_no_cell(sumcurve, endpoint):
 def test_a_flawed_answer_is_flagged_and_scored(sumcurve, endpoint, answer, flag):
     endpoint.answer = lambda prompt: answer if "flooded" in prompt else longest_line(prompt)
     result = sumcurve(*RUN, LLM, "--fail-on-error")
-    assert result.code == 0 and f"4 cells: {flag}" in " ".join(result.err.split())
+    assert result.code == 0 and f"4 summaries: {flag}" in " ".join(result.err.split())
 
 
 def test_the_key_is_in_no_file_and_no_output_though_the_server_echoes_it(
@@ -193,7 +193,10 @@ def test_the_key_is_in_no_file_and_no_output_though_the_server_echoes_it(
     results = [sumcurve(*RUN, LLM, "--report", tmp_path / "report.html")]
     endpoint.answer = lambda prompt: Error(401, echo)
     results += [finish(spawn("resume", 1)), sumcurve("runs")]
-    results += [sumcurve("export", 1, "--format", name) for name in ("scores", "values", "summaries", "inputs")]
+    results += [
+        sumcurve("export", 1, "--format", name)
+        for name in ("scores", "values", "summaries", "inputs")
+    ]
     assert [result.code for result in results[:3]] == [0, 1, 0]
     assert all("You sent [hidden]." in result.err for result in results[:2])
     assert KEY not in str(results)
@@ -209,7 +212,7 @@ def test_nothing_is_sent_unless_an_endpoint_is_named(sumcurve, endpoint):
 def test_a_local_model_runs_beside_the_others(sumcurve):
     pytest.importorskip("transformers", reason='needs pip install ".[models]"')
     result = sumcurve(*RUN, f"t5=hf:model={T5}:context=64", "--system", "lead", "--words", 8)
-    assert result.code == 0 and f"t5, 12 cells: {TRUNCATED}" in " ".join(result.err.split())
+    assert result.code == 0 and f"t5, 12 summaries: {TRUNCATED}" in " ".join(result.err.split())
     assert "will send text" not in result.err
     written = [row["summary"] for row in summaries(sumcurve) if row["system"] == "t5"]
     assert len(written) == 12 and all(written)

@@ -11,8 +11,8 @@ from store.records import Run
 from store.results import count_by_condition, count_values, has_summary
 from sumcurve.backends.cache import Usage, total_usage
 from sumcurve.backends.component import Workspace
-from sumcurve.engine.backlog import Keyring
 from sumcurve.engine.components import Components
+from sumcurve.engine.keys import PlanKeys
 from sumcurve.engine.plan import ORIGINAL_CONDITION, Plan, PlannedScorer, PlannedSystem
 from sumcurve.home import Home
 from sumcurve.library.corpora import DEFAULT_WORDS
@@ -94,13 +94,15 @@ class _Estimate:
         system = self._components.system(planned)
         if not system.destination:
             return None
-        keyring = self._keyring()
-        usage = total_usage(system.usage(*size) for size in self._unsummarized(keyring, planned))
-        return Charge(planned.spec, system.destination, usage, self._first_request(keyring, system))
+        plan_keys = self._plan_keys()
+        usage = total_usage(system.usage(*size) for size in self._unsummarized(plan_keys, planned))
+        return Charge(
+            planned.spec, system.destination, usage, self._first_request(plan_keys, system)
+        )
 
     def of_scorer(self, planned: PlannedScorer, summarize: bool) -> Charge | None:
         plan, run = self._plan, self._run
-        if not planned.pace.threads:
+        if not planned.pace.threads or self._components.has_changed(planned):
             return None
         cells = plan.cells if summarize or not run else run.done - run.failed
         if run:
@@ -108,22 +110,22 @@ class _Estimate:
             cells -= count_values(self._db, run.id, planned.spec)
         if cells <= 0 or not (scorer := self._components.scorer(planned)).destination:
             return None
-        topics = self._keyring().topics[: plan.topics]
+        topics = self._plan_keys().topics[: plan.topics]
         words = sum(topic.words for topic in topics) / len(topics)
         one = scorer.usage(words, plan.scoring.words or DEFAULT_WORDS)
         cost = None if one.cost is None else cells * one.cost
         usage = Usage(cells * one.calls, cells * one.input_tokens, cells * one.output_tokens, cost)
         return Charge(planned.spec, scorer.destination, usage)
 
-    def _keyring(self) -> Keyring:
-        return Keyring(self._db, self._corpus_id, self._plan, self._components)
+    def _plan_keys(self) -> PlanKeys:
+        return PlanKeys(self._db, self._corpus_id, self._plan, self._components)
 
     def _summaries(self, system: str) -> int:
         """How many the run has, not counting failures."""
         return sum(count_by_condition(self._db, self._run.id, system).values()) if self._run else 0
 
     def _unsummarized(
-        self, keyring: Keyring, system: PlannedSystem
+        self, plan_keys: PlanKeys, system: PlannedSystem
     ) -> Iterator[tuple[float, float]]:
         """For each summary that is not stored, about the words of its input and its own."""
         plan = self._plan
@@ -131,21 +133,21 @@ class _Estimate:
             each.name: find_noise(each.name) for each in plan.noises if not each.is_variant
         }
         for position in range(plan.topics):
-            inputs = keyring.inputs(position)
-            keys = keyring.of_topic(position, inputs)
+            inputs = plan_keys.inputs(position)
+            keys = plan_keys.of_topic(position, inputs)
             for (noise, level, _), key in inputs.items():
                 growth = simulated[noise].growth(level) if noise in simulated else 1
                 for sample in range(plan.samples_of(system.spec)):
-                    if not has_summary(self._db, keyring.summary(keys, system, key, sample)):
+                    if not has_summary(self._db, plan_keys.summary(keys, system, key, sample)):
                         yield keys.topic.words * growth, keys.budget.rough_words
 
-    def _first_request(self, keyring: Keyring, system: System) -> str:
+    def _first_request(self, plan_keys: PlanKeys, system: System) -> str:
         from summarizers.text.source import Source
 
         topic = as_topic(get_topic(self._db, self._corpus_id, 0))
         original = perturb(topic, ORIGINAL, ORIGINAL_CONDITION.level, ORIGINAL_CONDITION.seed)
         source = filtered(Source(original.texts, topic.language), system.filters).source
-        budget = keyring.of_topic(0, keyring.inputs(0)).budget
+        budget = plan_keys.of_topic(0, plan_keys.inputs(0)).budget
         assignment = Assignment(source, budget, topic_id=topic.id, fields=topic.fields)
         return json.dumps(system.first_request(assignment), indent=2, ensure_ascii=False)
 
