@@ -5,6 +5,7 @@ from typing import Any
 
 from summarizers.budget import Budget
 from summarizers.errors import InputError
+from summarizers.model_files import read_manifest, verify_model
 from summarizers.spec import parse_spec
 
 _DEFAULT_BUDGET = Budget(words=100)
@@ -43,6 +44,8 @@ def summarize(
         if folder is None and arguments[name] != parameter.default:
             raise InputError(f"No folder was given for the model '{arguments[name]}'.")
         arguments[name] = Path(folder) if folder else None
+        if folder:
+            verify_model(Path(folder), read_manifest(Path(folder), parameter.model_kind))
     code = language_code(language)
     split = [
         split_sentences(document, code)

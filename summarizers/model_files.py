@@ -87,11 +87,13 @@ def read_manifest(folder: Path, kind: str | None = None) -> Manifest:
 
 
 def load_model(folder: Path, kind: str) -> "tuple[Manifest, dict[str, np.ndarray]]":
-    """Arrays are memory-mapped, so that all workers share one copy."""
+    """Arrays are memory-mapped, so that all workers share one copy.
+
+    Call `verify_model` first on a user's model: once, since it reads every file.
+    """
     import numpy as np
 
     manifest = read_manifest(folder, kind)
-    verify_model(folder, manifest)
     return manifest, {
         name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
         for name in manifest.checksums

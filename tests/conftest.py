@@ -11,6 +11,7 @@ from hypothesis import settings
 from sumcurve import cli
 from sumcurve.home import Home
 from sumcurve.library import runs
+from tests.browser import browser, shared_server, visit  # noqa: F401
 from tests.endpoint import KEY, StandIn
 from tests.support import TOWNS, InProcess, Result
 

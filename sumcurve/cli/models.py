@@ -108,7 +108,7 @@ def noise(
 @model_app.command("list")
 def list_() -> None:
     """List the trained models."""
-    from sumcurve.library.models import list_models
+    from sumcurve.systems.trained import list_models
 
     rows = ([model.name, model.kind, model.description] for model in list_models(Home.current()))
     print_table(["name", "kind", "about"], rows)

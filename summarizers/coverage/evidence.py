@@ -6,7 +6,6 @@ import numpy as np
 
 from summarizers.coverage.concepts import Concepts
 from summarizers.cpsum.background import Background
-from summarizers.cpsum.preferences import Preferences
 
 
 class Evidence(NamedTuple):
@@ -23,12 +22,6 @@ def look_up(background: Background, concepts: Concepts) -> Evidence:
     return Evidence(
         np.concatenate([_lift(*words), _lift(*pairs)]), np.log1p(seen) / np.log1p(len(background))
     )
-
-
-def holds_topic(background: Background, concepts: Concepts) -> bool:
-    """CPSum's own check, so that the two warn alike."""
-    keys = np.unique(concepts.keys[concepts.word_count :])
-    return Preferences(background, keys).background_holds_topic()
 
 
 def _lift(kept: np.ndarray, seen: np.ndarray) -> np.ndarray:

@@ -10,14 +10,13 @@ from summarizers.budget import Budget
 from summarizers.coverage import model
 from summarizers.coverage.concepts import Concepts, find_concepts
 from summarizers.coverage.copies import votes
-from summarizers.coverage.evidence import Evidence, holds_topic, look_up
+from summarizers.coverage.evidence import Evidence, look_up
 from summarizers.coverage.features import concept_features
 from summarizers.coverage.focus import membership
 from summarizers.coverage.readable import readable_summary
 from summarizers.coverage.reasons import reasons
 from summarizers.coverage.search import Worth, choose
 from summarizers.cpsum.background import open_background
-from summarizers.cpsum.preferences import HOLDS_TOPIC
 from summarizers.denoise.survey import Survey, survey
 from summarizers.extract import Extract
 from summarizers.selection import take
@@ -92,4 +91,4 @@ def _consult(
     learned = open_background(background)
     if learned.language != language:
         return None, [OTHER_LANGUAGE]
-    return look_up(learned, concepts), [HOLDS_TOPIC] if holds_topic(learned, concepts) else []
+    return look_up(learned, concepts), []

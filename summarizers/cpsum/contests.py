@@ -70,15 +70,6 @@ class Contests:
         """For each row of pairs and each bigram: how many of those pairs left it out."""
         return self._joined(pairs, self._common_left.counts_in(pairs))
 
-    def pairs_reaching(self, needed: np.ndarray) -> np.ndarray:
-        """The pairs whose document has at least their `needed` number of the bigrams."""
-        common = self._common_left
-        needed = needed - np.diff(self.kept_by_pair.starts) - np.diff(self._rare_left.starts)
-        possible = np.flatnonzero(needed <= np.diff(common.starts))
-        entries, starts = stretches(common.starts, possible)
-        found = np.cumsum(np.append(0, np.isin(common.columns[entries], self._columns)))
-        return possible[np.diff(found[starts]) >= needed[possible]]
-
     def _joined(self, pairs: sparse.csr_array, of_commons: np.ndarray) -> np.ndarray:
         """`left_out`, given the counts for all the background's common bigrams."""
         counts = np.empty((pairs.shape[0], len(self._places)), dtype=np.int32)

@@ -10,11 +10,6 @@ from summarizers.cpsum.contests import Contests
 from summarizers.cpsum.tournament import split_by_context
 from summarizers.text.keys import find
 
-HOLDS_TOPIC = "The background holds a document of this topic, so the score may be inflated."
-
-_CONTAINED_SHARE = 0.9
-_CONTAINED_MIN_BIGRAMS = 30
-
 
 class Values(NamedTuple):
     importance: np.ndarray
@@ -87,14 +82,6 @@ class Preferences:
         counts[self._contenders[few]] += background.left(self._places[few]) @ background.kept_sizes
         counts[self._losers] = self._losers_left @ background.kept_sizes
         return counts < limit
-
-    def background_holds_topic(self) -> bool:
-        """Whether nearly all bigrams of some background document are among the topic's."""
-        background = self._background
-        losers = np.bincount(self._losers_left.indices, minlength=len(background))
-        sizes = background.kept_sizes + background.left_sizes
-        contained = self._contests.pairs_reaching(_CONTAINED_SHARE * sizes - losers)
-        return bool(np.any(sizes[contained] >= _CONTAINED_MIN_BIGRAMS))
 
     def _play(self, players: list[tuple[int, int]]) -> None:
         """Note each new player's record, and what it changes for the bigrams outside."""

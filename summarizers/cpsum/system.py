@@ -9,7 +9,7 @@ from scipy import sparse
 
 from summarizers.budget import Budget
 from summarizers.cpsum.background import Background, open_background
-from summarizers.cpsum.preferences import HOLDS_TOPIC, Preferences, Values
+from summarizers.cpsum.preferences import Preferences, Values
 from summarizers.cpsum.training import first_pairs
 from summarizers.errors import InputError
 from summarizers.extract import Extract, WordImportance
@@ -77,7 +77,7 @@ def select(
             _by_word(distinct.texts[row], distinct.language, in_order[row], explained, is_thin)
             for row in rows[:_MAX_EXPLAINED_STEPS]
         ],
-        warnings=_warnings(source, background, preferences, steps[0]),
+        warnings=_warnings(source, background, steps[0]),
     )
 
 
@@ -99,12 +99,9 @@ def _by_word(
     return WordImportance(written, values, ((well_observed == 0) & touches.any(axis=0)).tolist())
 
 
-def _warnings(
-    source: Source, background: Background, preferences: Preferences, values: Values
-) -> list[str]:
+def _warnings(source: Source, background: Background, values: Values) -> list[str]:
     observed = values.observed
     checks = {
-        HOLDS_TOPIC: preferences.background_holds_topic(),
         f"The background knows under {_FEW_KNOWN:.0%} of this topic's bigrams.": (
             observed.sum() < _FEW_KNOWN * len(observed)
         ),

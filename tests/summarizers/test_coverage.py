@@ -14,7 +14,7 @@ from benchmarks import fit_coverage
 from summarizers import Budget
 from summarizers.coverage import copies, model, search
 from summarizers.coverage.concepts import find_concepts
-from summarizers.coverage.system import HOLDS_TOPIC, OTHER_LANGUAGE, OTHER_STORIES
+from summarizers.coverage.system import OTHER_LANGUAGE, OTHER_STORIES
 from summarizers.cpsum.training import learn_background
 from summarizers.text.source import Source
 from summarizers.text.words import words
@@ -217,9 +217,3 @@ def test_another_story_changes_nothing_but_is_reported():
 
 def test_another_story_fills_a_budget_that_the_first_cannot():
     assert len(run(NAME, [ELECTION[0], *FLOOD]).indices) == 16
-
-
-def test_a_background_that_holds_the_topic_is_reported(tmp_path):
-    folder = saved(tmp_path / "leaky", [(" ".join(FLOOD[0]), FLOOD[0][0])])
-    assert run(NAME, FLOOD, SHORT, background=folder).warnings == [HOLDS_TOPIC]
-    assert run(NAME, ELECTION, SHORT, background=folder).warnings == []

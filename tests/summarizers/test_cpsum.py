@@ -164,16 +164,14 @@ def test_a_background_saved_without_its_commons_gives_the_same_summary(tmp_path,
     assert new == old and arrays["common_wins"].any()
 
 
-@pytest.mark.parametrize("common_from", [1, 100])
-def test_warns_when_the_background_holds_the_topic_or_knows_little_of_it(common_from, monkeypatch):
-    monkeypatch.setattr("summarizers.cpsum.commons._LEAST_PAIRS", common_from)
+def test_warns_when_the_background_knows_little_of_the_topic():
     article = " ".join(f"w{n}" for n in range(50))
     background = learn_background([(article, "w1 w2 w3")])
 
     def warnings(text):
         return select(Source([[text]]), Budget(words=9), background, True, "observed").warnings
 
-    assert ["holds a document" in warning for warning in warnings(article)] == [True]
+    assert warnings(article) == []
     assert ["knows under" in warning for warning in warnings("quite other words")] == [True]
 
 
@@ -183,7 +181,7 @@ def test_a_damaged_background_is_named(tmp_path, name):
     path = tmp_path / "news" / name
     path.write_bytes(path.read_bytes()[:-3] + b"\x07\x07\x07")
     with pytest.raises(InputError, match=f"'news' is damaged: {name}"):
-        open_background(tmp_path / "news")
+        summarize(["Rain fell."], "cpsum:background=news", models={"news": tmp_path / "news"})
 
 
 def test_a_newer_model_format_is_refused(tmp_path):

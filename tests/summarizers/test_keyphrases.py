@@ -155,7 +155,7 @@ def test_a_damaged_model_is_refused(trained, tmp_path, name, is_deleted):
     if is_deleted:
         (folder / name).unlink()
     with pytest.raises(InputError, match=f"'mine' is damaged: {name}"):
-        run("kp-centrality", FLOOD, extractor=folder)
+        summarize(FLOOD, "kp-centrality:extractor=mine", models={"mine": folder})
 
 
 def test_a_model_of_another_language_is_refused(trained):
