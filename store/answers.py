@@ -40,7 +40,7 @@ def save_answer(db: Database, run_id: int, key: str, body: Any, usage: Usage) ->
 def usage_of(db: Database, run_id: int) -> Usage:
     sql = """
         SELECT ifnull(sum(calls), 0), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0),
-            CASE WHEN count(cost) = count(*) THEN total(cost) END
+            CASE WHEN total(calls > 0 AND cost IS NULL) = 0 THEN total(cost) END
         FROM answers WHERE run_id = ?
     """
     return db.execute(sql, [run_id]).fetchone()

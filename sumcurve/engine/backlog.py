@@ -34,6 +34,13 @@ class Backlog:
         self._plan = context.plan
         self._plan_keys = PlanKeys(db, supplies.corpus.id, context.plan, components)
 
+    def positions(self) -> list[int]:
+        """Fold by fold, if a system learns from other topics: results then begin after one."""
+        positions = list(range(self._plan.topics))
+        if any(system.learns_from_corpus for system in self._plan.systems):
+            positions.sort(key=self._supplies.folds.__getitem__)
+        return positions
+
     def reuse_summaries(self, position: int) -> int:
         """Link the inputs and summaries that other runs have stored. Returns how many summaries."""
         filling.link_inputs(self._db, self._run_id, position, self._plan_keys.inputs(position))
@@ -70,18 +77,18 @@ class Backlog:
         scorers: Sequence[PlannedScorer],
         systems: Sequence[PlannedSystem] = (),
         with_inputs: bool = False,
-        skips_twins: bool = False,
+        sent_keys: set[str] | None = None,
     ) -> Iterator[Task]:
         """Of `size` conditions each: what `systems` have not summarized, and `scorers` not scored.
 
         `with_inputs` also makes the inputs that none of these systems lacks a summary of.
-        `skips_twins` leaves out a summary whose values would have the same key as another's.
+        With `sent_keys`, values are asked for only under keys that are not in it yet.
         """
         lacking, summaries = self._unscored(position, scorers)
         if not lacking and not systems and not with_inputs:
             return
-        if skips_twins:
-            lacking = self._without_twins(position, lacking, summaries)
+        if sent_keys is not None:
+            lacking = self._unsent(position, lacking, summaries, sent_keys)
         inputs, keys = self._keys(position)
         to_summarize = self._unsummarized(position, systems, inputs, keys)
         lacking += [(place, scorer) for place in to_summarize for scorer in scorers]
@@ -136,12 +143,16 @@ class Backlog:
             for place, scorer in lacking
         }
 
-    def _without_twins(
-        self, position: int, lacking: Lacking, summaries: dict[Place, StoredSummary]
+    def _unsent(
+        self, position: int, lacking: Lacking, summaries: dict[Place, StoredSummary], sent: set[str]
     ) -> Lacking:
-        keys = self._value_keys(position, lacking, summaries)
-        by_key = {keys[place, scorer.spec] or place: (place, scorer) for place, scorer in lacking}
-        return list(by_key.values())
+        keys, unsent = self._value_keys(position, lacking, summaries), []
+        for place, scorer in lacking:
+            if (key := keys[place, scorer.spec]) not in sent:
+                unsent.append((place, scorer))
+                if key:
+                    sent.add(key)
+        return unsent
 
     def _keys(self, position: int) -> tuple[dict[Condition, str], TopicKeys]:
         """An input that is stored keeps the key that it was stored under."""

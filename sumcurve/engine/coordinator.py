@@ -176,11 +176,11 @@ class Coordinator:
 
         # Summaries that the scorer cannot tell apart are scored once, and the others are linked to
         # that value. A second pass takes those whose twin failed.
-        for skips_twins in (True, False):
+        for sent_keys in (set[str](), None):
             self._stage = f"Scoring with {planned.spec}"
             self._for_each_topic(partial(self._backlog.reuse_values, scorers=[planned]))
             size = _CONDITIONS_A_TASK if planned.pace.threads else planned.pace.batch
-            tasks = self._tasks(size, [planned], skips_twins=skips_twins)
+            tasks = self._tasks(size, [planned], sent_keys=sent_keys)
             if planned.pace.threads:
                 items = (item for task in tasks for item in self._stages(task).to_score(planned))
                 make = partial(self._components.scorer, planned)
@@ -207,12 +207,15 @@ class Coordinator:
         size: int,
         scorers: Sequence[PlannedScorer],
         systems: Sequence[PlannedSystem] = (),
-        **options: bool,
+        with_inputs: bool = False,
+        sent_keys: set[str] | None = None,
     ) -> Iterator[Task]:
         stage, topics = self._stage, self._plan.topics
-        for position in range(topics):
-            for task in self._backlog.tasks(position, size, scorers, systems, **options):
-                self._stage = f"{stage}: topic {position + 1:,} of {topics:,}" if stage else ""
+        for count, position in enumerate(self._backlog.positions(), 1):
+            for task in self._backlog.tasks(
+                position, size, scorers, systems, with_inputs, sent_keys
+            ):
+                self._stage = f"{stage}: topic {count:,} of {topics:,}" if stage else ""
                 yield task
 
     def _on_pool(self, pool: Pool, tasks: Iterator[Task]) -> None:

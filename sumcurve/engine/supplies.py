@@ -50,7 +50,7 @@ class Supplies:
 
     def models(self, system: PlannedSystem, position: int, language: str) -> dict[str, Supply]:
         return {
-            parameter: self._fold(self._folds[position], language)
+            parameter: self._fold(self.folds[position], language)
             if name == OTHER_TOPICS
             else self._trained(system, parameter, int(system.settings.get("pairs", 0)))
             for parameter, name in system.models.items()
@@ -79,7 +79,7 @@ class Supplies:
         return topic_names(self._db, self.corpus.id)
 
     @cached_property
-    def _folds(self) -> list[int]:
+    def folds(self) -> list[int]:
         """By the rank of a topic's id, so that the corpus's order does not matter."""
         ranks = {name: rank for rank, name in enumerate(sorted(self._names))}
         return [ranks[name] % FOLDS for name in self._names]
@@ -93,7 +93,7 @@ class Supplies:
             pairs = (
                 pair
                 for topic in iter_topics(self._db, self.corpus)
-                if self._folds[topic.position] != fold and topic.language == language
+                if self.folds[topic.position] != fold and topic.language == language
                 for pair in training_pairs(topic)
             )
             learn_background(pairs, language, lambda *_: self._report(stage)).save(folder)

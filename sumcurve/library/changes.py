@@ -128,9 +128,7 @@ def extended(home: Home, db: Database, run: Run, more: RunOptions) -> tuple[Plan
         warnings += repeat_warnings(grown)
     warnings += dict.fromkeys(workspace.warnings)
     if run.imported and grown.inputs > plan.inputs:
-        warnings.append(
-            f"{', '.join(run.imported)} will lack the new summaries until you import them."
-        )
+        warnings.append(f"{', '.join(run.imported)} will lack the new inputs until imported again.")
     return grown, warnings
 
 
