@@ -42,12 +42,10 @@ def split_change(
     return pd.DataFrame({"first": means[0], "rest": means[1]})
 
 
-def adds_and_shuffles(study: Study, noise: str) -> bool:
-    return _shuffles(study, noise) and find_noise(noise).unit == SIZE_MULTIPLE
-
-
 def shuffle_alone(study: Study, noise: str) -> Level | None:
-    """The run's level that does all of this noise's shuffling, and adds nothing."""
+    """For a noise that adds text and shuffles: the run's level that only shuffles, if any."""
+    if not (_shuffles(study, noise) and find_noise(noise).unit == SIZE_MULTIPLE):
+        return None
     names = [noise, *(each.name for each in study.plan.noises if _shuffles(study, each.name))]
     return next(((name, 1.0) for name in names if (name, 1.0) in study.levels), None)
 

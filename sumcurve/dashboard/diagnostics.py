@@ -6,9 +6,8 @@ from sumcurve.dashboard.screen import Screen, serve_view
 def controls(screen: Screen) -> None:
     with screen.toolbar:
         screen.run_controls()
-        if len(screen.view.options["noise"]) > 1:
-            screen.select("noise", "Noise", resets=["level"], width=220)
-        screen.select("level", "Level", width=130)
+        if len(screen.view.options["level"]) > 1:
+            screen.select("level", "Noise", resets=["noise"], width=260)
     screen.draw(
         lines=lambda: screen.multiselect("lines", "Systems"),
         sweep=lambda: screen.select("sweep", "Level of the sweep", width=260),

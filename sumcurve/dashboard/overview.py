@@ -17,19 +17,13 @@ def controls(screen: Screen) -> None:
                 if name in screen.view.options:
                     screen.toggle(name, label, help=meaning)
 
-    def lines() -> None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            screen.multiselect("lines", "Systems")
-            if "alone" in screen.view.options:
-                screen.toggle("alone", "Hide the others")
-
     with screen.toolbar:
         screen.run_controls()
         if len(screen.view.options["noise"]) > 1:
             screen.select("noise", "Noise", width=220)
     screen.draw(
         switches=switches,
-        lines=lines,
+        lines=lambda: screen.multiselect("lines", "Systems", placeholder="Systems to draw"),
         sweep=lambda: screen.select("sweep", "Level", width=260),
         system=lambda: screen.select("system", "Slice by slice", show_label=True, width=320),
     )

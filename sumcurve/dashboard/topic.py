@@ -13,7 +13,8 @@ def controls(screen: Screen) -> None:
         screen.multiselect("at", "Levels", placeholder="Choose levels")
         screen.select("seed", "Seed", width=120)
         screen.multiselect("sample", "Samples")
-        screen.select("topic", "Topic", placeholder="Go to a topic", width=240)
+        screen.select("topic", "Topic", placeholder="Go to a topic", width=200)
+        screen.segments("marks", "Marked words")
         if screen.query.topic is None:
             screen.segments("order", "Order")
             screen.toggle("flawed", "Only flawed", help="Topics that fall short of the best value.")

@@ -10,6 +10,7 @@ from sumcurve.analysis.frames import Level
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import progress_label
+from sumcurve.metrics.registry import COVERAGE
 from sumcurve.noise.registry import ORIGINAL, find_noise
 from sumcurve.pages.blocks import Block, Caption, Notice, Span, Table, Text, Tone, joined
 from sumcurve.pages.charts.palette import named
@@ -19,7 +20,7 @@ from sumcurve.sharing import shareable
 from sumcurve.summary import Outcome
 
 _REMARKS_SHOWN = 30
-_NO_REFERENCES = "ROUGE and the oracle are absent: they need references, and this corpus has none."
+_NO_REFERENCES = "This corpus has no references, so there is no ROUGE."
 
 
 def footer(library: Library, study: Study) -> Caption:
@@ -47,9 +48,9 @@ def outcomes_by_topic(library: Library, study: Study) -> dict[str, pd.DataFrame]
 def about_metric(chosen: Selection) -> Text:
     metric = chosen.metric
     sentences = [metric.about, metric.statistic_about(chosen.statistic)]
-    if not metric.higher_is_better:
+    if not metric.higher_is_better and metric.role != "cost":
         sentences.append("Lower is better.")
-    if not chosen.study.plan.has_references:
+    if metric.name == COVERAGE and not chosen.study.plan.has_references:
         sentences.append(_NO_REFERENCES)
     return [Span(metric.name, Tone.STRONG), ": ", joined(sentences)]
 
@@ -128,4 +129,4 @@ def _outcomes(library: Library, study: Study) -> Text:
     others = [f"{n:,} {name}" for name, n in counts.items() if n and name != Outcome.ANSWERED]
     if others:
         return Span(f"of {figures.counted(total, 'answer')}, {listed(others)}", Tone.STRONG)
-    return f"{figures.counted(total, 'answer')}, all whole" if total else ""
+    return f"{figures.counted(total, 'answer')}, each with a summary" if total else ""

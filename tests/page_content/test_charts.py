@@ -1,5 +1,6 @@
 """Colours, labels and marks of the curves."""
 
+import math
 from html import unescape
 from itertools import pairwise
 
@@ -22,11 +23,15 @@ def look(spec):
     return looks_of((spec,))[spec]
 
 
+def rgb(colour):
+    return bytes.fromhex(colour[1:])
+
+
 def contrast(a, b):
     """As WCAG 2 defines it."""
 
     def luminance(colour):
-        parts = [part / 255 for part in bytes.fromhex(colour[1:])]
+        parts = [part / 255 for part in rgb(colour)]
         r, g, b = (p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts)
         return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
 
@@ -37,7 +42,7 @@ def contrast(a, b):
 def svg(chart):
     import vl_convert
 
-    return unescape(vl_convert.vegalite_to_svg(dict(chart), allowed_base_urls=[]))
+    return unescape(vl_convert.vegalite_to_svg(dict(chart, width=600), allowed_base_urls=[]))
 
 
 def test_every_colour_shows_on_the_light_page_and_on_the_dark_one():
@@ -51,10 +56,10 @@ def test_every_colour_shows_on_the_light_page_and_on_the_dark_one():
 def test_every_chosen_line_is_drawn_opaque(towns):
     systems = ["lead", "lexrank", "luhn", "kl", "mmr", "lsa"]
     run_now(systems=systems, denoise=True, metrics=["none"], topics=1)
-    chosen = [*systems, *(f"{name}:denoise=true" for name in systems[:-1])]
+    chosen = [*systems, *(f"{name}:denoise=true" for name in systems)]
     chart = charts(view("overview", lines=chosen))["oversample"]
     lines = [part for part in svg(chart).split("<path") if 'roledescription="line mark"' in part]
-    assert len(lines) == 12 and sum('opacity="1"' in line for line in lines) == 11
+    assert len(lines) == sum('opacity="1"' in line for line in lines) == 12
 
 
 def test_no_colour_repeats_but_the_grey_of_floor_and_ceiling():
@@ -68,6 +73,13 @@ def test_a_team_s_systems_never_share_a_colour(names):
     found = looks_of(tuple(names))
     assert len({each.colour for each in found.values()}) == len(names)
     assert found[names[0]] == look(names[0])
+
+
+def test_a_team_s_system_gives_way_to_a_built_in_one_that_looks_alike():
+    assert math.dist(*(rgb(look(spec).colour) for spec in ("new", "lexrank"))) < 60
+    new, lexrank = looks_of(("new", "lexrank")).values()
+    assert lexrank == look("lexrank") and math.dist(rgb(new.colour), rgb(lexrank.colour)) > 100
+    assert look("v1").shape != look("v2").shape
 
 
 @pytest.mark.parametrize("spec", ["kl", "v2", "mine:pick:depth=2"])

@@ -38,7 +38,7 @@ def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
     rows = map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines())
     lines = {(r["system"], r["noise"], r["level"], r["topic"]): r["summary"] for r in rows}
     shown = view("diagnostics", noise="oversample")
-    causes, flags = texts(table(shown, "How the summaries")), texts(table(shown, "Lengths, time"))
+    causes, flags = texts(table(shown, "How the summaries")), texts(table(shown, "Length and time"))
     for system, label in systems.items():
         shares, repeats = [], []
         for (*condition, topic), summary in lines.items():
@@ -52,8 +52,7 @@ def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
     assert causes["CPSum"]["Changed"] == "0%"
     deduped = causes["Lead + dedupe"]
     assert deduped["Shuffled to the front"] == deduped["Changed"] != "0%"
-    under_speech = texts(table(view("diagnostics", noise="speech"), "Lengths, time"))
-    assert {row["Repeats"] for row in under_speech.values()} == {"0%"}
+    assert "Repeats" not in table(view("diagnostics", noise="speech"), "Length and time")["Lead"]
 
     scores = sumcurve("export", 1).rows
     levels = ("none", "0"), ("oversample", "1"), ("oversample", "9")
@@ -74,10 +73,10 @@ def test_each_system_has_its_loss_its_cause_and_the_overview_s_share_won_back(
         "def deaf(documents, budget):\n    return 'The town was new.'"
     )
     systems = ["lead", "lead:denoise=true", "shy=mine:shy", "deaf=mine:deaf"]
-    run_now("many", systems, ["boilerplate=9", "word-errors=0.6"], metrics=["none"])
+    run_now("many", systems, ["boilerplate=2", "word-errors=0.6"], metrics=["none"])
     scores, shown = sumcurve("export", 1).rows, view("diagnostics", noise="boilerplate")
     clean = mean_f1(scores, "lead", "none", "0")
-    noisy, mended = (mean_f1(scores, system, "boilerplate", "9") for system in systems[:2])
+    noisy, mended = (mean_f1(scores, system, "boilerplate", "2") for system in systems[:2])
     rows, share = texts(table(shown, "Main cause")), percent((mended - noisy) / (clean - noisy))
     assert list(rows["Lead"].values())[1:] == [
         f"{score(clean)} → {score(noisy)}",
@@ -87,7 +86,7 @@ def test_each_system_has_its_loss_its_cause_and_the_overview_s_share_won_back(
     ]
     assert rows["shy"]["Main cause"] == "more of its answers are empty"
     assert rows["deaf"]["Main cause"] == "no sure loss"
-    won_back = f"Under boilerplate at 9×, denoise wins back {share} of what Lead loses."
+    won_back = f"Under boilerplate at 2×, denoise wins back {share} of what Lead loses."
     assert won_back in sentences(shown)
     assert won_back in sentences(view("overview", noise="boilerplate"))
     answers = table(shown, "Answers and")
@@ -106,19 +105,22 @@ def test_denoise_finds_every_exact_copy_and_has_nothing_to_find_on_the_original(
     (hits,) = texts(table(view("diagnostics", level="none"), "What denoise dropped")).values()
     assert (hits["Added by the noise"], hits["Recall"]) == ("0.0", "–")
     did = texts(table(view("diagnostics"), "What the noise did"))
-    assert did["Sentences, for 100 of the original"]["3×"] == "300" and "Mean similarity" in did
+    assert (
+        did["Sentences for every 100 of the original"]["3×"] == "300"
+    assert "Mean similarity" in did
+    )
 
 
 def test_a_model_s_outcomes_tokens_and_share_seen_are_shown(db, endpoint):
     endpoint.answer = lambda prompt: answer("It ranks answers. And", finish="length")
     run, _ = run_now("aclsum", [f"v2=llm:model={MODEL}:context=1000"], topics=1)
     summary, shown = cell(db, run, 0, "v2", "oversample", 2).summary, view("diagnostics")
-    row = texts(table(shown, "Lengths, time"))["v2"]
+    row = texts(table(shown, "Length and time"))["v2"]
     assert 0 < summary.seen < 1
     assert (row["Input seen"], row["Tokens"]) == (part(summary.seen), f"{summary.tokens:,}")
     answers = table(shown, "Answers and")["v2"]
     assert (plain(answers["Answered"]), plain(answers["Cut off"])) == ("0 of 1", "1")
-    (listed,) = table(opened(link_in(answers["Answered"])), "Topic").values()
+    (listed,) = table(opened(link_in(answers["Answered"].text)), "Topic").values()
     text = said(opened(listed["Topic"].link))
     assert "ended at the token limit" in text and f"saw {row['Input seen']} of" in text
 
@@ -141,8 +143,9 @@ def test_a_loaded_run_is_not_told_to_score_itself(home, sumcurve, tmp_path, monk
     assert "only where it was run" in text and "sumcurve score" not in text
 
 
-def test_a_chart_of_shares_says_so_on_its_axis(towns):
-    run_now(systems=["lead"], noises=["off-topic=5"])
-    found = charts(view("diagnostics"))
-    named = [name for name, spec in found.items() if "Share of the summary's" in json.dumps(spec)]
-    assert named == ["changed"] and "words" in found
+def test_only_what_moves_over_several_levels_gets_a_chart(towns):
+    run_now(systems=["lead"], noises=["off-topic=2,5", "shuffle=1"])
+    found = charts(view("diagnostics", noise="off-topic"))
+    assert "Share of the summary's" in json.dumps(found["changed"]) and "seen" not in found
+    shown = view("diagnostics", noise="off-topic", level="shuffle=1")
+    assert shown.query.noise == "shuffle" and not charts(shown)

@@ -244,13 +244,9 @@ def test_the_headline_takes_the_variant_that_was_named_first(heard):
 @pytest.mark.parametrize(
     ("rate", "real", "expected"),
     [
-        (
-            0.2,
-            0.2,
-            "they cost more than the simulation (word errors) predicts: −.200 against −.100",
-        ),
-        (0.2, 0.38, "they cost less than the simulation"),
-        (0.2, 0.3, "we cannot tell their effect from that of the simulation"),
+        (0.2, 0.2, "by −.200, and the simulation (word errors) by −.100: the real errors do more"),
+        (0.2, 0.38, "the real errors do less harm"),
+        (0.2, 0.3, "by −.100: no sure difference"),
         (0.57, 0.3, "more than word errors reaches in this run"),
     ],
 )
@@ -262,4 +258,4 @@ def test_real_noise_is_set_against_the_line_between_two_levels(heard, rate, real
             table_of(heard, scores, noise=noise), ErrorRates(heard.plan, measured)
         )
         text = f"{plain(found.text)}: {found.evidence}"
-        assert text.startswith(f"zeta has {rate:.0%} of its words wrong") and expected in text
+        assert text.startswith(f"On zeta, {rate:.0%} of the words are wrong") and expected in text

@@ -7,7 +7,6 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from sumcurve.pages.blocks import Notice, Sentence, Table, plain
-from sumcurve.pages.charts.line_marks import STRONG
 from sumcurve.pages.query import Link
 from tests.endpoint import MODEL
 from tests.page_content.reading import (
@@ -38,9 +37,9 @@ def test_a_query_keeps_its_lines_its_scale_and_its_noise(towns):
     assert "Under shuffling at 100%" in text and "Optimal is an oracle: it sees the ref" in text
     assert "Retained is the score at 100% ÷ the original score." in text
     assert first["title"] == "Shuffling" and first["encoding"]["y"]["axis"]["format"] == ".0%"
-    assert series(first, "rule") == {"lead"} < series(first, "line")
-    alone = charts(view("overview", lines=["lead"], alone=True))["shuffle"]
-    assert series(alone, "line") == {"lead"}
+    assert series(first, "rule") == series(first, "line") == {"lead"}
+    assert "These are 1 of the run's 3 systems." in text
+    assert "Choose the systems to draw." in said(view("overview", lines=[]))
 
 
 def test_it_starts_with_one_sentence_and_the_scorecard_and_a_marker_opens_its_topics(towns):
@@ -53,15 +52,14 @@ def test_it_starts_with_one_sentence_and_the_scorecard_and_a_marker_opens_its_to
     assert (query.metric, query.statistic) == ("ROUGE-2", "recall")
 
 
-def test_the_best_system_is_drawn_strongly_under_each_noise(towns):
+def test_the_best_system_is_drawn_under_each_noise(towns):
     systems = ["random", "lead", "lexrank", "luhn", "kl", "mmr", "lsa", "sumbasic", "centroid"]
     run_now(systems=systems, noises=["oversample=5", "off-topic=5"], metrics=["none"])
     for noise in ("oversample", "off-topic"):
         shown = view("overview", noise=noise)
         best = next(text for text in sentences(shown)[1:] if text.startswith("Under"))
-        labels = (row for row in drawn(charts(shown)[noise], "text") if "label" in row)
-        strong = {row["label"] for row in labels if row["weight"] >= STRONG}
-        assert best.split(", ")[1].split()[0] in strong and len(strong) < len(systems)
+        labels = {row["label"] for row in drawn(charts(shown)[noise], "text") if "label" in row}
+        assert best.split(", ")[1].split()[0] in labels and len(labels) < len(systems)
 
 
 def test_panels_of_sweeps_share_an_axis_and_no_title(towns):
@@ -89,7 +87,9 @@ def test_the_footer_counts_outcomes_as_the_export_does(towns, plugin, sumcurve):
     plugin(
         "def write(documents, budget):\n"
         "    if 'comet' in str(documents):\n        return ''\n"
-        "    return \"I'm sorry, but I can't help with that.\" if 'flood' in str(documents) else 'Hi.'"
+        "    if 'flood' in str(documents):\n"
+        "        return \"I'm sorry, but I can't help with that.\"\n"
+        "    return 'Hi.'"
     )
     run_now(systems=["mine:write", "lead"])
     exported = sumcurve("export", 1, "--format", "summaries").out
@@ -104,7 +104,7 @@ def test_the_footer_counts_outcomes_as_the_export_does(towns, plugin, sumcurve):
 def test_the_footer_names_only_the_seeds_and_samples_that_there_were(towns, endpoint):
     run_now(noises=["none"], seeds=3, samples=2)
     text = said(view("overview")).split("Signature")[0]
-    assert "towns · 3 topics · 30 words · 6 answers, all whole" in text
+    assert "towns · 3 topics · 30 words · 6 answers, each with a summary" in text
     run_now(systems=[f"new=llm:model={MODEL}:temperature=0.7", "lead"], seeds=3, samples=2)
     assert "3 topics · 3 seeds · 2 samples of new · 30 words · 36 answers" in said(view("overview"))
 
@@ -114,7 +114,7 @@ def test_written_summaries_that_fall_short_get_the_warning(towns, plugin):
     run_now(systems=["mine:write", "lead"])
     notices = blocks(view("overview", field="recall"), Notice)
     (warning,) = (each for each in notices if "lengths differ" in plain(each.text))
-    assert "Lead has 30 words where mine:write has 5. Recall favours" in plain(warning.text)
+    assert "Lead has 30 words on average, and mine:write has 5. Recall" in plain(warning.text)
     fairer = opened(link_in(warning.text))
     assert fairer.query.statistic == "f1" and "lengths differ" not in said(fairer)
 
@@ -129,11 +129,10 @@ def test_without_references_it_opens_on_coverage_and_a_count_opens_its_topics(
         "    return documents[0][0] + (' It cost 4711 euros.' if 'comet' in str(documents) else '')"
     )
     run_now("bare", ["new=mine:write", "lead"], ["shuffle=1"])
-    shown = view("overview")
-    (count,) = (each for each in blocks(shown, Sentence) if "; Lead in none" in plain(each.text))
-    assert shown.query.metric == "coverage"
-    assert "new has an invented name or number in 2 of 6 topics" in plain(count.text)
-    assert list(table(opened(link_in(count.text)), "Topic")) == ["comet0", "comet1"]
+    assert view("overview").query.metric == "coverage"
+    counts = {name: row["Invented"] for name, row in table(view("diagnostics"), "Answers").items()}
+    assert {name: plain(cell) for name, cell in counts.items()} == {"new": "2 of 6", "Lead": "none"}
+    assert sorted(table(opened(link_in(counts["new"].text)), "Topic")) == ["comet0", "comet1"]
     assert sentences(view("overview", metric="unsupported", field="misheard"))[-1].endswith(
         "misheard is 0 throughout."
     )

@@ -200,8 +200,11 @@ def test_sides_of_two_runs_stand_side_by_side_with_their_differences_marked(town
     shown = view("topic", side=["2:bot", "1:bot"], at="oversample=2", topic="flood")
     new, old = blocks(shown, Cards)[0].cards
     assert plain(old.title) == "bot (last week) · Oversampling 2×" and shown.runs == [2, 1]
-    assert toned(text_of(new), Tone.DIFFERENT) == ["lower", "not", "mill."]
+    assert toned(text_of(new), Tone.DIFFERENT) == ["lower", "not the mill."]
     assert toned(text_of(old), Tone.DIFFERENT) == ["on Monday."]
+    matches = blocks(opened(shown.query.link(marks="matches")), Cards)[0].cards[0]
+    assert not toned(text_of(new), Tone.WORD_MATCH) and not toned(text_of(matches), Tone.DIFFERENT)
+    assert toned(text_of(matches), Tone.WORD_MATCH)
     text = said(view("topic", side=["2:bot", "1:bot"], at="shuffle=1", topic="flood"))
     assert "Its run does not have this level." in text
 
@@ -229,7 +232,7 @@ def test_arrow_keys_step_through_the_topics_by_their_difference(sumcurve, tmp_pa
         steps = blocks(shown, Buttons)[0]
         visited.append(shown.query.topic)
         assert plain(steps.text).startswith(
-            f"On {visited[-1]} {visited[-1]} · {len(visited)} of 12"
+            f"On {visited[-1]} · {visited[-1]} · {len(visited)} of 12"
         )
         link = next(button.link for button in steps.buttons if button.key == "ArrowRight")
     found = list(map(difference, visited))
@@ -245,7 +248,8 @@ def test_the_whole_answer_is_shown_with_the_end_of_the_budget(sumcurve, plugin, 
     raw = "<think>Hm.</think>\nThe river rose above its banks. It cost 4711 euros."
     refusal = "I'm sorry, but I can't help with that."
     plugin(
-        f"def write(documents, budget):\n    return {raw!r} if 'flood' in str(documents) else {refusal!r}"
+        "def write(documents, budget):\n"
+        f"    return {raw!r} if 'flood' in str(documents) else {refusal!r}"
     )
     run_now("bare", ["mine:write"], ["none"])
     (card,) = blocks(view("topic", topic="flood"), Cards)[0].cards

@@ -1,6 +1,6 @@
 """Degradation curves, real noise beside simulated noise, and parameter sweeps."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,32 +15,32 @@ from sumcurve.analysis.sweeps import Sweep
 from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import ORIGINAL, SIZE_MULTIPLE
 from sumcurve.pages.charts.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
-from sumcurve.pages.charts.line_marks import BANDED, FAINT, NAMED, STRONG
+from sumcurve.pages.charts.line_marks import BANDED, STRONG
 from sumcurve.pages.charts.palette import DASHED, Look, looks
 from sumcurve.pages.query import Link
 from summarizers.filters import FILTERS
 from summarizers.registry import SYSTEMS
 
-_FEW_SYSTEMS = 7
-_MOST_STRONG = 10
+_FEW_SYSTEMS = 8
 _KEYS = ["system", "noise", "level"]
 _AXIS_TITLES = {SIZE_MULTIPLE: "Size of the input, where the original is 1×"}
 
 
 @dataclass(frozen=True)
 class Curves:
-    """One run's points, to be drawn on one scale. A system that `weights` lacks is faint."""
+    """One run's points, to be drawn on one scale."""
 
     study: Study
     points: pd.DataFrame
     """As `curve_points` gives them. The intervals may be lacking, and a `note` added."""
     y_title: str
-    weights: Mapping[str, int]
     write: Callable[[float], str] = figures.score
     y_format: str = "f"
     published: pd.DataFrame | None = None
     link: Callable[[str, Level], Link] | None = None
     """Where a click on a system's point leads."""
+    banded: Collection[str] = ()
+    """The systems whose intervals are always drawn."""
     height: int = 380
 
     def by_level(self, noise: str, title: str = "") -> ChartSpec:
@@ -66,11 +66,11 @@ class Curves:
         names = {name: f"{plan.noise(name).label} {n:.0%}" for name, n in rates.variants.items()}
         real = rows["noise"].map(names).fillna("")
         rows = rows.assign(x=x, real=real, is_apart=(real != "") & bool(curve)).dropna(subset="x")
-        title = (
-            f"Real errors, and {plan.noise(curve).label} (simulated)" if curve else "Real errors"
-        )
+        title = "Real errors"
+        if curve:
+            title += f" (hollow markers), and simulated ones (lines): {plan.noise(curve).label}"
         steps = sorted({0.0, *rows["x"]})
-        x_title = "Words that are wrong, as measured"
+        x_title = "Share of the input's words that are wrong"
         return line_chart(rows, self._axes(x_title, steps, title, x_format="~%", x_ticks=6))
 
     def sweep(self, sweep: Sweep, levels: Sequence[Level]) -> list[ChartSpec]:
@@ -97,7 +97,7 @@ class Curves:
     @cached_property
     def _rows(self) -> pd.DataFrame:
         rows = self._labelled(self.points)
-        rows["weight"] = [self.weights.get(system, FAINT) for system in rows["series"]]
+        rows["weight"] = [BANDED if system in self.banded else STRONG for system in rows["series"]]
         if self.link:
             links = (self.link(row.series, (row.noise, row.level)) for row in rows.itertuples())
             rows["link"] = [link.address for link in links]
@@ -163,16 +163,6 @@ def first_systems(study: Study, ranked: Sequence[str], mentioned: Sequence[str])
         if len(chosen) < _FEW_SYSTEMS and family[spec] not in map(family.get, chosen):
             add(spec)
     return [spec for spec in study.labels if spec in chosen]
-
-
-def line_weights(
-    named: Sequence[str], first: Collection[str] = (), banded: Sequence[str] = ()
-) -> dict[str, int]:
-    """Of many named lines only the `first` are thick, and only a few have bands."""
-    strong = [spec for spec in named if len(named) <= _MOST_STRONG or spec in first]
-    banded = strong if len(strong) <= MOST_BANDS else [spec for spec in banded if spec in strong]
-    weights = dict.fromkeys(named, NAMED) | dict.fromkeys(strong, STRONG)
-    return weights | dict.fromkeys(banded[:MOST_BANDS], BANDED)
 
 
 def note_failures(points: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:

@@ -10,15 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sumcurve.pages.charts.line_marks import (
-    BANDED,
-    FAINT,
-    FONT_SIZE,
-    NAMED,
-    STRONG,
-    marks,
-    with_data,
-)
+from sumcurve.pages.charts.line_marks import BANDED, FONT_SIZE, STRONG, marks, with_data
 from sumcurve.pages.charts.palette import GREY
 
 __all__ = ["FONT_SIZE"]
@@ -48,11 +40,7 @@ class Axes:
     """Of numbers: about so many round ticks, in place of one at each of the `x_values`."""
 
 
-def line_chart(
-    points: pd.DataFrame,
-    axes: Axes,
-    overlay: pd.DataFrame | None = None,
-) -> ChartSpec:
+def line_chart(points: pd.DataFrame, axes: Axes, overlay: pd.DataFrame | None = None) -> ChartSpec:
     """`points` has series, label, colour, shape, stroke, x, value, low, high, tip and note.
 
     They may have a `weight`, and a `link` that a click follows. A row with an empty shape gets no
@@ -98,7 +86,7 @@ def _tables(
     valued = [row | {"is_real": bool(row.get("real"))} for row in rows if row["value"] is not None]
     marked = [row for row in valued if row["shape"]]
     # A line that only the overlay has needs a label too.
-    unmatched = [row | {"weight": NAMED} for row in overlay if row["series"] not in sizes]
+    unmatched = [row for row in overlay if row["series"] not in sizes]
     in_order = sorted(valued + unmatched, key=lambda row: _position(axes, row["x"]))
     ends = {row["series"]: row for row in in_order}.values()
     rules = _rules([row for row in valued if row["is_real"]], axes, domain)
@@ -111,17 +99,15 @@ def _tables(
         "bars": [
             row
             for row in valued
-            if (sizes[row["series"]] == 1 and row["weight"] > FAINT)
-            or (row.get("is_apart") and row["weight"] == BANDED)
+            if sizes[row["series"]] == 1 or (row.get("is_apart") and row["weight"] == BANDED)
         ],
         "notes": [row for row in marked if row["note"]],
         "rules": rules,
         "remarks": _gap_remarks([row for row in rows if row["value"] is None], domain[0]) + rules,
         "markers": marked,
-        "named": [row for row in ends if row["weight"] > FAINT],
+        "named": list(ends),
         "labels": [],
         "left labels": [],
-        "faint labels": [row for row in ends if row["weight"] == FAINT],
     }
 
 

@@ -11,8 +11,8 @@ from sumcurve.pages.charts.palette import CHAINED, DASHED, DOTTED, GREY, SOLID
 
 FONT_SIZE = 16
 LABEL_OFFSET = 34
-FAINT, NAMED, STRONG, BANDED = range(4)
-"""A line's weight: in the background; chosen, with markers and a label; thick; with its band."""
+STRONG, BANDED = range(2)
+"""A line's weight: whether its band is always drawn, or only while the line is pointed at."""
 
 _DASHES = {SOLID: [1, 0], DASHED: [7, 4], DOTTED: [2, 3], CHAINED: [11, 3, 2, 3]}
 _POINTED, _HELD = "pointed", "held"
@@ -32,13 +32,8 @@ def marks(tables: tuple[str, ...], clickable: bool) -> dict[str, Any]:
 
 def with_data(mark: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any]:
     """Only what the mark reads is sent, since the browser's time grows with it."""
-    read = {
-        "x",
-        "weight",
-        "is_real",
-        "row",
-        *(each.get("field") for each in mark["encoding"].values()),
-    }
+    fields = (channel.get("field") for channel in mark["encoding"].values())
+    read = {"x", "weight", "is_real", "row", *fields}
     if "tip" in read:
         read.add("link")
     values = [{name: value for name, value in row.items() if name in read} for row in rows]
@@ -51,12 +46,12 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
     stroke = alt.StrokeDash("stroke:N", scale=dashes, legend=None)
     marker = y, alt.Shape("shape:N", scale=None), alt.Tooltip("tip:N"), alt.Description("tip:N")
     name = alt.Text("label:N"), alt.Tooltip("label:N")
-    fade = {"opacity": _by_focus(front=1, strong=1, named=1, faint=1, behind=0.35)}
+    fade = {"opacity": _by_focus(front=1, at_rest=1, behind=0.35)}
     bold = {"fontSize": FONT_SIZE + 1, "fontWeight": 600}
 
     lines = _layer("lines", "line", y, stroke).encode(
-        opacity=_by_focus(front=1, strong=1, named=1, faint=0.3, behind=0.2),
-        strokeWidth=_by_focus(front=5, strong=3.5, named=2.25, faint=1.5, behind=1.5),
+        opacity=_by_focus(front=1, at_rest=1, behind=0.2),
+        strokeWidth=_by_focus(front=5, at_rest=3, behind=1.5),
     )
     # A thin line is hard to hit, so an unseen wide one lies on it.
     handles = _layer("handles", "line", y, strokeWidth=14, opacity=0, aria=False, cursor="pointer")
@@ -67,10 +62,10 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
     cursor = "pointer" if clickable else "default"
     markers = _layer("markers", "point", *marker, filled=True, cursor=cursor).encode(
         alt.Stroke("colour:N", scale=None),
-        opacity=_by_focus(front=1, strong=1, named=1, faint=0, behind=0, chosen_behind=0.2),
-        size=_by_test(("datum.is_real", 260), (f"datum.weight >= {STRONG}", 150), otherwise=70),
-        fillOpacity=_by_test(("datum.is_real", 0.15), otherwise=1),
-        strokeWidth=_by_test(("datum.is_real", 3), otherwise=0),
+        opacity=_by_focus(front=1, at_rest=1, behind=0.2),
+        size=_if_real(260, otherwise=120),
+        fillOpacity=_if_real(0.15, otherwise=1),
+        strokeWidth=_if_real(3, otherwise=0),
     )
     if clickable:
         markers = markers.add_params(
@@ -89,7 +84,7 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
         ],
         "bars": [_layer("bars", "rule", *band, strokeWidth=2, opacity=0.5, clip=True)],
         "notes": [
-            _only(_layer("notes", "text", y, alt.Text("note:N"), dy=-15, fontSize=14), NAMED)
+            _only(_layer("notes", "text", y, alt.Text("note:N"), dy=-15, fontSize=14), STRONG)
         ],
         "remarks": [_layer("remarks", "text", y, alt.Text("note:N"), dy=above, **bold)],
         "rules": [_layer("rules", "rule", *band, stroke=GREY, strokeDash=[2, 4])],
@@ -102,9 +97,6 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
         ],
         "left labels": [
             _layer("left labels", "text", at_label, *name, align="right", dx=-12, **bold)
-        ],
-        "faint labels": [
-            _only(_layer("faint labels", "text", y, name[0], align="right", dy=-22, **bold), NAMED)
         ],
     }
 
@@ -120,29 +112,14 @@ def _only(layer: Any, weight: int) -> Any:
     return layer.transform_filter({"or": [_IN_FRONT, at_rest]})
 
 
-def _by_focus(
-    *,
-    front: float,
-    strong: float,
-    named: float,
-    faint: float,
-    behind: float,
-    chosen_behind: float | None = None,
-) -> dict[str, Any]:
-    """A value for the line that is pointed at, by weight while none is, and for those behind it."""
-    is_strong, is_named = f"datum.weight >= {STRONG}", f"datum.weight >= {NAMED}"
-    return _by_test(
-        (_IN_FRONT, front),
-        ({"and": [_AT_REST, is_strong]}, strong),
-        ({"and": [_AT_REST, is_named]}, named),
-        (_AT_REST, faint),
-        (is_named, chosen_behind or behind),
-        otherwise=behind,
-    )
+def _by_focus(*, front: float, at_rest: float, behind: float) -> dict[str, Any]:
+    """A value for the line that is pointed at, for all while none is, and for those behind it."""
+    cases = [{"test": _IN_FRONT, "value": front}, {"test": _AT_REST, "value": at_rest}]
+    return {"condition": cases, "value": behind}
 
 
-def _by_test(*cases: tuple[object, float], otherwise: float) -> dict[str, Any]:
-    return {"condition": [{"test": test, "value": v} for test, v in cases], "value": otherwise}
+def _if_real(value: float, otherwise: float) -> dict[str, Any]:
+    return {"condition": {"test": "datum.is_real", "value": value}, "value": otherwise}
 
 
 def _is(kind: str) -> str:

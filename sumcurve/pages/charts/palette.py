@@ -5,10 +5,11 @@ gives way only where two systems that are shown together would look alike. No se
 colours is distinct for everyone, so lines also have shapes, and labels at their ends.
 """
 
+import math
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ SOLID, DASHED, DOTTED, CHAINED = "solid", "dashed", "dotted", "chained"
 _TWIN_STROKES = {DENOISE.name: CHAINED, DEDUPE.name: DOTTED}
 _FILTER = re.compile(f":({'|'.join(_TWIN_STROKES)})=true", re.IGNORECASE)
 _NUMBER_SETTING = re.compile(r":\w+=[\d.]+(?=:|$)")
-# No built-in system has one of these colours, or a star. Each differs clearly from the next.
+# No built-in system has one of these colours. Each differs clearly from the next.
 _OWN_COLOURS = ("#F03CAE", "#5585F0", "#EA0C00", "#B43CC6", "#259A00")
 _SPARE_COLOURS = (
     colours.GOLD, colours.TEAL, colours.BROWN, colours.VIOLET, colours.OLIVE, colours.VERMILION,
@@ -36,6 +37,8 @@ _SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross
 # Between these luminances, a colour has a contrast of 3:1 on the dark page and on the white one.
 _DARKEST, _LIGHTEST = 0.13, 0.28
 _GAMMA = 2.2
+_LEAST_DISTANCE = 60
+"""Colours that lie closer in RGB pass for one on a projector."""
 
 
 class Look(NamedTuple):
@@ -76,7 +79,7 @@ def looks_of(specs: tuple[str, ...]) -> dict[str, Look]:
     marks: dict[str, tuple[str, str]] = {}
     for family, colour in _family_colours(families).items():
         members = families[family]
-        shape = SYSTEMS[family].shape if family in SYSTEMS else _STAR
+        shape = SYSTEMS[family].shape if family in SYSTEMS else _own_shape(colour)
         for number, system in enumerate(members):
             shade = _shade(colour, number / (len(members) - 1)) if len(members) > 1 else colour
             marks[system] = shade, _next_shape(shape, number)
@@ -94,15 +97,21 @@ def _family(spec: str) -> str:
     return name if is_built_in else _NUMBER_SETTING.sub("", spec)
 
 
-def _family_colours(families: Iterable[str]) -> dict[str, str]:
-    """Of two of a team's own systems that ask for one colour, the earlier keeps it."""
+def _family_colours(families: Collection[str]) -> dict[str, str]:
+    """A team's own system gives way to a built-in one that looks alike, and to an earlier one."""
     wanted = {name: SYSTEMS[name].colour if name in SYSTEMS else _hashed(name) for name in families}
-    given: dict[str, str] = {}
+    given = {name: colour for name, colour in wanted.items() if name in SYSTEMS}
     for name, colour in wanted.items():
-        if name not in SYSTEMS and colour in given.values():
-            colour = _free_colour({*wanted.values(), *given.values()})
-        given[name] = colour
+        if name in given:
+            continue
+        is_taken = any(_distance(colour, other) < _LEAST_DISTANCE for other in given.values())
+        given[name] = _free_colour({*wanted.values(), *given.values()}) if is_taken else colour
     return given
+
+
+def _own_shape(colour: str) -> str:
+    """Each colour has its shape, for those who cannot tell the colours apart."""
+    return _next_shape(_STAR, (*_OWN_COLOURS, *_SPARE_COLOURS).index(colour))
 
 
 def _hashed(name: str) -> str:
@@ -114,15 +123,14 @@ def _hashed(name: str) -> str:
 
 def _free_colour(taken: Collection[str]) -> str:
     """The colour that is least like any that is taken."""
-
-    def distance(a: str, b: str) -> int:
-        pairs = zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True)
-        return sum((x - y) ** 2 for x, y in pairs)
-
     return max(
         (*_OWN_COLOURS, *_SPARE_COLOURS),
-        key=lambda colour: min(distance(colour, other) for other in taken),
+        key=lambda colour: min(_distance(colour, other) for other in taken),
     )
+
+
+def _distance(a: str, b: str) -> float:
+    return math.dist(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]))
 
 
 def _next_shape(shape: str, steps: int) -> str:

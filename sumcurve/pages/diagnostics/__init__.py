@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sumcurve.analysis.compare import CLEAN
 from sumcurve.library.library import Library
 from sumcurve.pages import run_facts
 from sumcurve.pages.blocks import Block, Caption, Notice, Slot
 from sumcurve.pages.charts.curve_charts import first_systems
-from sumcurve.pages.comparison.slices import filter_notice
+from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.diagnostics import tables
 from sumcurve.pages.diagnostics.charts import cause_charts
 from sumcurve.pages.diagnostics.facts import lost_facts
@@ -26,18 +25,19 @@ class Query(RunQuery):
 
     noise: str | None = None
     level: str | None = None
-    """One of the noise's levels, or the original."""
+    """Any condition of the run. Without one, it is the last level of the noise."""
     lines: tuple[str, ...] | None = None
     sweep: str | None = None
 
 
 def build(library: Library, query: Query) -> View[Query]:
     choices = Choices(query)
-    results = choose_results(library, choices, choose_selection(library, choices), offers_all=False)
-    study = results.study
-    levels = [level for level in study.levels if level[0] in (CLEAN[0], results.noise)]
-    results = replace(results, level=choose_level(choices, "level", study, levels))
-    choices.options["level"] = {level_key(*n): study.plan.level_label(*n) for n in levels}
+    chosen = choose_selection(library, choices)
+    study = chosen.study
+    if noise := {level_key(*level): level[0] for level in study.levels[1:]}.get(query.level or ""):
+        choices.settle(noise=noise)
+    results = choose_results(library, choices, chosen, offers_all=False)
+    results = replace(results, level=choose_level(choices, "level", study, default=results.level))
     condition = study.plan.condition_label(*results.level)
     title = f"Diagnostics of {study.run.name}, {condition}, {results.chosen.title}"
     return choices.view(title, _blocks(results, choices), scope_of([study]), runs=[study.run.id])
@@ -54,8 +54,9 @@ def _blocks(results: Results, choices: Choices[Query]) -> Iterator[Block]:
     first = first_systems(study, results.ranked, results.ranked[-1:])
     lines = choices.several("lines", study.labels, first, noun="system")
     key = "cause charts", results.noise, lines
-    yield from library.cached(study, key, lambda: list(cause_charts(results, lines)))
-    yield Slot("lines")
+    charts = library.cached(study, key, lambda: list(cause_charts(results, lines)))
+    if charts or lines != first:
+        yield from (*charts, Slot("lines"))
     yield from results.cached("tables", lambda: list(_tables(results)))
     yield from sweep_section(results, choices)
     yield from run_facts.remarks(library, study)

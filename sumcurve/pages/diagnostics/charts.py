@@ -7,31 +7,33 @@ from sumcurve.analysis.curves import mean_points
 from sumcurve.metrics.diagnostics.changes import CHANGED
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.pages.blocks import Block, Chart, Columns
-from sumcurve.pages.charts.curve_charts import Curves, line_weights
+from sumcurve.pages.charts.curve_charts import Curves
 from sumcurve.pages.overview.results import Results
 
+_FLAT = 0.85
 _TITLES = {
-    CHANGED: ("Words that the clean summary lacks", "Share of the summary's words"),
+    CHANGED: ("How much of a summary the noise changes", "Share of the summary's words"),
     "seen": ("Share of the input that the model saw", "Share of the input"),
     "words": ("Words in a summary", "Words"),
 }
 
 
 def cause_charts(results: Results, systems: Sequence[str]) -> Iterator[Block]:
-    """Those that have something to show under this noise."""
+    """Those in which some line moves. For a noise of one level, the tables say it all."""
+    if sum(noise == results.noise for noise, _ in results.study.levels) < 2:
+        return
     frames = results.figures("seen", "words") | results.statistics("changes")
     charts = []
     for name, (title, y_title) in _TITLES.items():
-        if name not in frames or results.noise == ORIGINAL:
+        if name not in frames:
             continue
         points = mean_points(frames[name])
         points = points[points["noise"].isin([results.noise, ORIGINAL])]
-        values = points["value"]
-        if not (values.min() < 1 if name == "seen" else values.max() > 0):
-            continue
-        write, y_format = ("{:.0f}".format, "f") if name == "words" else (figures.percent, ".0%")
-        shown, weights = points[points["system"].isin(systems)], line_weights(systems)
-        curves = Curves(results.study, shown, y_title, weights, write, y_format, height=340)
-        charts.append([Chart(curves.by_level(results.noise, title), name)])
+        points = points[points["system"].isin(systems)]
+        lines = points.groupby("system")["value"]
+        if (lines.min() < _FLAT * lines.max()).any():
+            write, form = ("{:.0f}".format, "f") if name == "words" else (figures.percent, ".0%")
+            curves = Curves(results.study, points, y_title, write, form, height=340)
+            charts.append([Chart(curves.by_level(results.noise, title), name)])
     if charts:
         yield Columns(charts)

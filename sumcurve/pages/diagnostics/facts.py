@@ -18,7 +18,7 @@ from sumcurve.pages.overview.results import Results
 from sumcurve.pages.query import Link, level_key
 
 FACTS = "facts"
-_MOST_TOPICS = 100
+_MOST_TOPICS = 40
 _MOST_ROWS = 15
 
 

@@ -15,12 +15,12 @@ from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.pages import run_facts
-from sumcurve.pages.blocks import Block, Caption, Cell, Heading, Notice, Sentence, Table, Text
+from sumcurve.pages.blocks import Block, Caption, Cell, Notice, Sentence, Span, Table, Text, Tone
 from sumcurve.pages.charts.palette import named
 from sumcurve.pages.overview.findings import share_won_back, won_back
 from sumcurve.pages.overview.results import Results
 from sumcurve.summary import Outcome
-from summarizers.filters import FILTERS
+from summarizers.filters import DENOISE, FILTERS
 
 _WORD_CAUSES = {
     "shuffled": "the shuffle put other sentences first",
@@ -29,14 +29,14 @@ _WORD_CAUSES = {
 }
 _GARBLED, _UNKNOWN = "the sentences that it chose are garbled", "not known"
 _NO_SUMMARY = (Outcome.EMPTY, Outcome.REFUSED, Outcome.MALFORMED)
-_KEY = (
-    "A cause is named if it accounts for over half of the loss, or else of the words that changed."
-)
+_KEY = "A main cause accounts for over half of the loss, or else of the words that changed."
+_NO_TWINS = "To see what denoise would win back, run again with --denoise."
 
 
 def loss_section(results: Results) -> Iterator[Block]:
     study, metric, level = results.study, results.chosen.metric, results.level
     if level == CLEAN:
+        yield Caption("This is the original text. Losses and their causes are shown under a noise.")
         return
     comparison = results.comparison
     losses = {side: loss_of(comparison, side, metric.name, [level]) for side in comparison.sides}
@@ -56,16 +56,18 @@ def loss_section(results: Results) -> Iterator[Block]:
     for side in ranked:
         gap, link = losses[side], run_facts.topics_link(results.query, side.system, CLEAN, level)
         change = figures.signed(gap.difference, places)
+        no_loss = "it gains" if gap.is_significant else "no sure loss"
         rows.append([
             named(study, side.system),
             f"{figures.score(gap.mean_b, places)} → {figures.score(gap.mean_a, places)}",
             Cell(change, hover=figures.evidence(gap, places), link=link),
-            sure.get(side, "a sure gain" if gap.is_significant else "no sure loss"),
+            sure.get(side) or Span(no_loss, Tone.MUTED),
             *(_won_back_cell(by_side, side, places) for by_side in filters.values()),
         ])  # fmt: skip
     title = results.chosen.metric.title(results.chosen.statistic)
     header = ["System", title, "Change", "Main cause", *(f"Won back by {name}" for name in filters)]
-    yield Table(header, rows, caption=_KEY if sure else "", is_prose=True)
+    key = [_KEY] if DENOISE.name in filters else [_KEY, _NO_TWINS]
+    yield Table(header, rows, caption=" ".join(key) if sure else "", is_prose=True)
     if "changes" not in study.plan.all_metrics:
         yield _no_record(results)
 
@@ -80,12 +82,8 @@ def score_splits(results: Results) -> Iterator[Block]:
             "Choice is what remains when the chosen sentences get their words back; "
             "garbling is the rest. Written summaries cannot be split so."
         )
-    elif diagnostics.adds_and_shuffles(study, noise):
+    elif alone := diagnostics.shuffle_alone(study, noise):
         title, parts = "The shuffle, or the added text?", ("shuffle", "added text")
-        if (alone := diagnostics.shuffle_alone(study, noise)) is None:
-            hint = "This noise also shuffles. Add its level 1, which does only that, to tell."
-            yield from (Heading(title), Caption(hint))
-            return
         splits = {n: split for n in levels if (split := _shuffling(results, n)) is not None}
         key = (
             f"This noise also shuffles each document. {study.plan.condition_label(*alone)} does "
@@ -122,7 +120,7 @@ class _Causes:
         if outcome := self._missing_summaries(system, loss):
             return f"more of its answers are {outcome}"
         if self._misheard is not None and is_most(self._misheard[system]):
-            return "it copies misheard names and numbers"
+            return "it copies wrong names and numbers from the noisy input"
         if self._garbling is not None and is_most(self._garbling["rest"][system]):
             return _GARBLED
         if self._shuffling is not None and is_most(self._shuffling["first"][system]):
@@ -154,7 +152,7 @@ class _Causes:
         part = max(PARTS, key=shares.__getitem__)
         if part in _WORD_CAUSES and shares[part] > shares[CHANGED] / 2:
             return _WORD_CAUSES[part]
-        changed = f"{figures.part(shares[CHANGED])} of its words"
+        changed = f"{figures.part(shares[CHANGED])} of its summary"
         # Only a system that chooses sentences is asked whether it chose Lead's.
         chooses = not np.isnan(self._mean("is_lead", self._results.level)[system])
         if chooses and word_errors > shares[CHANGED] and self._garbling is None:
@@ -162,8 +160,8 @@ class _Causes:
         if shares[CHANGED] <= TIE:
             return _UNKNOWN
         if chooses:
-            return f"it chooses other sentences for {changed}"
-        return f"errors in the input change {changed}" if word_errors > 0 else f"{changed} change"
+            return f"it chooses other sentences, which make up {changed}"
+        return f"{'errors in the input change' if word_errors > 0 else 'it rewrites'} {changed}"
 
     def _mean(self, trait: str, level: Level) -> pd.Series:
         results = self._results
@@ -207,8 +205,6 @@ def _garbling(results: Results, level: Level) -> pd.DataFrame | None:
 def _shuffling(results: Results, level: Level) -> pd.DataFrame | None:
     """The change split at the score under the shuffle alone."""
     study, scores = results.study, results.chosen.scores
-    if not diagnostics.adds_and_shuffles(study, level[0]):
-        return None
     if (alone := diagnostics.shuffle_alone(study, level[0])) in (None, level):
         return None
     return diagnostics.split_change(study, scores, level, at(scores, list(study.labels), *alone))
@@ -223,12 +219,12 @@ def _headline(
     losers = [side for side in ranked if side in causes]
     losers.sort(key=lambda side: side.is_oracle or study.kinds[side.system] == "random")
     if not losers:
-        return Sentence(f"{opening}, we cannot tell that any system does worse on {title}.")
+        return Sentence(f"{opening}, we cannot tell that any system does worse in {title}.")
     side, places = losers[0], results.comparison.places(chosen.metric.name)
     before, after = (figures.score(n, places) for n in (losses[side].mean_b, losses[side].mean_a))
     verb = "loses most" if side == ranked[0] and len(ranked) > 1 else "loses"
     cause = "" if causes[side] == _UNKNOWN else f": {causes[side]}"
-    text = [f"{opening}, ", named(study, side.system), f" {verb} on {title} ({before} → {after})"]
+    text = [f"{opening}, ", named(study, side.system), f" {verb} in {title} ({before} → {after})"]
     return Sentence([text, cause, "."], figures.evidence(losses[side], places))
 
 

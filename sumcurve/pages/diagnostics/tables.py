@@ -10,13 +10,14 @@ import pandas as pd
 from sumcurve.analysis import diagnostics, figures, published
 from sumcurve.analysis.compare import CLEAN
 from sumcurve.analysis.frames import at
+from sumcurve.analysis.statistics import TIE
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.noise.adding.similarity import MEAN_SIMILARITY
-from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
+from sumcurve.noise.model import EDITED, INJECTED, KEPT
+from sumcurve.noise.registry import NOISES, ORIGINAL, SHARE_LOST, SIZE_MULTIPLE
 from sumcurve.pages import run_facts
 from sumcurve.pages.blocks import Block, Span, Table, Text, Tone, joined
 from sumcurve.pages.charts.palette import named
-from sumcurve.pages.overview.counts import KINDS, count_link, error_counts
 from sumcurve.pages.overview.results import Results
 from sumcurve.summary import Outcome
 
@@ -64,15 +65,25 @@ _TRAITS = {
 }
 _TIME = Figure(
     "Median time",
-    "it includes the shared text analysis, for the first system that needs it",
-    lambda seconds: _number("{:,.1f} ms")(seconds * 1000),
+    "for one summary; text analysis that systems share counts for the first that needs it",
+    lambda seconds: figures.MISSING if math.isnan(seconds) else figures.seconds(seconds),
 )
+_FLAGS = ("is_short", "has_repeat", "is_lead")
+_NOTICEABLE = 0.005
+_UNSUPPORTED = "unsupported"
 _ERRORS = {
     "invented": "topics with a name or number that is in neither the clean source nor the input",
     "misheard": "topics with a wrong name or number that came from the noisy input",
 }
 _ACHIEVED = {
-    SIZE_MULTIPLE: Figure("Sentences, for 100 of the original", "", lambda n: f"{100 * n:,.0f}"),
+    SIZE_MULTIPLE: Figure(
+        "Sentences for every 100 of the original", "", lambda n: f"{n * 100:,.0f}"
+    ),
+    f"share {KEPT}": Figure("Sentences that are unchanged"),
+    f"share {EDITED}": Figure("Sentences that are altered"),
+    f"share {INJECTED}": Figure("Sentences that the original lacks"),
+    "share moved": Figure("Sentences that moved"),
+    SHARE_LOST: Figure("Words that were lost"),
     MEAN_SIMILARITY: Figure(
         "Mean similarity", "how alike two of the input's sentences are, from 0 to 1", figures.score
     ),
@@ -95,11 +106,10 @@ def answers(results: Results) -> Iterator[Block]:
     columns: dict[str, list[Text]] = {}
     for name in Outcome:
         if name != Outcome.ANSWERED and any(counts[name]):
-            columns[name.capitalize()] = [f"{n:,}" for n in counts[name]]
-    for kind in KINDS:
-        found = error_counts(results, kind)
-        if any(n for n, _ in found.values()):
-            columns[kind.capitalize()] = [_errors(results, s, kind, found.get(s)) for s in systems]
+            columns[name.capitalize()] = [f"{n:,}" if n else "none" for n in counts[name]]
+    for kind in _ERRORS:
+        if cells := _error_counts(results, kind):
+            columns[kind.capitalize()] = cells
     inputs = study.plan.topics_at(level[0]) * study.plan.seeds_of(level[0])
     planned = [inputs * study.plan.samples_of(system) for system in systems]
     if not columns and counts[Outcome.ANSWERED] == planned:
@@ -107,7 +117,9 @@ def answers(results: Results) -> Iterator[Block]:
     whole = zip(systems, counts[Outcome.ANSWERED], planned, strict=True)
     columns = {"Answered": [_answered(results, *each) for each in whole]} | columns
     rows = [[named(study, s), *cells] for s, *cells in zip(systems, *columns.values(), strict=True)]
-    key = _key({kind.capitalize(): _ERRORS[kind] for kind in KINDS if kind.capitalize() in columns})
+    key = _key(
+        {kind.capitalize(): text for kind, text in _ERRORS.items() if kind.capitalize() in columns}
+    )
     yield Table(["System", *columns], rows, _titled("Answers and their errors", results), key)
 
 
@@ -116,7 +128,7 @@ def changed_words(results: Results) -> Iterator[Block]:
     if results.level == CLEAN or not (frames := results.statistics("changes")):
         return
     shares = diagnostics.means_at(results.study, frames, results.level)
-    parts = [name for name in PARTS if shares[name].max() > 0]
+    parts = [name for name in PARTS if shares[name].max() > _NOTICEABLE]
     names = [CHANGED] if parts == ["other"] else [CHANGED, *parts]
     ranked = shares.sort_values(CHANGED, ascending=False, kind="stable")
     yield _table(results, "How the summaries changed", ranked, {n: _CHANGES[n] for n in names})
@@ -138,8 +150,11 @@ def what_the_noise_did(results: Results) -> Iterator[Block]:
         return
     study, measured = results.study, diagnostics.achieved_levels(results.achieved)
     noise, rows, meanings = study.plan.noise(results.noise), [], {}
-    levels = [0.0, *noise.levels]
-    for name, found in measured[measured["noise"] == noise.name].groupby("measure"):
+    measured = measured[measured["noise"] == noise.name]
+    levels = dict(zip(noise.levels, noise.level_labels, strict=True))
+    if (measured["level"] == 0).any():
+        levels = {0.0: "Original"} | levels
+    for name, found in measured.groupby("measure"):
         rate = Figure(str(name).capitalize(), _RATES.get(str(name), ""), "{:.1%}".format)
         figure = _ACHIEVED.get(str(name), rate)
         values = dict(zip(found["level"], found["value"], strict=True))
@@ -152,7 +167,7 @@ def what_the_noise_did(results: Results) -> Iterator[Block]:
             rows.append([f"Published by {published.SOURCE}", *theirs])
     if rows:
         key = joined([run_facts.about_noise(study, noise.name), _key(meanings)])
-        header = [noise.label, "Original", *noise.level_labels]
+        header = ["" if noise.is_variant else noise.label, *levels.values()]
         yield Table(header, rows, "What the noise did", key, name="what-the-noise-did")
 
 
@@ -170,24 +185,51 @@ def traits(results: Results) -> Iterator[Block]:
         lambda value: figures.score(value, places),
     )
     known = _TRAITS | {"seconds": _TIME, "spread": own}
-    columns = {name: figure for name, figure in known.items() if means[name].notna().any()}
-    yield _table(results, "Lengths, time and flags", means, columns)
+    columns = {name: figure for name, figure in known.items() if _says_something(means[name])}
+    yield _table(results, "Length and time", means, columns)
+
+
+def _says_something(column: pd.Series) -> bool:
+    """Not a flag that nobody has, nor that every model saw all of its input."""
+    if column.name in _FLAGS:
+        return bool(column.max() > 0)
+    return bool(column.min() < 1 if column.name == "seen" else column.notna().any())
 
 
 def _answered(results: Results, system: str, count: int, planned: int) -> Text:
-    link = None
+    text = f"{count:,} of {planned:,}"
     if count < planned and "answered" in results.study.plan.metrics:
-        changes = {"metric": "answered", "field": None, "flawed": True}
-        link = run_facts.topics_link(results.query, system, results.level, **changes)
-    return Span(f"{count:,} of {planned:,}", link=link)
+        return _to_flawed_topics(results, system, text, "answered")
+    return text
 
 
-def _errors(results: Results, system: str, kind: str, counts: tuple[int, int] | None) -> Text:
-    if not counts:
-        return figures.MISSING
-    return (
-        count_link(results, system, kind, "{:,} of {:,}".format(*counts)) if counts[0] else "none"
-    )
+def _error_counts(results: Results, kind: str) -> list[Text]:
+    """For each system, its topics with such an error in any seed or sample. Empty if none has."""
+    study = results.study
+    metric = study.plan.metrics.get(_UNSUPPORTED)
+    if not metric or kind not in metric.statistics:
+        return []
+    scores = results.library.scores(study, _UNSUPPORTED, kind)
+    values = at(scores, list(study.labels), *results.level).to_numpy()
+    if not (values > TIE).any():
+        return []
+    cells: list[Text] = []
+    for system, own in zip(study.labels, values, strict=True):
+        flawed, topics = (own > TIE).sum(), (~np.isnan(own)).sum()
+        if flawed:
+            text = f"{flawed:,} of {topics:,}"
+            cells.append(_to_flawed_topics(results, system, text, _UNSUPPORTED, kind))
+        else:
+            cells.append("none" if topics else figures.MISSING)
+    return cells
+
+
+def _to_flawed_topics(
+    results: Results, system: str, text: str, metric: str, statistic: str | None = None
+) -> Span:
+    changes = {"metric": metric, "field": statistic, "flawed": True}
+    link = run_facts.topics_link(results.query, system, results.level, **changes)
+    return Span(Span(text, link=link), Tone.STRONG)
 
 
 def _written(figure: Figure, value: float | None) -> Text:

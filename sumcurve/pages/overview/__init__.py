@@ -9,13 +9,13 @@ from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.pages import run_facts
 from sumcurve.pages.blocks import Block, Caption, Slot
-from sumcurve.pages.comparison.slices import filter_notice, loss_slices
+from sumcurve.pages.compare.scorecard import overview_head
+from sumcurve.pages.compare.slices import filter_notice, loss_slices
 from sumcurve.pages.overview.curves import curve_section
 from sumcurve.pages.overview.query import Query
 from sumcurve.pages.overview.results import Results, choose_results
 from sumcurve.pages.overview.sweeps import sweep_section
 from sumcurve.pages.overview.table import results_block
-from sumcurve.pages.scorecard import overview_head
 from sumcurve.pages.selection import choose_selection, scope_of
 from sumcurve.pages.view import Choices, Missing, View
 

@@ -24,14 +24,8 @@ from sumcurve.pages.blocks import (
     Span,
     joined,
 )
-from sumcurve.pages.charts.curve_charts import (
-    Curves,
-    first_systems,
-    line_weights,
-    note_failures,
-    note_unscored,
-)  # fmt: skip
-from sumcurve.pages.overview.counts import inventions
+from sumcurve.pages.charts.curve_charts import Curves, first_systems, note_failures, note_unscored
+from sumcurve.pages.charts.line_chart import MOST_BANDS
 from sumcurve.pages.overview.findings import Finding, predictions, verdict, won_back
 from sumcurve.pages.overview.query import Query
 from sumcurve.pages.overview.results import Results
@@ -41,6 +35,11 @@ from sumcurve.pages.view import Choices
 REAL = "real-errors"
 _HEIGHT = 400
 _SWITCH = {False: "Off", True: "On"}
+_COST_TITLES = {
+    "words": "Words in a summary",
+    "seconds": "Seconds for a summary",
+    "cost": "US dollars for a summary",
+}
 
 
 def curve_section(results: Results, choices: Choices[Query]) -> Iterator[Block]:
@@ -59,17 +58,16 @@ def curve_section(results: Results, choices: Choices[Query]) -> Iterator[Block]:
     has_share = chosen.metric.higher_is_better and chosen.metric.lowest == 0
     retained = _offer(choices, "retained", has_share and results.noise != ORIGINAL)
     published = _offer(choices, "published", len(theirs) > 0 and not retained)
-    alone = _offer(choices, "alone", len(lines) < len(study.labels))
 
     def make() -> list[Chart]:
-        # The bands go to the two that the last word on the best compares.
-        leaders = [each.sides for each in findings[: len(results.table.ends)] if each.sides]
-        banded = [side.system for side in leaders[-1]] if leaders else []
         overlay = theirs[theirs["system"].isin(lines)] if published else None
-        weights = line_weights(lines, first, banded)
-        return _charts(results, _curves(results, weights, retained, alone, overlay))
+        curves = _curves(results, lines, _banded(results, lines, findings), retained, overlay)
+        return _charts(results, curves, lines)
 
-    main, *others = results.cached(("charts", lines, retained, published, alone), make)
+    if not lines:
+        yield from (Notice("Choose the systems to draw."), Slot("lines"))
+        return
+    main, *others = results.cached(("charts", lines, retained, published), make)
     said = [finding.sentence for finding in findings]
     beside = [Slot("switches"), *said, Caption(run_facts.about_metric(chosen))]
     yield Columns([[main], beside], widths=(2, 1))
@@ -92,17 +90,24 @@ def _findings(results: Results) -> list[Finding]:
     table = results.table
     return [
         *verdict(table),
-        *inventions(results),
         *won_back(results.comparison, table.metric.name, table.worst.levels),
         *predictions(table, results.rates),
     ]
 
 
+def _banded(results: Results, lines: list[str], findings: list[Finding]) -> list[str]:
+    """Of many lines, the two that the last word on the best compares."""
+    if len(lines) <= MOST_BANDS:
+        return lines
+    leaders = [each.sides for each in findings[: len(results.table.ends)] if each.sides]
+    return [side.system for side in leaders[-1]] if leaders else []
+
+
 def _curves(
     results: Results,
-    weights: dict[str, int],
+    lines: list[str],
+    banded: list[str],
     retained: bool,
-    alone: bool,
     published: pd.DataFrame | None,
 ) -> Curves:
     study, table, cells = results.study, results.table, results.figures("scored", "failed")
@@ -110,26 +115,30 @@ def _curves(
     if study.run.is_finished and not retained:
         points = note_unscored(points, cells["scored"])
     title = table.title if table.metric.higher_is_better else f"{table.title} (lower is better)"
+    if table.metric.role == "cost":
+        title = _COST_TITLES.get(table.metric.name, title)
     return Curves(
         study,
-        points[points["system"].isin(weights)] if alone else points,
+        points[points["system"].isin(lines)],
         f"Share of the original {title}" if retained else title,
-        weights,
         write=figures.percent if retained else partial(figures.score, places=table.places),
         y_format=".0%" if retained else "f",
         published=published,
         link=lambda system, level: run_facts.topics_link(results.query, system, CLEAN, level),
+        banded=banded,
         height=_HEIGHT,
     )
 
 
-def _charts(results: Results, curves: Curves) -> list[Chart]:
+def _charts(results: Results, curves: Curves, lines: list[str]) -> list[Chart]:
     """The headline's first. The variants, and the simulated noise beside them, share one."""
     study, rates = results.study, results.rates
     simulated = rates.curve(results.noise) if rates.variants else None
     key = ["A band is a line's 95% interval. Click a marker for its topics."]
-    if study.oracles & curves.weights.keys():
-        key.append("The oracle, Optimal, sees the references and shows a ceiling.")
+    if study.oracles.intersection(lines):
+        key.append("Optimal sees the references, and shows a ceiling.")
+    if len(lines) < len(study.labels):
+        key.append(f"These are {len(lines)} of the run's {len(study.labels)} systems.")
     if curves.published is not None:
         key.append(f"Hollow markers on thin dashes are as published by {SOURCE}.")
     noises = [noise.name for noise in study.plan.noises] or [ORIGINAL]
@@ -139,7 +148,7 @@ def _charts(results: Results, curves: Curves) -> list[Chart]:
     for name in dict.fromkeys([headline, *names.values()]):
         if name == REAL:
             spec = curves.by_error_rate(rates, simulated)
-            about = "Large hollow markers are real versions of the same topics."
+            about = "Each real version of the topics stands at its measured error rate."
         else:
             spec, about = curves.by_level(name), run_facts.about_noise(study, name)
         charts.append(Chart(spec, name, joined([about, *key] if name == headline else [about])))
@@ -148,6 +157,8 @@ def _charts(results: Results, curves: Curves) -> list[Chart]:
 
 def _length_warning(results: Results, query: Query) -> Iterator[Block]:
     study, metric, statistic = results.study, results.chosen.metric, results.chosen.statistic
+    if metric.role != "credit" or metric.name == "answered":
+        return
 
     def find() -> Spread | None:
         return length_spread(results.table, results.figures("scored_words")["scored_words"])
@@ -155,9 +166,9 @@ def _length_warning(results: Results, query: Query) -> Iterator[Block]:
     if not (spread := results.cached("lengths", find)):
         return
     text = (
-        f"Summary lengths differ by over {spread.tolerance:.0%} "
-        f"({study.plan.condition_label(*spread.level)}): {study.labels[spread.longest]} has "
-        f"{spread.most:.0f} words where {study.labels[spread.shortest]} has {spread.fewest:.0f}. "
+        f"{run_facts.opening(study, spread.level)}, the lengths differ: within the budget, "
+        f"{study.labels[spread.longest]} has {spread.most:.0f} words on average, "
+        f"and {study.labels[spread.shortest]} has {spread.fewest:.0f}. "
     )
     if metric.length_bias and statistic == metric.length_bias[0]:
         biased, fairer = map(metric.statistic_label, metric.length_bias)

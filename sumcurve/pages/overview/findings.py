@@ -24,7 +24,11 @@ from sumcurve.pages.charts.palette import named
 from summarizers.filters import FILTERS
 
 _MOST_NAMED = 5
-_LEAST = {"words": "shortest", "seconds": "fastest", "cost": "cheapest"}
+_COSTS = {
+    "words": ("shortest", "{} words"),
+    "seconds": ("fastest", "{} seconds"),
+    "cost": ("cheapest", "${}"),
+}
 
 
 class Finding(NamedTuple):
@@ -71,12 +75,12 @@ def predictions(table: ResultsTable, rates: ErrorRates) -> Iterator[Finding]:
         return
     variant = table.noise if table.noise in rates.variants else next(iter(rates.variants))
     rate = rates.variants[variant]
-    opening = f"{rates.plan.noise(variant).label} has {rate:.0%} of its words wrong"
+    opening = f"On {rates.plan.noise(variant).label}, {rate:.0%} of the words are wrong"
     if placement := rates.placement(variant, noise):
         yield from _prediction(table, variant, noise, placement, opening)
     else:
         label = run_facts.within_sentence(rates.plan.noise(noise).label)
-        yield Finding(f"{opening}, more than {label} reaches in this run; add a higher level")
+        yield Finding(f"{opening}: more than {label} reaches in this run; add a higher level")
 
 
 def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
@@ -84,10 +88,10 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
     if not ranking.order:
         return None
     first, *others = ranking.order
-    opening, value = (
-        _opening(study, column.levels),
-        figures.score(ranking.means[first], table.places),
-    )
+    costs = _COSTS if table.metric.role == "cost" else {}
+    best, unit = costs.get(table.metric.name, ("best", "{}"))
+    value = unit.format(figures.score(ranking.means[first], table.places))
+    opening = _opening(study, column.levels)
     if ranking.topics < study.plan.topics:
         opening += f" ({ranking.topics:,} of {study.plan.topics:,} topics)"
     unranked = _unranked(ranking.unranked)
@@ -101,7 +105,6 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
     equal = [
         side for side in ranking.tied if abs(ranking.means[side] - ranking.means[first]) <= TIE
     ]
-    best = _LEAST.get(table.metric.name, "best") if table.metric.role == "cost" else "best"
     claim: list[Text] = [_name(first), f" is {best} with {value}"]
     if rival in equal and len(equal) == len(ranking.order) > 2:
         claim = [f"all {len(equal)} systems score {value}"]
@@ -205,13 +208,16 @@ def _prediction(
     (gap,) = tested_gaps(topic_means(changes[0]), topic_means(changes[1]), table.metric.direction)
     if not gap.topics:
         return
-    simulation = f"the simulation ({run_facts.within_sentence(plan.noise(noise).label)})"
-    claim = f"we cannot tell their effect from that of {simulation}"
-    if gap.is_significant:
-        claim = f"they cost {'more' if gap.gains.sum() < 0 else 'less'} than {simulation} predicts"
     found, predicted = (figures.signed(mean, table.places) for mean in (gap.mean_a, gap.mean_b))
-    difference = figures.evidence(gap, table.places)
-    yield Finding(f"{opening}, and {claim}", f"{found} against {predicted}: {difference}")
+    outcome = "no sure difference"
+    if gap.is_significant:
+        outcome = f"the real errors do {'more' if gap.gains.sum() < 0 else 'less'} harm"
+    label = run_facts.within_sentence(plan.noise(noise).label)
+    yield Finding(
+        f"{opening}. They move the mean score by {found}, and the simulation ({label}) "
+        f"by {predicted}: {outcome}",
+        figures.evidence(gap, table.places),
+    )
 
 
 def _opening(study: Study, levels: Sequence[Level]) -> str:

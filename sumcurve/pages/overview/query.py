@@ -9,9 +9,7 @@ class Query(RunQuery):
 
     noise: str | None = None
     lines: tuple[str, ...] | None = None
-    """The systems that are drawn in full. The others are faint."""
-    alone: bool = False
-    """Without the faint lines."""
+    """The systems that are drawn."""
     retained: bool = False
     """Each score as a share of the original's."""
     published: bool = False

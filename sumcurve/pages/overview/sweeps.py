@@ -25,7 +25,7 @@ def sweep_section(results: Results, choices: Choices[Any]) -> Iterator[Block]:
         levels.append(choose_level(choices, "sweep", study, noisy, results.level))
         yield Slot("sweep")
     write = partial(figures.score, places=figures.places_for(chosen.metric, chosen.scores))
-    curves = Curves(study, results.points(), title, {}, write)
+    curves = Curves(study, results.points(), title, write)
     for number, sweep in enumerate(sweeps, 1):
         specs = results.cached(("sweep", number, levels), partial(curves.sweep, sweep, levels))
         names = (f"sweep-{number}-{noise}" for noise, _ in levels)

@@ -10,12 +10,12 @@ from sumcurve.library.library import Library
 from sumcurve.library.results.case import topic_titles
 from sumcurve.library.results.study import Study
 from sumcurve.pages.blocks import Block, Notice
-from sumcurve.pages.comparison.slices import filter_notice
+from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.query import level_key
 from sumcurve.pages.selection import Selection, choose_selection, scope_of
-from sumcurve.pages.topic.columns import Series, series_of, summary_columns
+from sumcurve.pages.topic.columns import Series, SummaryColumn, series_of, summary_columns
 from sumcurve.pages.topic.listing import Listing
-from sumcurve.pages.topic.query import BY_DIFFERENCE, BY_SCORE, Query
+from sumcurve.pages.topic.query import BY_DIFFERENCE, BY_SCORE, DIFFERENCES, MATCHES, Query
 from sumcurve.pages.topic.reasons import reasons
 from sumcurve.pages.topic.sheet import sheet
 from sumcurve.pages.view import Choices, View
@@ -62,6 +62,7 @@ def _blocks(
         return
     seed, samples = _choose_draws(choices, series)
     columns = summary_columns(library, series, chosen.study.topics.index(topic), seed, samples)
+    _choose_marks(choices, chosen.study, columns)
     yield Listing(library, chosen, series, titles, choices.query).steps(topic)
     yield sheet(columns, chosen, choices.query)
     yield from reasons(columns, choices.query)
@@ -125,6 +126,16 @@ def _choose_draws(choices: Choices[Query], series: list[Series]) -> tuple[int, l
     if (most := max(each.samples for each in series)) > 1:
         samples = choices.several("sample", {n: f"Sample {n}" for n in range(most)}, [0])
     return seed, sorted(samples) or [0]
+
+
+def _choose_marks(choices: Choices[Query], study: Study, columns: list[SummaryColumn]) -> None:
+    """One side starts on the references' words, since its tags already say what changed."""
+    marks = {DIFFERENCES: "Differences"} if len(columns) > 1 else {}
+    if study.plan.has_references:
+        marks[MATCHES] = "Reference words"
+    is_one_side = len({column.series.side for column in columns}) == 1
+    if marks:
+        choices.one("marks", marks, MATCHES if is_one_side and MATCHES in marks else None)
 
 
 def _topic_labels(library: Library, study: Study, titles: dict[str, str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ from sumcurve.pages.blocks import (
 from sumcurve.pages.selection import Selection
 from sumcurve.pages.topic.columns import SummaryColumn
 from sumcurve.pages.topic.marked_text import marked_sentences
-from sumcurve.pages.topic.query import Query
+from sumcurve.pages.topic.query import MATCHES, Query
 from sumcurve.pages.topic.reasons import chips
 from sumcurve.pages.topic.tags import Tags
 from sumcurve.summary import Outcome
@@ -56,13 +56,11 @@ class SummaryCard:
 
     @property
     def block(self) -> Card:
-        result, (metric, statistic) = (
-            self.column.result,
-            (self.chosen.metric, self.chosen.statistic),
-        )
+        result, metric, statistic = self.column.result, self.chosen.metric, self.chosen.statistic
         if result.summary is None:
             return Card(self.column.title, [self._absence])
-        value = Span(self._write(result.value(metric, statistic)), hover=metric.title(statistic))
+        title = Span(f"{metric.title(statistic)} ", Tone.MUTED)
+        value = [title, self._write(result.value(metric, statistic))]
         blocks = [*self._notices(), *self._sentences(), *self._findings(), *self._background()]
         return Card(self.column.title, blocks, corner=value)
 
@@ -97,17 +95,18 @@ class SummaryCard:
         assert summary
         if summary.outcome in _OUTCOMES:
             yield Notice(_OUTCOMES[summary.outcome], "warning" if summary.sentences else "error")
-        yield from (Notice(warning, "warning") for warning in summary.warnings)
 
     def _sentences(self) -> Iterator[Block]:
         result, case = self.column.result, self.column.case
-        assert case
-        quoted = {number: result.quoted(number) for number in range(len(result.sentences))}
+        assert case and result.summary
+        # Struck-out words inside a written summary would read as the system's own.
+        chosen = range(len(result.sentences) if result.summary.answer is None else 0)
+        quoted = {number: result.quoted(number) for number in chosen}
         texts = marked_sentences(
             result.sentences,
             result.language,
             budget=case.budget,
-            scorer=case.scorer,
+            scorer=case.scorer if self.query.marks == MATCHES else None,
             shared=self.shared,
             restored={number: each.restored for number, each in quoted.items() if each},
             marks=[mark for _, mark in self.word_marks],
@@ -153,6 +152,7 @@ class SummaryCard:
             borders = ends if len(ends) <= _MOST_BORDERS else []
             yield Strip(len(result.passages), used, self.column.series.colour, borders)
         yield Caption(joined(self._measures(), " · "))
+        yield from (Caption(Span(text, Tone.MESSAGE)) for text in result.summary.warnings)
         yield Details("Every metric", [Table(["Metric", "Value"], list(self._values()))])
         if result.summary.answer is not None:
             answer = Code(result.summary.answer)
@@ -168,7 +168,7 @@ class SummaryCard:
         restored = result.restored_value(self.chosen.metric, self.chosen.statistic)
         if restored is not None:
             yield f"{self._write(restored)} without its word errors"
-        if summary.seen is not None:
+        if summary.seen is not None and summary.seen < 1:
             yield f"the model saw {figures.part(summary.seen)} of the input"
         if summary.tokens:
             yield figures.counted(summary.tokens, "token")

@@ -60,7 +60,7 @@ class Listing:
                 self._link(order[n]) if 0 <= n < len(order) else None for n in (rank - 1, rank + 1)
             ]
         back = self.query.link(topic=None, sentence=None, step=None, page=page)
-        text = [title or topic, " ", Span(" · ".join(about), Tone.MUTED)]
+        text = [title or f"Topic {topic}", Span("".join(f" · {n}" for n in about), Tone.MUTED)]
         return Buttons([*_arrows(*links), Button("Back to the list", back)], text)
 
     @cached_property
@@ -107,7 +107,7 @@ class Listing:
     def _order_label(self) -> str:
         if self._is_by_score:
             return "the worst score first"
-        return "the worst loss first" if self._is_loss else "the largest difference first"
+        return "the largest loss first" if self._is_loss else "the largest difference first"
 
     @property
     def _heading(self) -> str:

@@ -60,9 +60,9 @@ def marked_sentences(
         _shade_matches(flat[:read], scorer)
         if read < end:
             _cut(flat, read, ROUGE_STOPS)
-    for word in flat if shared is not None else ():
-        word.is_different = any(stem not in shared for stem in stems([word.text], language))
     for number, sentence in enumerate(split):
+        if shared is not None:
+            _mark_differences(sentence, shared, language)
         if said := (restored or {}).get(number):
             _mark_errors(sentence, chunks(said, language))
         _attach(sentence, sentences[number], [mark for mark in marks if mark.sentence == number])
@@ -104,6 +104,19 @@ def _shade_matches(read: list[_Word], scorer: RougeScorer) -> None:
     for (first, a), (second, b) in pairwise(tokens):
         if (a, b) in pairs:
             first.shade = second.shade = Tone.PAIR_MATCH
+
+
+def _mark_differences(sentence: list[_Word], shared: Collection[str], language: str) -> None:
+    """Stop words between two words that differ are marked too, so that a phrase stays whole."""
+    stop_words, last = get_language(language).stop_words, None
+    for number, word in enumerate(sentence):
+        own = stems([word.text], language)
+        if not own.issubset(shared):
+            for each in sentence[number if last is None else last : number + 1]:
+                each.is_different = True
+            last = number
+        elif not own <= stop_words:
+            last = None
 
 
 def _mark_errors(heard: list[_Word], said: list[str]) -> None:

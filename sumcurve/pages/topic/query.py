@@ -3,6 +3,7 @@
 from sumcurve.pages.query import RunQuery
 
 BY_DIFFERENCE, BY_SCORE = "difference", "score"
+DIFFERENCES, MATCHES = "differences", "matches"
 
 
 class Query(RunQuery):
@@ -17,6 +18,8 @@ class Query(RunQuery):
     sample: tuple[int, ...] | None = None
     seed: int | None = None
     topic: str | None = None
+    marks: str | None = None
+    """Words that differ between the summaries, or that a reference has. Both would be a blur."""
     order: str | None = None
     flawed: bool = False
     """Lists only the topics in which some column falls short of the metric's best value."""

@@ -7,7 +7,7 @@ from sumcurve.pages.selection import Selection
 from sumcurve.pages.topic.card import SummaryCard
 from sumcurve.pages.topic.columns import SummaryColumn
 from sumcurve.pages.topic.marked_text import BUDGET_ENDS, mark_sample, stems
-from sumcurve.pages.topic.query import Query
+from sumcurve.pages.topic.query import DIFFERENCES, Query
 from sumcurve.pages.topic.source import source_card
 from sumcurve.pages.topic.tags import ORIGINS, column_tags, explained
 
@@ -20,7 +20,8 @@ _STATISTICS = {
 def sheet(columns: Sequence[SummaryColumn], chosen: Selection, query: Query) -> Cards:
     summaries = [column.result for column in columns if column.result.sentences]
     vocabularies = [stems(result.sentences, result.language) for result in summaries]
-    shared = set.intersection(*vocabularies) if len(vocabularies) > 1 else None
+    is_compared = len(vocabularies) > 1 and query.marks == DIFFERENCES
+    shared = set.intersection(*vocabularies) if is_compared else None
     cards = [
         SummaryCard(column, number, tags, shared, chosen, query)
         for number, (column, tags) in enumerate(zip(columns, column_tags(columns), strict=True), 1)
@@ -32,7 +33,7 @@ def sheet(columns: Sequence[SummaryColumn], chosen: Selection, query: Query) -> 
         title = "Reference" if len(references) == 1 else "References"
         beside.append(Card(title, [Paragraph(text) for text in references]))
     blocks = [card.block for card in cards]
-    return Cards(blocks, beside, list(_key(cards, source, Cards(blocks, beside), chosen)))
+    return Cards(blocks, beside, list(_key(cards, source, Cards(blocks, beside))))
 
 
 def _clicked(columns: Sequence[SummaryColumn], key: str | None) -> tuple[SummaryColumn, int] | None:
@@ -51,9 +52,7 @@ def _first_source(columns: Sequence[SummaryColumn]) -> SummaryColumn:
     return next((column for column in noisiest if column.result.dropped), noisiest[0])
 
 
-def _key(
-    cards: Sequence[SummaryCard], source: SummaryColumn, drawn: Cards, chosen: Selection
-) -> Iterator[Text]:
+def _key(cards: Sequence[SummaryCard], source: SummaryColumn, drawn: Cards) -> Iterator[Text]:
     """Only the marks that are in use."""
     blocks = list(walk([drawn]))
     used = {span.tone for b in blocks if isinstance(b, Passage) for span in _spans(b.text)}
@@ -64,7 +63,7 @@ def _key(
         word, pair = Span("A word", Tone.WORD_MATCH), Span("a pair", Tone.PAIR_MATCH)
         yield [word, " or ", pair, " that a reference has"]
     if Tone.CUT in used:
-        yield [BUDGET_ENDS, " What follows earns no credit, but its errors count"]
+        yield [BUDGET_ENDS, " what follows earns no credit, but its errors count"]
     if Tone.WRONG in used:
         made = Span("what the noise made of it", Tone.WRONG)
         yield [Span("The original word", Tone.STRUCK), " and ", made]
@@ -79,10 +78,9 @@ def _key(
     tags = [tag for card in cards for sentence in card.tags for tag in sentence]
     yield from explained([*tags, *(ORIGINS[each] for each in origins if each in ORIGINS)])
     if any(isinstance(block, Strip) for block in blocks):
-        yield "The strip is the input, coloured where it was used; click a sentence to see where"
+        yield "The bar shows where in the source it drew from. Click a sentence to go there"
     if source.case and source.series.seeds > 1:
         yield f"This is seed {source.case.condition.seed}, one draw of the noise"
-    yield f"The number beside each name is {chosen.metric.title(chosen.statistic)}"
 
 
 def _spans(text: Text) -> Iterator[Span]:
