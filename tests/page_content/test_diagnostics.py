@@ -105,10 +105,8 @@ def test_denoise_finds_every_exact_copy_and_has_nothing_to_find_on_the_original(
     (hits,) = texts(table(view("diagnostics", level="none"), "What denoise dropped")).values()
     assert (hits["Added by the noise"], hits["Recall"]) == ("0.0", "–")
     did = texts(table(view("diagnostics"), "What the noise did"))
-    assert (
-        did["Sentences for every 100 of the original"]["3×"] == "300"
+    assert did["Sentences for every 100 of the original"]["3×"] == "300"
     assert "Mean similarity" in did
-    )
 
 
 def test_a_model_s_outcomes_tokens_and_share_seen_are_shown(db, endpoint):

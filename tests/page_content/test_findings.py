@@ -211,7 +211,7 @@ def test_the_share_won_back_is_of_the_systems_that_lose(planned):
     assert text.startswith("Under oversampling at 2×, denoise wins back 75% of what Lead loses")
     assert text.endswith("it moves the score on the original by −.010")
     text = recovery(planned, [(0.4, 0.2), (0.4, 0.3), (0.4, 0.38), (0.4, 0.33)])
-    assert "wins back 70% of what 2 systems lose" in text
+    assert "wins back 70% of what Lead and LexRank lose" in text
     assert "from 30% for LexRank to 90% for Lead" in text
 
 

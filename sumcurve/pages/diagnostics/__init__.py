@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sumcurve.library.library import Library
 from sumcurve.pages import run_facts
-from sumcurve.pages.blocks import Block, Caption, Notice, Slot
+from sumcurve.pages.blocks import Block, Caption, Details, Notice, Slot, Table
 from sumcurve.pages.charts.curve_charts import first_systems
 from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.diagnostics import tables
@@ -17,6 +17,8 @@ from sumcurve.pages.overview.sweeps import sweep_section
 from sumcurve.pages.query import RunQuery, level_key
 from sumcurve.pages.selection import choose_level, choose_selection, scope_of
 from sumcurve.pages.view import Choices, View
+
+_MOST_ROWS = 12
 
 
 class Query(RunQuery):
@@ -50,14 +52,15 @@ def _blocks(results: Results, choices: Choices[Query]) -> Iterator[Block]:
         yield Notice("No summary has been made yet.")
         return
     yield from results.cached("losses", lambda: list(loss_section(results)))
-    yield from results.cached("answers", lambda: [*tables.answers(results), *lost_facts(results)])
+    yield from results.cached("answers", lambda: list(map(_folded, tables.answers(results))))
+    yield from results.cached("facts", lambda: list(lost_facts(results)))
     first = first_systems(study, results.ranked, results.ranked[-1:])
     lines = choices.several("lines", study.labels, first, noun="system")
     key = "cause charts", results.noise, lines
     charts = library.cached(study, key, lambda: list(cause_charts(results, lines)))
     if charts or lines != first:
         yield from (*charts, Slot("lines"))
-    yield from results.cached("tables", lambda: list(_tables(results)))
+    yield from results.cached("tables", lambda: list(map(_folded, _tables(results))))
     yield from sweep_section(results, choices)
     yield from run_facts.remarks(library, study)
     yield Caption(run_facts.about_metric(results.chosen))
@@ -70,3 +73,10 @@ def _tables(results: Results) -> Iterator[Block]:
     yield from tables.denoise_hits(results)
     yield from tables.what_the_noise_did(results)
     yield from tables.traits(results)
+
+
+def _folded(block: Block) -> Block:
+    """With many systems, each table would fill a screen."""
+    if isinstance(block, Table) and len(block.rows) > _MOST_ROWS:
+        return Details(block.title, [replace(block, title="")])
+    return block

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -140,8 +141,12 @@ def denoise_hits(results: Results) -> Iterator[Block]:
     hits, note = diagnostics.filter_hits(results.study, frames, results.level), ""
     if results.level != CLEAN and results.noise.partition(":")[0] not in NOISES:
         note = "This noise keeps no record, so what it added was found by aligning the two texts."
-    if len(hits):
-        yield _table(results, "What denoise dropped", hits, _HITS, note)
+    if hits.empty:
+        return
+    table = _table(results, "What denoise dropped", hits, _HITS, note)
+    if len(hits) > 1 == len(hits.round(6).drop_duplicates()):
+        table = replace(table, rows=[["Each system with denoise", *table.rows[0][1:]]])
+    yield table
 
 
 def what_the_noise_did(results: Results) -> Iterator[Block]:
@@ -174,6 +179,7 @@ def what_the_noise_did(results: Results) -> Iterator[Block]:
 def traits(results: Results) -> Iterator[Block]:
     library, study, chosen, level = results.library, results.study, results.chosen, results.level
     means = diagnostics.means_at(study, results.figures(*_TRAITS), level)
+    means.loc[[s for s in means.index if study.kinds[s] == "lead"], "is_lead"] = math.nan
     seconds = library.cached(study, "seconds", lambda: study.seconds(library.db))
     means["seconds"] = diagnostics.answer_times(study, seconds, level)
     spread = study.sample_spread(library.db, chosen.metric.name, chosen.statistic)

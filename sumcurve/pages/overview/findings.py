@@ -23,7 +23,7 @@ from sumcurve.pages.blocks import Sentence, Span, Text, joined
 from sumcurve.pages.charts.palette import named
 from summarizers.filters import FILTERS
 
-_MOST_NAMED = 5
+_FEW, _MOST_NAMED = 3, 5
 _COSTS = {
     "words": ("shortest", "{} words"),
     "seconds": ("fastest", "{} seconds"),
@@ -177,7 +177,8 @@ def _recovery(losers: list[Recovery], setting: str, places: int) -> tuple[Text, 
     whose: Text = ["what ", _name(whole.sides[0]), " loses"]
     evidence = [f"95% interval {figures.percent(low)} to {figures.percent(high)}"]
     if len(losers) > 1:
-        whose = f"what {len(losers)} systems lose"
+        who = _names(whole.sides) if len(losers) <= _FEW else f"{len(losers)} systems"
+        whose = ["what ", who, " lose"]
         least, *_, most = sorted(losers, key=lambda each: each.share.value[0])
         ends = (f"{share_won_back(each)} for {each.sides[0].label}" for each in (least, most))
         evidence.append("from {} to {}".format(*ends))
