@@ -13,6 +13,7 @@ from benchmarks.bench import Bench, markdown
 from sumcurve.backends.component import Workspace
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus
+from sumcurve.metrics.clean_source import clean_source
 from sumcurve.metrics.facts import FOUND_FROM, matches
 from sumcurve.metrics.metric import VALUE
 from sumcurve.metrics.registry import scorer_kind
@@ -54,7 +55,10 @@ def ratings(bench: Bench) -> str:
 def facts(bench: Bench) -> str:
     """On REALSumm. Its raters read whole summaries, so there is no budget."""
     subjects, rated = zip(*_rated(bench.data / "rated/realsumm"), strict=True)
-    matched = [np.array(matches(s.facts, s.summary.sentences, s.language)) for s in subjects]
+    matched = [
+        np.array(matches(each.facts, each.summary.sentences, clean_source(each.source, "en")))
+        for each in subjects
+    ]
     people = np.array([row["found"] for row in rated])
     topics = np.array([row["topic"] for row in rated])
 

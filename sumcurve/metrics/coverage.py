@@ -26,9 +26,9 @@ _OPENING = 50
 _SPEAKERS_WORDS = frozenset({"i", "me", "my", "we", "our", "you", "your"})
 _GREETING_WORDS, _GREETING_SIGNS = 100, 3
 # What a word earns without any of the neighbours that it has in the source.
-_OUT_OF_CONTEXT = 0.6
+_OUT_OF_CONTEXT = 0.3
 # A summary may be this much terser than its source before it counts as a list of keywords.
-_TERSEST, _FREE_WORDS = 2.5, 4
+_TERSEST, _FREE_WORDS = 4, 4
 _MOST_CONTENT_PER_STOP_WORD = 10
 
 
@@ -71,7 +71,7 @@ class _Content:
         }
         # A source that is itself no prose, such as a log, sets no standard.
         is_prose = stop_words * _MOST_CONTENT_PER_STOP_WORD > counts.total()
-        self._content_per_stop_word = counts.total() / stop_words if is_prose else math.inf
+        self._content_per_stop_word = max(1, counts.total() / stop_words) if is_prose else None
 
     def coverage(self, sentences: Sequence[str], room: int) -> float:
         """As a share of the weight of the `room` most important words."""
@@ -84,16 +84,19 @@ class _Content:
                 credit[term] = max(earned, credit.get(term, 0))
         covered = sum(self.weights.get(term, 0) * earned for term, earned in credit.items())
         attainable = sum(nlargest(room, self.weights.values()))
-        return min(1.0, covered / attainable) * self._prose_share(sentences, len(credit))
+        return min(1.0, covered / attainable) * self._prose_share(sentences, len(credit), room)
 
-    def _prose_share(self, sentences: Sequence[str], distinct: int) -> float:
-        """1 for prose and for terse notes, and near 0 for a list of keywords."""
-        language = self._language
-        stop_words = sum(w in language.stop_words for s in sentences for w in language.words(s))
-        if distinct <= _FREE_WORDS or self._content_per_stop_word == math.inf:
+    def _prose_share(self, sentences: Sequence[str], distinct: int, room: int) -> float:
+        """1 for prose and for terse notes, and near 0 for a list of keywords.
+
+        Prose has many different stop words, and they take up some of its room.
+        """
+        language, ratio = self._language, self._content_per_stop_word
+        if ratio is None or not distinct:
             return 1.0
-        carried = _FREE_WORDS + _TERSEST * self._content_per_stop_word * stop_words
-        return min(1.0, carried / distinct)
+        stop_words = language.stop_words.intersection(language.words(" ".join(sentences)))
+        carried = min(_TERSEST * ratio * len(stop_words), room * ratio / (1 + ratio))
+        return min(1.0, (_FREE_WORDS + carried) / distinct)
 
     def _content_terms(self, sentence: str) -> list[str]:
         language = self._language

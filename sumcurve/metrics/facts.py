@@ -1,5 +1,6 @@
 """The share of a topic's listed facts that a summary has inside its budget."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from sumcurve.backends.component import text_versions
-from sumcurve.metrics.clean_source import CleanSource
+from sumcurve.metrics.clean_source import CleanSource, clean_source
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
@@ -15,7 +16,7 @@ from sumcurve.metrics.unsupported.mentions import NAME, Mention, Mentions
 from sumcurve.metrics.unsupported.names import looks_like_a_name
 from sumcurve.metrics.unsupported.scorer import Unsupported
 from sumcurve.metrics.unsupported.vocabulary import FALLS, RISES
-from summarizers.text.language import Language, get_language
+from summarizers.text.language import Language
 
 FOUND_FROM = 0.45
 """The match from which a fact is found. `python -m benchmarks facts` cross-validates it."""
@@ -27,7 +28,7 @@ _NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})
 
 
 class Facts(Scorer):
-    reads = frozenset({Reads.FACTS, Reads.BUDGET})
+    reads = frozenset({Reads.FACTS, Reads.SOURCE, Reads.BUDGET})
     libraries = Unsupported.libraries
 
     @property
@@ -40,7 +41,8 @@ class Facts(Scorer):
     def score(self, subject: Subject) -> Values:
         if not subject.facts:
             return Values({})
-        found = matches(subject.facts, subject.credited, subject.language)
+        source = clean_source(subject.source, subject.language)
+        found = matches(subject.facts, subject.credited, source)
         ticks = [match >= FOUND_FROM for match in found]
         return self.single(fmean(ticks), Detail(ticks=ticks).stored())
 
@@ -49,14 +51,17 @@ class Facts(Scorer):
         return self.score(subject)
 
 
-def matches(facts: Sequence[str], sentences: Sequence[str], code: str) -> list[float]:
+def matches(facts: Sequence[str], sentences: Sequence[str], source: CleanSource) -> list[float]:
     """How much of each fact the sentences have, from 0 to 1. A wrong name or number makes it 0."""
-    language = get_language(code)
+    language = source.language
     terms = [_telling_terms(fact, language) for fact in facts]
     # What many facts share, such as their subject, says little about any one of them.
     sharing = Counter(term for each in terms for term in each)
-    whole = _Text(tuple(sentences), language)
-    parts = [_Text((sentence,), language) for sentence in sentences]
+    # Only the source can tell that the first word of 'Apple bought it' is a name.
+    openers = (word for fact in facts for word in language.words(fact)[:1])
+    spellings = {word: source.spellings[word] for word in openers if word in source.spellings}
+    whole = _Text(tuple(sentences), language, spellings)
+    parts = [_Text((sentence,), language, spellings) for sentence in sentences]
     found = []
     for text, own in zip(facts, terms, strict=True):
         weights = {term: (language.idf(term) + 0.5) ** 0.25 / sharing[term] for term in sorted(own)}
@@ -78,14 +83,16 @@ class _Fact(NamedTuple):
 class _Text:
     """A summary, or one of its sentences."""
 
-    def __init__(self, sentences: tuple[str, ...], language: Language) -> None:
-        self.sentences, self.language = sentences, language
+    def __init__(
+        self, sentences: tuple[str, ...], language: Language, spellings: dict[str, str]
+    ) -> None:
+        self.sentences, self.language, self._spellings = sentences, language, spellings
         self.words = [word for sentence in sentences for word in language.words(sentence)]
         self.terms = set(map(language.term, self.words))
 
     @cached_property
     def mentions(self) -> Mentions:
-        return Mentions(CleanSource(self.sentences, self.language.code))
+        return Mentions(CleanSource(self.sentences, self.language.code), self._spellings)
 
     def terms_of(self, fact: _Fact, mention: Mention) -> set[str]:
         return set(self.language.terms(fact.text[mention.start : mention.end])) & set(fact.weights)
@@ -124,7 +131,19 @@ def _is_right(fact: _Fact, sentence: _Text, whole: _Text) -> bool:
         name = fact.text[mention.start : mention.end]
         if terms.isdisjoint(held) or _names_another(name, sentence):
             return False
-    return not _says_the_opposite(fact, sentence)
+    return not (_says_the_opposite(fact, sentence) or _has_another_term(fact, sentence, whole))
+
+
+def _has_another_term(fact: _Fact, sentence: _Text, whole: _Text) -> bool:
+    """In English: one word that no dictionary has for another, as 'fluoxetine' for 'sertraline'."""
+    language = sentence.language
+
+    def coined(text: str) -> set[str]:
+        words = re.findall(r"\b[a-z]+\b", text)
+        return {language.term(word) for word in words if looks_like_a_name(word, "en")}
+
+    is_missing = language.code == "en" and not coined(fact.text) <= whole.terms
+    return is_missing and not coined(sentence.sentences[0]) <= fact.weights.keys()
 
 
 def _names_another(name: str, sentence: _Text) -> bool:

@@ -1,10 +1,12 @@
 import pytest
 
 from sumcurve.metrics.bertscore.scorer import BertScore, usual_layer
+from summarizers.budget import Budget
 from summarizers.errors import InputError
 from tests.metrics.subjects import scorer, subject
 
 SMALL = "distilbert/distilbert-base-uncased"
+ROOMY = Budget(words=1000)
 REFERENCES = [
     "The river flooded the old town.",
     "Police closed a bridge.\nNobody was hurt, Zoë said.",
@@ -37,7 +39,7 @@ def test_values_equal_those_of_the_bert_score_package(model, extra):
         batch_size=1,
     )
     ours = scorer(BertScore, f"bertscore:model={model}")
-    subjects = [subject(summary, references=REFERENCES) for summary in summaries]
+    subjects = [subject(summary, references=REFERENCES, budget=ROOMY) for summary in summaries]
     for place, values in ours.score_all(subjects):
         theirs = {"recall": recall[place], "precision": precision[place], "f1": f1[place]}
         expected = {field: number.item() for field, number in theirs.items()}

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from tests.endpoint import MODEL
-from tests.pages import checked, open_page, text
+from tests.support import ROOT
 
 SYSTEMS = """
 import re
@@ -115,7 +115,7 @@ def test_an_unreadable_judgment_is_no_value_until_it_is_asked_for_again(sumcurve
     assert judged() == [4, 4]
     endpoint.answer = lambda _: "Score: 2"
     assert judged() == [2, 4, 4]
-    assert len(endpoint.prompts) == 4
+    assert sum("Judge a summary" in prompt for prompt in endpoint.prompts) == 4
 
 
 def test_agreement_equals_scipys_on_the_exported_values(sumcurve, rated):
@@ -138,12 +138,60 @@ def test_a_metric_where_lower_is_better_agrees_by_a_negative_correlation(sumcurv
     assert "stars" in sumcurve("agreement", rated, "--against", "star").err
 
 
-def test_the_page_opens_the_summary_on_which_two_metrics_disagree_most(rated):
-    app = open_page("agreement", run=rated, metric="word-overlap")
-    assert "word-overlap follows stars" in text(app)
-    assert "<s3>t1, " in text(app).partition("Where they disagree most")[2][:100]
-    checked(app.button(key="open-0").click().run())
-    assert (app.query_params["topic"], app.query_params["system"]) in (
-        ("t1", "<s3>"),
-        (["t1"], ["<s3>"]),
+@pytest.mark.parametrize(
+    ("case", "flagged"),
+    [
+        ("changed-unit", {"dose": True, "wait": True, "margin": True}),
+        ("citation-marks", {"port": False}),
+        ("heading-names", {"launch": False, "refund": False}),
+        ("initials-pass", {"hire": True}),
+        ("short-forms", {"boss": False, "api": False, "days": False}),
+        ("fractions", {"walk": False, "flour": False, "wrong": True}),
+        ("spoken-numbers", {"time": False, "ticket": False, "fee": False}),
+    ],
+)
+def test_unsupported_on_real_writing(sumcurve, monkeypatch, case, flagged):
+    values = values_of_case(sumcurve, monkeypatch, case)
+    assert {topic: value > 0 for topic, value in values["unsupported"].items()} == flagged
+
+
+def test_an_empty_answer_and_a_refusal_get_the_worst_credit_and_no_errors(sumcurve, monkeypatch):
+    values = values_of_case(sumcurve, monkeypatch, "empty-scores-best")
+    assert values == {"coverage": {"a": 0, "b": 0}, "answered": {"a": 0, "b": 0}}
+
+
+def values_of_case(sumcurve, monkeypatch, case):
+    """Those of the imported system, by metric and topic."""
+    monkeypatch.chdir(folder := ROOT / "tests/data/answers" / case)
+    for command in json.loads((folder / "case.json").read_text())["commands"]:
+        result = sumcurve(*command)
+        assert result.code == 0, result.err
+    values = {}
+    for row in result.rows:
+        if row["system"] == "m" and row["field"] == "value":
+            values.setdefault(row["metric"], {})[row["topic"]] = float(row["value"])
+    return values
+
+
+OWN = """
+def fenced(documents, budget):
+    return '```json\\n{"gist": "Omar paid $40.", "more": "The shop stays shut."}\\n```'
+def probe(summary, answer, id, fields):
+    return answer.startswith("```") + 10 * ("{" not in summary) + 100 * int(id + fields["floor"])
+"""
+
+
+def test_facts_are_a_default_and_a_users_metric_gets_the_answer_id_and_fields(
+    sumcurve, plugin, tmp_path
+):
+    plugin(OWN)
+    facts = ["Omar paid $40.", "Omar paid $50.", "The shop stays shut.", "Rain is due."]
+    row = {"id": "7", "document": "Omar paid $40. The shop is shut.", "floor": "3", "facts": facts}
+    corpus = write_lines(tmp_path / "c.jsonl", [row])
+    assert sumcurve("corpus", "add", "c", corpus, "--no-references").code == 0
+    run = sumcurve(
+        "run", "c", "--system", "mine:fenced", "--metric", "mine:probe", "--noise", "none"
     )
+    rows = sumcurve("export", run.last_line, "--format", "values").rows
+    values = {row["metric"]: float(row["value"]) for row in rows}
+    assert (values["facts"], values["mine:probe"], values["words"]) == (0.5, 7311, 7)

@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.metrics.clean_source import CleanSource
+from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.unsupported.mentions import Mentions
 from sumcurve.metrics.unsupported.scorer import Unsupported
+from sumcurve.noise.model import EDITED, NoisyTopic, Sentence
+from summarizers.budget import Budget
 from summarizers.text.sentences import split_sentences
+from summarizers.text.written import written_sentences
 from tests.metrics.subjects import marked, scorer, subject, value
+from tests.support import ROOT
 
 
 def unsupported(summary, source, language="en"):
@@ -187,6 +192,37 @@ def test_the_share_counts_the_mentions_of_copied_sentences_too():
     source = ["Anna Lund paid $40 on Monday.", "She left."]
     scored = subject([source[0], "She paid in Oslo."], source)
     assert value(scorer(Unsupported, "unsupported").score(scored)) == 1 / 4
+
+
+def test_a_mention_is_misheard_if_the_input_has_it_and_else_invented():
+    heard = NoisyTopic([[Sentence("anna lund paid fifty dollars", EDITED, 0)]])
+    scored = subject("Anna Lund paid $50 in Oslo.", "Anna Lund paid $15.", input=heard)
+    values = scorer(Unsupported, "unsupported").score(scored)
+    assert values.numbers["unsupported"] == {"value": 2 / 3, "invented": 1 / 3, "misheard": 1 / 3}
+    assert [mark.statistic for mark in Detail.read(values.detail).marks] == ["misheard", "invented"]
+
+
+def test_an_invention_past_the_budget_counts_and_true_names_there_do_not_dilute_it():
+    source = "Anna Lund paid $40."
+    scored = subject([source] * 30 + ["She paid in Oslo."], source, budget=Budget(words=4))
+    assert value(scorer(Unsupported, "unsupported").score(scored)) == 1 / 3
+
+
+def test_a_short_form_that_is_also_a_word_needs_its_capital():
+    assert unsupported("They meet on Saturday.", "Anna sat down.") == ["Saturday"]
+    assert unsupported("They meet on Saturday.", "Anna comes Sat.") == []
+
+
+def test_the_design_sentences_keep_their_errors_rare():
+    lines = (ROOT / "benchmarks/mentions/design.jsonl").read_text(encoding="utf-8").splitlines()
+    wrong = [
+        case[kind]
+        for case in map(json.loads, lines)
+        for kind in ("faithful", "altered")
+        if bool(unsupported(written_sentences(case[kind]), split_sentences(case["source"])))
+        != (kind == "altered")
+    ]
+    assert len(wrong) <= 6, wrong
 
 
 def test_a_summary_without_mentions_and_a_sentence_cut_short_score_zero():

@@ -83,7 +83,7 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
 
 
 def _spoken_decimal(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
-    """`Point two five`, and the version `two point one point three`, which is known by its digits."""
+    """`Point two five`, and a version such as `two point one point three`, by its digits."""
     if gap == "point" and not left.is_whole and right.is_whole:
         return _whole(left, right, Decimal(f"{left.value:f}{right.value:.0f}".replace(".", "")))
     if tokens.at(left.span.first - 1) == "point" and not gap and max(left.value, right.value) < 10:

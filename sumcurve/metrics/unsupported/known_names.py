@@ -12,7 +12,7 @@ from summarizers.text.language import Language
 _SHORTEST_ROOT = 4
 _OF_A_PLACE = ("n", "an", "ian", "ean", "ese", "ish", "i", "s", "ns", "ans", "ians")
 _PLACE_ENDINGS = (*_OF_A_PLACE, "", "a", "e", "o", "y", "ey")
-_LISTED = frozenset(form for group in name_lists.SAME_THING for form in group)
+_LISTED = frozenset(form for forms in name_lists.SAME_THING.values() for form in forms)
 _LONGEST_CLIPPING = 4
 _MOST_INITIALS = 6
 
@@ -40,17 +40,29 @@ class KnownNames:
             return language.stem(word) in self._stems
         is_inflected = not looks_like_a_name(word, "en") and language.stem(word) in self._stems
         is_related = is_inflected or self._has_kin_of(word) or self._is_clipped(word)
-        return is_related or word in self._other_forms
+        return is_related or self._has_listed_form_of(word)
 
     def _has_acronym(self, acronym: str) -> bool:
-        if self._says(acronym) or acronym in self._initials or acronym in self._other_forms:
+        if self._says(acronym) or self._has_listed_form_of(acronym) or acronym in self._initials:
             return True
         # Plain words have given initials by chance, so a listed acronym needs its listed meaning.
         return acronym not in _LISTED and acronym in self._plain_initials
 
+    def _has_listed_form_of(self, word: str) -> bool:
+        """'CEO' rests on 'chief executive', and 'Thursday' on 'Thurs'."""
+        language = self._language
+        return language.code == "en" and any(
+            f" {' '.join(language.terms(form))} " in self._running_terms
+            if " " in form
+            else self._says(form)
+            for form in name_lists.SAME_THING.get(word, ())
+        )
+
     def _says(self, acronym: str) -> bool:
         if self._has_capitals and acronym in self._language.stop_words | name_lists.ALSO_WORDS:
             return acronym in self._acronyms  # 'IT' is not 'it'.
+        if self._has_capitals and acronym in name_lists.NAMES_IN_TITLE_CASE:
+            return acronym.title() in self._written  # 'Saturday' does not rest on 'sat'.
         return acronym in self._words or f"{acronym}s" in self._words
 
     def _has_acronym_of(self, parts: list[str]) -> bool:
@@ -101,21 +113,8 @@ class KnownNames:
         return frozenset(map(self._language.stem, self._words))
 
     @cached_property
-    def _other_forms(self) -> frozenset[str]:
-        """The words of the listed forms of what the source has."""
-        if self._language.code != "en":
-            return frozenset()
-        stem = self._language.term
-        said = self._language.words(" ".join(self._texts))
-        running = f" {' '.join(map(stem, said))} "
-
-        def is_there(form: str) -> bool:
-            if " " in form:
-                return f" {' '.join(map(stem, form.split()))} " in running
-            return self._says(form)
-
-        groups = (group for group in name_lists.SAME_THING if any(map(is_there, group)))
-        return frozenset(word for group in groups for form in group for word in form.split())
+    def _running_terms(self) -> str:
+        return f" {' '.join(self._language.terms(' '.join(self._texts)))} "
 
     @cached_property
     def _initials(self) -> frozenset[str]:

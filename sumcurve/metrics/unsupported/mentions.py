@@ -1,6 +1,7 @@
 """The names, numbers and dates that a text has, and which of a sentence's are among them."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -57,8 +58,10 @@ class _Candidate(NamedTuple):
 class Mentions:
     """The source is read generously, in every way that it can be read, and a summary strictly."""
 
-    def __init__(self, source: CleanSource) -> None:
+    def __init__(self, source: CleanSource, spellings: Mapping[str, str] | None = None) -> None:
+        """`spellings` tell which words are names, if another text knows that better."""
         self._source, self._code = source, source.language.code
+        self._spellings = source.spellings | dict(spellings) if spellings else source.spellings
         # The same sentences come back from many systems and levels.
         self.check = WordMemo(self._check).__getitem__
 
@@ -68,7 +71,7 @@ class Mentions:
         tokens = Tokens(sentence)
         candidates = self._numbers_and_dates(sentence, tokens)
         taken = {at for each in candidates for at in range(*each.span)}
-        for span in names(tokens, self._source.language, self._source.spellings):
+        for span in names(tokens, self._source.language, self._spellings):
             free = [at for at in range(*span) if at not in taken]
             if free and not _is_own_acronym(span, tokens):
                 is_supported = self._names.support([tokens[at].text for at in free])

@@ -30,7 +30,7 @@ NAMES = frozenset(_FIRST_NAMES.split())
 
 _SAME_THING = """
     monday, mon; tuesday, tue, tues; wednesday, wed, weds; thursday, thu, thur, thurs;
-    friday, fri; saturday, sat; sunday, sun;
+    friday, fri; saturday, sat, on sat, this sat; sunday, sun, on sun, this sun;
     us, usa, united states, america, american; uk, united kingdom, britain, british;
     eu, european union; un, united nations; uae, united arab emirates; nyc, new york, ny;
     la, los angeles; sf, san francisco; france, french; netherlands, holland, dutch; spain, spanish;
@@ -64,7 +64,19 @@ _SAME_THING = """
     icu, intensive care; pt, physical therapy, physiotherapy; ecg, ekg, electrocardiogram;
     dob, date of birth, born; otc, over the counter; sob, shortness of breath
 """
-SAME_THING = [[form.strip() for form in group.split(",")] for group in _SAME_THING.split(";")]
-"""Each group's forms support each other."""
-ALSO_WORDS = frozenset({"us", "it", "er", "la", "un", "ed"})
+
+
+def _forms_by_word(listed: str) -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for group in listed.split(";"):
+        for word in set(group.replace(",", " ").split()):
+            forms.setdefault(word, []).extend(form.strip() for form in group.split(","))
+    return forms
+
+
+SAME_THING = _forms_by_word(_SAME_THING)
+"""For each word of a group above, the forms that support it."""
+ALSO_WORDS = frozenset({"us", "it", "er", "la", "un", "ed", "ca", "wa", "il"})
 """Where a text has capitals, these count only in capitals."""
+NAMES_IN_TITLE_CASE = frozenset({"sat", "sun", "wed", "bob", "rob", "sue", "nick", "mike"})
+"""Likewise, these count only with a capital."""
