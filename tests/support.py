@@ -60,6 +60,9 @@ class InProcess:
 
     workers = 1
 
+    def start(self):
+        pass
+
     def submit(self, task):
         future = Future()
         future.set_result(run_task(task))

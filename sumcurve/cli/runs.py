@@ -131,6 +131,8 @@ def run(
         raise InputError(f"--report needs a file in a folder that exists, and {report} is not one.")
     home = Home.current()
     with closing(open_pool(options.jobs, options.scheduler)) as pool:
+        if not dry_run and (options.background or "background=" in " ".join(options.systems)):
+            pool.start()  # Meanwhile, planning checks the background against the topics.
         with home.open() as db:
             proposal = propose(home, db, options)
             warn(proposal.warnings)

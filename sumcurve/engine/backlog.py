@@ -16,7 +16,6 @@ from sumcurve.metrics.scorer import Reads
 from sumcurve.noise.registry import ORIGINAL
 from sumcurve.topic import as_topic
 
-Keyring = PlanKeys
 Lacking = list[tuple[Place, PlannedScorer]]
 """Summaries, each with a scorer that has not scored it."""
 

@@ -48,6 +48,9 @@ class ClusterPool:
     def workers(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
+    def start(self) -> None:
+        """Its workers are running already."""
+
     def submit(self, task: Task) -> "Future[Results]":
         named = [*task.models.values(), *task.noise_models.values()]
         supplies = [supply for models in named for supply in models.values()]

@@ -4,9 +4,11 @@ import gc
 import os
 import queue
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -23,6 +25,7 @@ _BLAS_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 # Otherwise Linux takes back the memory of each short-lived array, and has to clear it again.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _CONTEXTS_KEPT = 3
+_SWITCH_SECONDS = 0.0005
 _local = threading.local()
 
 Batch = Callable[[], Iterator[Results]]
@@ -31,6 +34,9 @@ Batch = Callable[[], Iterator[Results]]
 class Pool(Protocol):
     @property
     def workers(self) -> int: ...
+
+    def start(self) -> None:
+        """Otherwise workers start with the first task."""
 
     def submit(self, task: Task) -> "Future[Results]": ...
 
@@ -48,15 +54,16 @@ class LocalPool:
         self.workers = 1
 
     def submit(self, task: Task) -> "Future[Results]":
-        if self._executor is None:
-            self._start()
+        self.start()
         return self._executor.submit(run_task, task)
 
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown(kill_workers=True)
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        if self._executor:
+            return
         from joblib import cpu_count
         from joblib.externals.loky import ProcessPoolExecutor
 
@@ -66,6 +73,7 @@ class LocalPool:
         self._executor = ProcessPoolExecutor(
             self.workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment
         )
+        self._executor.submit(int)  # The processes are made for the first call.
 
 
 def _start_worker(coordinator: int) -> None:
@@ -76,6 +84,7 @@ def _start_worker(coordinator: int) -> None:
     when_parent_ends(coordinator, lambda: os._exit(1))
     # The integer solver sometimes prints, and standard output is for results.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    import_module("sumcurve.engine.stages")
 
 
 def run_task(task: Task, version: str = __version__) -> Results:
@@ -110,6 +119,10 @@ class Threads:
         self._count, self._arrive = count, arrive
         self._waiting: queue.SimpleQueue[tuple[Batch, Future[Results]] | None] = queue.SimpleQueue()
         self._is_closed = False
+        # A call gives up the interpreter some forty times, and each time must wait this long to
+        # get it back while the main thread scores.
+        self._usual_switch_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         for _ in range(count):
             threading.Thread(target=self._work, daemon=True).start()
 
@@ -121,6 +134,7 @@ class Threads:
     def close(self) -> None:
         """What is under way ends with its next result, and nothing else begins."""
         self._is_closed = True
+        sys.setswitchinterval(self._usual_switch_interval)
         for _ in range(self._count):
             self._waiting.put(None)
 

@@ -3,6 +3,7 @@
 A job is a call of one of our functions. Its folder holds its state, its log and any uploads.
 """
 
+import gc
 import json
 import shutil
 import sys
@@ -149,4 +150,5 @@ def _carry_out(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # As the command does, to start sooner.
     _carry_out(Path(sys.argv[1]))

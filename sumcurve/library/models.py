@@ -9,12 +9,7 @@ from store.records import Run
 from sumcurve.engine.plan import Planned, plan_of
 from sumcurve.engine.status import observed_runs
 from sumcurve.home import Home
-from sumcurve.systems.trained import (
-    MODEL_NAME,
-    find_model,
-    list_models,  # noqa: F401
-    model_names,
-)
+from sumcurve.systems.trained import MODEL_NAME, find_model, model_names
 from summarizers.errors import InputError, unknown
 from summarizers.registry import OTHER_TOPICS
 

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from sumcurve.backends.answer import WARNINGS
 from sumcurve.backends.component import Workspace
+from sumcurve.engine.supplies import verify_once
 from sumcurve.home import Home
 from sumcurve.summary import Outcome
 from sumcurve.systems.registry import system_kind
@@ -28,6 +29,8 @@ def summarize_documents(
             raise InputError(f"{spec.name} needs references, so it works only within a run.")
         trained = system.trained_models.items()
         models = {key: home.models / name for key, name in trained if name != OTHER_TOPICS}
+        for folder in models.values():
+            verify_once(folder)
         assignment = Assignment(Source(documents, language_code(language)), budget, models)
         ((_, summary),) = summaries_of(system, [assignment])
     if isinstance(summary, Exception):

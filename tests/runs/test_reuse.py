@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from sumcurve.home import Home
 from sumcurve.noise.registry import NOISES
 from summarizers.registry import SYSTEMS
 from tests.support import NEWS, TOWNS, cell, run_now
@@ -69,10 +70,15 @@ def test_results_do_not_depend_on_the_order_of_topics(towns, sumcurve, tmp_path,
     assert sorted(sumcurve("export", 1).out.splitlines()) == expected
 
 
-def test_no_topic_learns_from_its_own_references(towns, db):
-    run, _ = run_now(systems=["cpsum"], noises=["none"])
-    cells = [cell(db, run, topic, "cpsum") for topic in range(3)]
-    assert not any("holds a document" in text for each in cells for text in each.summary.warnings)
+def test_no_topic_learns_from_its_own_references(towns, sumcurve, tmp_path):
+    """With three topics, each fold is one topic: its background is that of the other two."""
+    lines = TOWNS.read_text().splitlines()
+    (tmp_path / "others.jsonl").write_text("\n".join(lines[1:]))
+    sumcurve("train", "cpsum", "others", tmp_path / "others.jsonl")
+    run, _ = run_now(systems=["cpsum", "cpsum:background=others"], noises=["none"], topics=1)
+    with Home.current().open() as db:
+        folded, trained = (cell(db, run, 0, s["spec"]).summary for s in run.settings["systems"])
+    assert folded.sentences == trained.sentences and folded.detail == trained.detail
 
 
 @pytest.mark.parametrize("system", ["cpsum", "optimal"])

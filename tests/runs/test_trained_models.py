@@ -51,6 +51,15 @@ def test_a_transcript_of_a_training_topic_is_refused(towns, sumcurve, tmp_path):
     assert "trained on topics of heard" in refusal(sumcurve, "cpsum:background=seen", "heard")
 
 
+def test_one_of_a_topics_many_documents_gives_it_away_with_its_references(sumcurve, tmp_path):
+    flood = TOPICS[0]
+    large = flood | {"documents": [d for topic in TOPICS for d in topic["documents"]]}
+    sumcurve("corpus", "add", "large", write_lines(tmp_path / "large.jsonl", [large]))
+    one = flood | {"documents": flood["documents"][:1]}
+    sumcurve("train", "cpsum", "seen", write_lines(tmp_path / "one.jsonl", [one]))
+    assert "trained on topics of large" in refusal(sumcurve, "cpsum:background=seen", "large")
+
+
 def test_texts_from_one_template_are_not_taken_for_each_other(sumcurve, tmp_path):
     def ticket(name, item):
         text = (
@@ -94,6 +103,9 @@ def test_only_backgrounds_of_other_texts_are_offered(towns, sumcurve, db):
     sumcurve("train", "cpsum", "seen", "towns")
     sumcurve("train", "cpsum", "fresh", NEWS)
     assert models_for(Home.current(), db, find_corpus(db, "towns"), BACKGROUND) == ["fresh"]
+    sumcurve("corpus", "add", "news", NEWS)
+    (Home.current().models / "seen" / "keys.npy").write_bytes(b"junk")
+    assert models_for(Home.current(), db, find_corpus(db, "news"), BACKGROUND) == []
 
 
 def test_a_run_follows_its_model_to_a_new_name(towns, sumcurve):
