@@ -308,10 +308,6 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
         # One of our own metrics that has changed only gives no further values, with a warning.
         unfinished += [scorer for scorer in plan.scorers if scorer.is_users_function]
     unfinished += [noise.component for noise in noises if noise.component]
-    for each in unfinished:
-        for parameter, name in each.models.items():
-            if name != OTHER_TOPICS:
-                model_folder(home, name, each.resolved.get(parameter))
     with closing(Workspace(home, timeout=plan.timeout)) as workspace:
         changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:
@@ -319,3 +315,7 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
             f"This run cannot go on, since {', '.join(changed)} changed after it began. "
             "All that it has stays. Start it anew, or export its config and run that."
         )
+    for each in unfinished:
+        for parameter, name in each.models.items():
+            if name != OTHER_TOPICS:
+                model_folder(home, name, each.resolved.get(parameter))
