@@ -165,12 +165,12 @@ class _Index:
         return np.array([len(self._terms.get(position, ())) for position in range(self._size)])
 
     @cached_property
-    def _holders(self) -> dict[str, np.ndarray]:
+    def _holders(self) -> dict[str, list[int]]:
         holders = defaultdict(list)
         for position, terms in self._terms.items():
             for term in dict.fromkeys(terms):
                 holders[term].append(position)
-        return {term: np.array(positions) for term, positions in holders.items()}
+        return dict(holders)
 
     @cached_property
     def _vocabulary(self) -> list[str]:

@@ -25,6 +25,8 @@ def joined(tokens: Tokens, found: list[Number], language: str) -> list[Number]:
 
 def codes(tokens: Tokens, found: list[Number]) -> Iterator[tuple[Span, str]]:
     """Tickets and phone numbers, by their digits: `555-0142`, or `four one double seven`."""
+    if not found:
+        return
     starts = {number.span.first: number for number in found}
     at = first = stop = 0
     digits = ""
