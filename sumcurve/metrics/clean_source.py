@@ -14,6 +14,7 @@ from summarizers.text.words import WORD
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # The marks inside a number, its sign and its unit are part of what is said.
 _UNSAID = regex.compile(r"(?![.,:/-]\d|%)[\s\p{P}`]")
+_SEAM_WORDS = 12
 
 
 class CleanSource:
@@ -55,6 +56,15 @@ class CleanSource:
         """How the source mostly writes each word where no sentence starts, by its lower case."""
         seen = Counter(chain.from_iterable(WORD.findall(text)[1:] for text in self.sentences))
         return {word.lower(): word for word, _ in reversed(seen.most_common())}
+
+    @cached_property
+    def seams(self) -> list[str]:
+        """The words around each cut in unpunctuated text, which may fall inside a spoken number."""
+        return [
+            " ".join([*left.split()[-_SEAM_WORDS:], *right.split()[:_SEAM_WORDS]])
+            for left, right in pairwise(self.sentences)
+            if left[-1:].isalnum() and not right[:1].isupper()
+        ]
 
     @cached_property
     def _running_text(self) -> str:

@@ -208,6 +208,11 @@ def test_an_invention_past_the_budget_counts_and_true_names_there_do_not_dilute_
     assert value(scorer(Unsupported, "unsupported").score(scored)) == 1 / 3
 
 
+def test_a_spoken_number_is_read_across_the_cut_between_two_passages():
+    source = ["the branches are open and ninety", "two percent of our machines work"]
+    assert unsupported("Of the machines, 92% work.", source) == []
+
+
 def test_a_short_form_that_is_also_a_word_needs_its_capital():
     assert unsupported("They meet on Saturday.", "Anna sat down.") == ["Saturday"]
     assert unsupported("They meet on Saturday.", "Anna comes Sat.") == []

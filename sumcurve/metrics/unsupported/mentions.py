@@ -109,7 +109,7 @@ class Mentions:
 
     @cached_property
     def _numbers(self) -> KnownNumbers:
-        return KnownNumbers(self._source.verbatim, self._code)
+        return KnownNumbers([*self._source.verbatim, *self._source.seams], self._code)
 
 
 mentions_of = lru_cache(maxsize=6)(Mentions)
