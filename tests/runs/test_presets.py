@@ -33,6 +33,14 @@ def test_ribeiros_summaries_of_clean_text_have_three_sentences(towns, sumcurve):
     assert {(line["noise"], len(line["sentences"])) for line in made} == {("none", 3)}
 
 
+def test_zopfs_summaries_have_100_words_unless_the_corpus_was_given_a_budget(towns, sumcurve):
+    sumcurve("corpus", "add", "plain", TOWNS)
+    for corpus, preset in (("plain", "zopf"), ("towns", "zopf"), ("plain", None)):
+        run_now(corpus, ["lead"], ["none"], preset=preset)
+    for run, words in enumerate((100, 30, 19), 1):
+        assert f"words = {words}\n" in sumcurve("export", run, "--format", "config").out
+
+
 def test_a_budget_that_is_given_replaces_the_presets(towns, sumcurve):
     run_now(systems=["lead"], noises=[], preset="ribeiro", words=45)
     assert all(ends_on_reaching(line["sentences"], 45) for line in summaries(sumcurve))

@@ -41,6 +41,8 @@ class Preset:
     learning_curve: bool = False
     statistic: str | None = None
     """Of ROUGE, where its paper reports another than the default."""
+    paper_words: int | None = None
+    """Its paper's budget, for a corpus that was given none."""
 
     @property
     def budget(self) -> dict[str, Any]:
@@ -56,6 +58,7 @@ PRESETS = {
         ["oversample"],
         learning_curve=True,
         statistic="recall",
+        paper_words=100,
     ),
     "ribeiro": Preset(
         "Ribeiro et al. 2013",
@@ -84,7 +87,7 @@ PRESETS = {
     "everything": Preset(
         "Everything", "Every system under every noise.", list(SYSTEMS), list(NOISES)
     ),
-}  # fmt: skip
+}
 
 
 def apply_preset(home: Home, options: RunOptions, has_references: bool = True) -> RunOptions:

@@ -23,7 +23,7 @@ from sumcurve.library.leakage import refuse_trained_topics
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning import scorers
 from sumcurve.library.planning.noises import noise_warnings, plan_noises, plan_variant
-from sumcurve.library.planning.presets import PRESETS, apply_preset
+from sumcurve.library.planning.presets import PRESETS, apply_preset, preset_of
 from sumcurve.metrics.registry import NO_METRIC, ROUGE
 from sumcurve.metrics.rouge.settings import parse_flags
 from sumcurve.metrics.rouge.tokens import default_tokens, token_warnings, tokenizer
@@ -93,7 +93,7 @@ def _plan(
         scorers=[],
         seeds=options.seeds,
         samples=options.samples,
-        scoring=_scoring(options, corpus),
+        scoring=_scoring(db, options, corpus),
         has_references=bool(corpus.references),
         has_facts=bool(corpus.facts),
         scope=uuid.uuid4().hex,
@@ -231,20 +231,27 @@ def repeat_warnings(plan: Plan) -> list[str]:
     return warnings
 
 
-def _scoring(options: RunOptions, corpus: Corpus) -> Scoring:
+def _scoring(db: Database, options: RunOptions, corpus: Corpus) -> Scoring:
     tokens = options.tokens or default_tokens(corpus.languages)
     words = None
     if options.reference_length and not corpus.references:
         raise InputError(f"{corpus.name} has no references to set the budget. Give --words.")
     if not options.sentences and not options.reference_length:
         limit = parse_flags(options.rouge, tokens).word_limit if options.rouge else None
-        words = options.words or limit or corpus.words
+        words = options.words or limit or _usual_words(db, options, corpus)
     scoring = scorers.scoring_of(options.rouge, tokens, words, options.sentences)
     if tokens == "words":
         for language in corpus.languages:
             # It refuses a language whose segmenter is not installed.
             tokenizer(scoring.rouge, language)
     return scoring
+
+
+def _usual_words(db: Database, options: RunOptions, corpus: Corpus) -> int:
+    paper_words = preset_of(options).paper_words
+    if paper_words and corpus.id and corpus.words == reference_words(db, corpus):
+        return paper_words
+    return corpus.words
 
 
 def has_default_name(run: Run) -> bool:
