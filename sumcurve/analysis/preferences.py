@@ -57,11 +57,12 @@ def _ballot_sides(a: Side, b: Side) -> tuple[BallotSide, BallotSide]:
     return first, second
 
 
-def tested_poll(db: Database, poll: Poll) -> Gap:
+def tested_poll(db: Database, poll: Poll, is_for_b: bool = False) -> Gap:
     """As the scorecard tests it: together with the same voters' other conditions."""
     family = polls(db, poll.a[:2], poll.b[:2]) if poll.has_both_runs else [poll]
+    winners = -winners_frame(family) if is_for_b else winners_frame(family)
     key = poll.by, (poll.noise, poll.level)
-    return next(p.gap for p in tested_preferences(winners_frame(family)) if (p.by, p.level) == key)
+    return next(each.gap for each in tested_preferences(winners) if (each.by, each.level) == key)
 
 
 def win_interval(gap: Gap) -> tuple[float, float]:
@@ -110,7 +111,7 @@ def concordances(db: Database, poll: Poll, a: Side, b: Side) -> list[Concordance
         agrees, disagrees = int((products > TIE).sum()), int((products < -TIE).sum())
         if agrees or disagrees:
             found.append(Concordance(name, agrees, disagrees, len(products) - agrees - disagrees))
-    return sorted(found, key=lambda each: each.disagrees - each.agrees)
+    return sorted(found, key=lambda each: (each.disagrees - each.agrees, each.disagrees))
 
 
 def _metric_leads(db: Database, poll: Poll, a: Side, b: Side) -> dict[str, dict[str, float]]:

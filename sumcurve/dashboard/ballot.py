@@ -14,11 +14,13 @@ from sumcurve.home import Home
 from sumcurve.library.library import Library
 from sumcurve.library.voting import ballots
 from sumcurve.library.voting.ballots import BLIND_CHOICES, HOST, Ballot, BlindVote, Booth
+from sumcurve.pages import compare
 from sumcurve.pages.blocks import Caption, Card, Cards, Code, Heading, Paragraph, Sentence
+from sumcurve.pages.votes.ballots import ballots_of, side_keys
 from sumcurve.render.markup import tag
 
 _TURNOUT_SECONDS = 2
-_CODE_PIXELS = 300
+_CODE_PIXELS = 340
 
 
 @contextmanager
@@ -29,37 +31,44 @@ def fresh_library() -> Iterator[Library]:
 
 
 def choose_two_sides(
-    library: Library, keys: Sequence[str], labels: tuple[str, str], run_id: int | None = None
+    library: Library, run_id: int, keys: Sequence[str], labels: tuple[str, str]
 ) -> tuple[Side, Side]:
-    """From any runs. Unless `keys` name two, it starts on the last systems of the run."""
-    studies = [library.study(n) for n in sorted(library.runs, key=lambda n: n != run_id)]
+    """From any runs. It starts on `keys`, or else on the two that the run is about."""
+    studies = [library.study(n) for n in dict.fromkeys([run_id, *library.runs])]
     runs = run_names(studies)
-    sides = {side.key: side for study in studies for side in reversed(sides_of(study))}
+    sides = {side.key: side for study in studies for side in sides_of(study)}
     names = {key: f"{side.label} ({runs[side.study.run.id]})" for key, side in sides.items()}
-    order = list(dict.fromkeys([*(key for key in keys if key in sides), *sides]))
+    first = [key for key in keys or _likely_sides(library, run_id) if key in sides]
+    order = list(dict.fromkeys([*first, *sides]))
     a = st.selectbox(labels[0], order, 0, names.__getitem__)
     b = st.selectbox(labels[1], order, min(1, len(order) - 1), names.__getitem__)
     return sides[a], sides[b]
 
 
+def _likely_sides(library: Library, run_id: int) -> Sequence[str]:
+    """Those of the run's last ballot, or else those on which Compare opens."""
+    if voted := [each for each in ballots_of(library, run_id) if each.a.run_id == run_id]:
+        return side_keys(voted[0])
+    return compare.build(library, compare.Query(run=run_id)).query.side or ()
+
+
 def host_controls(library: Library, ballot: Ballot) -> None:
     if is_read_only():
         return
-    booth = Booth(library.home, ballot) if ballots.takes_votes(ballot) else None
-    left, right = st.columns([2, 3])
-    with right:
-        _turnout(ballot)
+    with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Close the ballot and show the result", type="primary"):
             ballots.close_ballot(library.db, ballot.id)
-            if listener := ballot_server.running(ballot.token):
-                listener.stop()
             st.rerun()
-        is_voting_here = booth is not None and st.toggle("Vote on this screen")
-    if booth is not None:
-        with left, explained():
+        if not ballots.takes_votes(ballot):
+            return
+        is_voting_here = st.toggle("Vote on this screen")
+        _turnout(ballot)
+    booth = Booth(library.home, ballot)
+    if is_voting_here:
+        _sheet(booth, ballot.uid)
+    else:
+        with explained():
             _invitation(booth)
-        if is_voting_here:
-            _sheet(booth, ballot.uid)
 
 
 def _invitation(booth: Booth) -> None:
@@ -69,7 +78,9 @@ def _invitation(booth: Booth) -> None:
         st.button("Stop the link", on_click=listener.stop)
         return
     addresses = ballot_server.addresses()
-    address = st.selectbox("Network", addresses, format_func=lambda a: f"{a} ({addresses[a]})")
+    address = st.selectbox(
+        "Network", addresses, format_func=lambda each: f"{each} ({addresses[each]})", width=360
+    )
     if address and st.button("Let colleagues vote from their devices"):
         ballot_server.start(booth, address)
         st.rerun()
@@ -83,7 +94,7 @@ def _invitation(booth: Booth) -> None:
 
 def _code(link: str) -> str:
     """Black on white in either theme, as cameras expect."""
-    return segno.make_qr(link).png_data_uri(scale=8)
+    return segno.make_qr(link).png_data_uri(scale=12)
 
 
 @st.fragment(run_every=_TURNOUT_SECONDS)
@@ -93,9 +104,9 @@ def _turnout(ballot: Ballot) -> None:
         if (stored := ballots.find_ballot(library.db, ballot.id)) is None or stored.closed:
             refresh()
         found = ballots.turnout(library.db, ballot)
-        votes, voters = counted(found.votes, "vote"), counted(found.voters, "voter")
-        topics = counted(found.questions, "topic")
-        show(Sentence(f"{votes} from {voters}. Done with all {topics}: {found.finished:,}."))
+        so_far = f"{found.finished:,} of {counted(found.voters, 'voter')} finished"
+        so_far += f", with {counted(found.votes, 'vote')} so far."
+        show(Sentence(so_far if found.votes else "Nobody has voted yet.", is_minor=True))
 
 
 def _sheet(booth: Booth, uid: str) -> None:

@@ -27,8 +27,9 @@ _QUESTION = Markup("""
 <header><h1>Which summary is better?</h1><span>{page} of {pages}</span></header>
 <form method="post" action="{root}/{page}">
 <input type="hidden" name="voter" value="{voter}">
-<h2>Source</h2><div class="source" tabindex="0">{source}</div>
-<div class="summaries">{summaries}</div>
+<div class="texts">
+<section><h2>Source</h2><div class="source" tabindex="0">{source}</div></section>{summaries}
+</div>
 <div class="choices">{choices}</div>
 <input type="text" name="comment" value="{comment}" maxlength="{longest}" autocomplete="off"
  placeholder="A comment, if you like" aria-label="Comment">

@@ -23,6 +23,8 @@ from sumcurve.pages import notes as page
 from sumcurve.pages.blocks import Caption
 from sumcurve.render.report import html_file
 
+_TWO_SIDES = ("The system on trial", "Against")
+
 
 def controls(screen: Screen) -> None:
     library = screen.library
@@ -69,7 +71,7 @@ def _note_buttons(screen: Screen, note: Note) -> None:
 def _decide(screen: Screen) -> None:
     with explained(), fresh_library() as library:
         with st.form("decision", border=False):
-            sides = choose_two_sides(library, screen.query.side, ("The system on trial", "Against"))
+            sides = choose_two_sides(library, max(library.runs), screen.query.side, _TWO_SIDES)
             choice = st.radio("Decision", CHOICES, None, CHOICES.__getitem__, horizontal=True)
             who, why = st.text_input("Who decided"), st.text_area("Why")
             show(

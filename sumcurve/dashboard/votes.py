@@ -54,23 +54,22 @@ def _buttons(screen: Screen, ballot: Ballot | None) -> None:
     if run_id and st.button("Ask a judge"):
         _ask_judge(run_id, sides)
     if ballot and st.button("Delete", help="Delete this ballot and its votes"):
-        question = f"Delete the ballot between {ballot.a.name} and {ballot.b.name}, with its votes?"
 
         def delete(_: object, db: Database) -> None:
             delete_ballot(db, ballot.id)
             screen.change(ballot=None)
 
-        confirm_deletion(question, delete)
+        confirm_deletion("Delete this ballot, with its votes?", delete)
 
 
 @dialog("A blind vote")
 def _new_ballot(run_id: int, sides: tuple[str, ...]) -> None:
     with explained(), fresh_library() as library:
-        a, b = choose_two_sides(library, sides, _TWO_SIDES, run_id)
+        a, b = choose_two_sides(library, run_id, sides, _TWO_SIDES)
         levels = _levels(library, a, b)
         level = st.selectbox("Input", levels, format_func=levels.__getitem__)
         size = st.number_input("Topics, drawn at random", 1, MAX_TOPICS, _USUAL_TOPICS)
-        show(Caption("It takes six topics with one winner to tell a preference from chance."))
+        show(Caption("A side must win at least six topics before we can tell it from chance."))
         if st.button("Open the ballot", type="primary"):
             ballot = preferences.open_ballot(library.db, a, b, level, size)
             go(Link.to("votes", run=a.study.run.id, ballot=ballot.uid))
@@ -79,7 +78,7 @@ def _new_ballot(run_id: int, sides: tuple[str, ...]) -> None:
 @dialog("A judge's vote")
 def _ask_judge(run_id: int, sides: tuple[str, ...]) -> None:
     with explained(), fresh_library() as library:
-        a, b = choose_two_sides(library, sides, _TWO_SIDES, run_id)
+        a, b = choose_two_sides(library, run_id, sides, _TWO_SIDES)
         offered = _levels(library, a, b)
         levels = st.multiselect("Inputs", offered, list(offered), offered.__getitem__)
         spec = st.text_input("Judge", placeholder="judge:model=gpt-4o-mini").strip()
@@ -89,8 +88,8 @@ def _ask_judge(run_id: int, sides: tuple[str, ...]) -> None:
             )
             return
         vote = preferences.judge_vote(library.home, library.db, spec, a, b, levels)
-        notify(str(vote.charge))
-        if st.button("Ask the judge", type="primary"):
+        notify(str(vote.charge) if vote.missing else "It has voted on all of these already.")
+        if st.button("Ask the judge" if vote.missing else "Show its votes", type="primary"):
             for failure in vote.run(st.progress(0.0).progress):
                 notify_next(failure, "error")
             if vote.missing:

@@ -19,6 +19,7 @@ from sumcurve.pages.blocks import (
     Sentence,
     Slot,
     Span,
+    Table,
     Tone,
 )
 from sumcurve.pages.compare.changes import what_changed
@@ -99,13 +100,15 @@ def note_link(library: Library, note: Note) -> Link | None:
 
 def decide(library: Library, a: Side, b: Side, choice: str, who: str, why: str) -> None:
     """Records a decision on A against B, with the figures as they are now."""
+    if a == b:
+        raise InputError("Choose two different systems.")
     sections = {
         SCORECARD: decision_blocks(library, a, b),
         CHANGES: what_changed(a, b),
         VOTES: vote_blocks(library, a, b),
     }
     figures = {
-        name: json.loads(to_json(list(blocks)), object_hook=_without_link)
+        name: json.loads(to_json(list(blocks)), object_hook=_frozen)
         for name, blocks in sections.items()
     }
     names = side_names([a, b])
@@ -115,8 +118,10 @@ def decide(library: Library, a: Side, b: Side, choice: str, who: str, why: str) 
     decisions.decide(library.db, a.study.run.id, choice, title, who, why, figures)
 
 
-def _without_link(stored: dict[str, Any]) -> dict[str, Any]:
-    """A link would lead to today's figures or, in another home, to another run."""
+def _frozen(stored: dict[str, Any]) -> dict[str, Any]:
+    """Without links, which would lead to today's figures, and without a table's downloads."""
+    if stored.get("type") == Table.__name__:
+        return stored | {"name": "", "records": []}
     return stored | {"link": None} if "type" in stored and "link" in stored else stored
 
 

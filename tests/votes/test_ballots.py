@@ -1,6 +1,7 @@
 """Blind votes, from the booth to the page and the exports."""
 
 import json
+import re
 
 import pytest
 from scipy import stats
@@ -64,11 +65,11 @@ def test_the_tally_is_hidden_until_the_ballot_is_closed(calls, db, sumcurve):
     ballot, booth = booth_for(db)
     for number in range(TOPICS):
         vote(booth, "one", number, "calm")
-    assert "stays hidden" in page(db) and "won" not in page(db)
+    assert "stay hidden" in page(db) and not re.search("won|calm|wild", page(db))
     assert json.loads(sumcurve(*COMPARE).out)["preferences"] == []
     assert sumcurve("export", 1, "--format", "votes").rows == []
     close_ballot(db, ballot.id)
-    assert "The room prefers calm: calm won 8 of 8 topics, wild won 0." in page(db)
+    assert "The room prefers calm: it won 8 of 8 topics, wild won 0." in page(db)
     with pytest.raises(InputError, match="closed"):
         booth.cast("late", 0, BlindVote("tie"))
 
@@ -97,6 +98,8 @@ def test_votes_are_bounded_and_a_second_one_replaces_the_first(calls, db, monkey
     booth.cast("two", 0, BlindVote("first"))
     booth.cast("one", 0, second := BlindVote("second", ("rude", "missed"), "Hm."))
     assert booth.sheet("one", 0).vote == second
+    booth.cast("two", 0, BlindVote("tie", comment="No\x1b[2J\x00 more"))
+    assert booth.sheet("two", 0).vote.comment == "No [2J more"
     for voter, number, wrong, cause in [
         ("three", 0, BlindVote("tie"), "full"),
         ("one", 1, BlindVote("a"), "Choose"),
@@ -106,7 +109,7 @@ def test_votes_are_bounded_and_a_second_one_replaces_the_first(calls, db, monkey
     ]:
         with pytest.raises(InputError, match=cause):
             booth.cast(voter, number, wrong)
-    assert ballots.turnout(db, ballot) == (TOPICS, 2, 0, 2)
+    assert ballots.turnout(db, ballot) == (2, 0, 2)
 
 
 def test_votes_outlive_their_runs_and_travel_in_a_backup(calls, db, sumcurve, tmp_path):

@@ -2,6 +2,7 @@
 
 import hmac
 import random
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -29,6 +30,8 @@ LABELS = ("invented", "missed", "garbled", "too long")
 NO_SUMMARY = "(No summary: the answer was empty, refused or unreadable.)"
 HOST = "host"
 """The voter at the dashboard's own screen."""
+# A voter's words reach the host's terminal, which would obey these.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Choice(StrEnum):
@@ -107,7 +110,6 @@ def takes_votes(ballot: Ballot | None) -> bool:
 class Turnout(NamedTuple):
     """All that is known of an open ballot."""
 
-    questions: int
     voters: int
     finished: int
     votes: int
@@ -116,7 +118,7 @@ class Turnout(NamedTuple):
 def turnout(db: Database, ballot: Ballot) -> Turnout:
     questions = len(votes.list_questions(db, ballot.id))
     counts = list(votes.count_votes(db, ballot.id).values())
-    return Turnout(questions, len(counts), counts.count(questions), sum(counts))
+    return Turnout(len(counts), counts.count(questions), sum(counts))
 
 
 class Booth:
@@ -198,7 +200,7 @@ def _ordered(first: Choice, one: str, other: str) -> tuple[str, str]:
 
 
 def _bounded(text: str, most: int, what: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(_CONTROLS.sub(" ", text).split())
     if len(text) > most:
         raise InputError(f"{what} may have {most} characters, and this one has {len(text):,}.")
     return text

@@ -1,5 +1,6 @@
 """Two sides' summaries of one input, as a voter or a judge reads them."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from sumcurve.summary import Summary
 Level = tuple[str, float]
 TopicIds = tuple[str, str]
 """One topic's id in A's run, and in B's."""
+_BREAK_AFTER_STOP = re.compile(r"""(?<=[.!?"'”’)])\n""")
 
 
 class Pair(NamedTuple):
@@ -50,6 +52,11 @@ class Pairs:
         return Pair(self._a.source(a), self._a.text(a) or "", self._b.text(b) or "")
 
 
+def _running_text(sentences: list[str]) -> str:
+    """A heading or a bullet without a full stop keeps its own line."""
+    return _BREAK_AFTER_STOP.sub(" ", "\n".join(sentences))
+
+
 def _matched(ours: list[int], theirs: list[int]) -> Iterable[tuple[int, int]]:
     """A system that never varies has one sample, which meets each of the other's."""
     if len(ours) == 1 or len(theirs) == 1:
@@ -77,8 +84,8 @@ class _Summaries:
         stored = get_summary(self._db, self._run.id, place)
         if stored is None or stored.error is not None:
             return None
-        return " ".join(Summary.read(stored).sentences)
+        return _running_text(Summary.read(stored).sentences)
 
     def source(self, place: Place) -> list[str]:
         topic = get_topic(self._db, self._run.corpus_id, place.topic)
-        return [" ".join(document) for document in topic.documents]
+        return list(map(_running_text, topic.documents))

@@ -25,7 +25,7 @@ def build(library: Library, query: Query) -> View[Query]:
         title, blocks = f"Agreement in {study.run.name}", agreement_blocks(library, choices, study)
         return choices.view(title, blocks, scope_of([study]), [study.run.id])
     ballot = choose_ballot(library, choices, ballots)
-    names = [ballot.a.name, ballot.b.name] if ballot else []
-    title = f"The vote between {' and '.join(names)}" if ballot else f"Votes in {study.run.name}"
+    names = [ballot.a.name, ballot.b.name] if ballot and ballot.closed else []
+    title = f"The vote between {' and '.join(names)}" if names else f"Votes in {study.run.name}"
     blocks = ballot_blocks(library, ballot)
     return choices.view(title, blocks, scope_of([study], names), [study.run.id])

@@ -37,13 +37,18 @@ METHOD = (
     "these systems only."
 )
 _DISPUTES_LISTED = 10
-_STRENGTHS = ((0.8, "closely"), (0.6, "fairly well"), (0.3, "loosely"), (0, "barely"))
-# Krippendorff's own limits for reliable data, and for tentative conclusions.
+_STRENGTHS = (
+    (0.8, "follows {} closely"),
+    (0.6, "follows {} fairly well"),
+    (0.3, "follows {} loosely"),
+    (0, "barely follows {}"),
+)
+# The first two are Krippendorff's own limits for reliable data, and for tentative conclusions.
 _RELIABILITIES = (
-    (0.8, "well"),
-    (0.667, "fairly well"),
-    (0.2, "only loosely"),
-    (-math.inf, "barely"),
+    (0.8, "agree well with each other"),
+    (0.667, "agree fairly well with each other"),
+    (0.2, "agree only in part with each other"),
+    (-math.inf, "barely agree with each other"),
 )
 
 
@@ -83,8 +88,7 @@ def raters_of(db: Database, study: Study, rating: MetricStatistic) -> RaterAgree
 def raters_claim(raters: RaterAgreement) -> str:
     if math.isnan(raters.alpha):
         return "The raters gave every summary the same rating"
-    how = next(words for least, words in _RELIABILITIES if raters.alpha >= least)
-    agree = "barely agree with each other" if how == "barely" else f"agree with each other {how}"
+    agree = next(words for least, words in _RELIABILITIES if raters.alpha >= least)
     return f"The raters {agree}"
 
 
@@ -109,13 +113,12 @@ def conclusions(agreement: Agreement) -> list[tuple[str, str]]:
             cause = f"only {count}" if found.points < 3 else "one of them never varies"
             said.append((f"{scope}, there is nothing to compare", cause))
             continue
-        if not rho.low * rho.high > 0:
+        if not _is_clear(rho):
             claim = f"we cannot tell whether {a} follows {b}"
         elif rho.value * agreement.direction < 0:
             claim = f"{a} runs against {b}"
         else:
-            how = next(words for least, words in _STRENGTHS if round(abs(rho.value), 2) >= least)
-            claim = f"{a} barely follows {b}" if how == "barely" else f"{a} follows {b} {how}"
+            claim = f"{a} {_follows(rho.value, b)}"
         said.append((f"{scope}, {claim}", f"Spearman {written(rho)} over {count}"))
     return said
 
@@ -171,8 +174,18 @@ def _best(agreements: list[Agreement]) -> Sentence:
     best = agreements[0]
     if not best.summary_spearman * best.direction > 0:
         return Sentence(f"No metric follows {best.b.title}.")
-    claim, evidence = conclusions(best)[0]
-    return Sentence(f"{best.a.title} comes closest to {best.b.title}. {claim}.", evidence)
+    rho, closest = best.summaries.spearman, f"{best.a.title} comes closest to {best.b.title}"
+    how = f"and {_follows(rho.value, 'it')}" if _is_clear(rho) else "but that may be chance"
+    return Sentence(f"{closest}, {how}.", conclusions(best)[0][1])
+
+
+def _is_clear(rho: Correlation) -> bool:
+    return rho.low * rho.high > 0
+
+
+def _follows(rho: float, what: str) -> str:
+    phrase = next(words for least, words in _STRENGTHS if round(abs(rho), 2) >= least)
+    return phrase.format(what)
 
 
 def _ranking(

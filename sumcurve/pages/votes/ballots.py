@@ -10,6 +10,7 @@ from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.preferences import concordances, preference_evidence, tested_poll
 from sumcurve.analysis.sides import Side
 from sumcurve.library.library import Library
+from sumcurve.library.results.case import topic_titles
 from sumcurve.library.voting import preferences
 from sumcurve.library.voting.ballots import Ballot, Choice, list_ballots, takes_votes
 from sumcurve.library.voting.preferences import PEOPLE, Poll
@@ -27,6 +28,7 @@ from sumcurve.pages.blocks import (
     Table,
     Text,
     joined,
+    plain,
     system_name,
 )
 from sumcurve.pages.charts.palette import GREY, side_looks
@@ -66,12 +68,13 @@ def ballot_blocks(library: Library, ballot: Ballot | None) -> Iterator[Block]:
             "asks the room which is better."
         )
         return
-    yield Heading(f"{ballot.a.name} or {ballot.b.name}? {_condition(library, ballot)}")
     if ballot.closed:
-        yield from poll_blocks(library, preferences.poll_of(library.db, ballot))
+        yield from _poll_blocks(library, preferences.poll_of(library.db, ballot))
         return
+    # Voters watch this screen, so it names neither side.
+    yield Heading(f"A blind vote ({_condition(library, ballot)})")
     if takes_votes(ballot):
-        yield Caption("This ballot is open. Its tally stays hidden until the host closes it.")
+        yield Caption("The names and the tally stay hidden until the host closes the ballot.")
     else:
         yield Notice("Its summaries were deleted. Close it to see the votes so far.", "warning")
     yield Slot(OPEN_BALLOT)
@@ -79,15 +82,13 @@ def ballot_blocks(library: Library, ballot: Ballot | None) -> Iterator[Block]:
 
 def vote_blocks(library: Library, a: Side, b: Side) -> list[Block]:
     """Every closed vote between two sides."""
-    keys = [(side.study.run.id, side.system) for side in (a, b)]
-    blocks: list[Block] = []
-    for poll in preferences.polls(library.db, *keys):
-        title = f"{_voters(poll).capitalize()}'s vote: {_condition(library, poll.ballots[0])}"
-        blocks += [Heading(title), *poll_blocks(library, poll)]
-    return blocks
+    found = preferences.polls(library.db, *((side.study.run.id, side.system) for side in (a, b)))
+    return [block for poll in found if poll.votes for block in _poll_blocks(library, poll)]
 
 
-def poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
+def _poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
+    about = f"{poll.a.name} or {poll.b.name} ({_condition(library, poll.ballots[0])})"
+    yield Heading(f"{_voters(poll).capitalize()}'s vote: {about}")
     if not poll.votes:
         yield Notice("This ballot was closed before anyone voted.")
         return
@@ -103,25 +104,27 @@ def poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
     else:
         agreement = [Notice("A run of this vote is not here, so no metric is held against it.")]
     yield Columns([[_tally(poll, a, b)], agreement])
-    yield from _topics(poll, a, b)
+    titles = topic_titles(library.db, sides[0].study) if sides else {}
+    yield from _topics(poll, a, b, titles)
 
 
 def _preference(library: Library, poll: Poll, a: Span, b: Span) -> Iterator[Block]:
     gap, who = tested_poll(library.db, poll), _voters(poll)
-    if gap.verdict == Verdict.WORSE:
-        claim: Text = [f"{who.capitalize()} prefers ", b]
-    elif gap.verdict == Verdict.BETTER:
-        claim = [f"{who.capitalize()} prefers ", a]
+    if gap.losses > gap.wins:
+        gap, a, b = tested_poll(library.db, poll, is_for_b=True), b, a
+    if gap.verdict == Verdict.BETTER:
+        claim: Text = [f"{who.capitalize()} prefers ", a, ": it"]
     else:
-        claim = f"We cannot tell which {who} prefers"
+        claim = [f"We cannot tell which {who} prefers: ", a]
+    count = [f" won {gap.wins:,} of {counted(gap.topics, 'topic')}, ", b, f" won {gap.losses:,}"]
     tied = f", and {gap.ties:,} had no winner" if gap.ties else ""
-    count = [a, f" won {gap.wins:,} of {counted(gap.topics, 'topic')}, ", b, f" won {gap.losses:,}"]
-    yield Sentence([claim, ": ", count, tied, "."])
+    yield Sentence([claim, count, tied, "."])
     if poll.by == PEOPLE:
-        method = f"{counted(poll.voters, 'voter')}. A topic goes to the side with more votes."
+        over = f" over {len(poll.ballots)} ballots" if len(poll.ballots) > 1 else ""
+        method = f"{counted(poll.voters, 'voter')}{over}. A topic goes to the side with more votes."
     else:
         method = f"{poll.by} saw each pair in both orders. If those disagree, it is a tie."
-    yield Caption(f"{preference_evidence(gap, poll.a.name)}. {method}")
+    yield Caption(f"{preference_evidence(gap, plain(a))}. {method}")
 
 
 def _tally(poll: Poll, a: Span, b: Span) -> Table:
@@ -147,9 +150,11 @@ def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
     best = found[0]
     if best.agrees > best.disagrees:
         names = [each.name for each in found if each[1:] == best[1:]]
-        verb = "agrees" if len(names) == 1 else "agree"
         topics = counted(best.agrees + best.disagrees + best.ties, "topic")
-        claim = f"{', '.join(names)} {verb} most: on {best.agrees:,} of {topics} with a winner."
+        claim = (
+            f"Closest: {', '.join(names)}, with the same winner in {best.agrees:,} of {topics} "
+            f"and the other in {best.disagrees:,}."
+        )
     else:
         claim = f"No metric picks the winners of {who} more often than their losers."
     header = ["", "Same winner", "Other winner", "Sees no difference"]
@@ -158,7 +163,7 @@ def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
     return [Heading(title), Sentence(claim, is_minor=True), Table(header, rows)]
 
 
-def _topics(poll: Poll, a: Span, b: Span) -> Iterator[Block]:
+def _topics(poll: Poll, a: Span, b: Span, titles: dict[str, str]) -> Iterator[Block]:
     header = ["Topic", a, b, "Tie", "Both bad", "Comments" if poll.by == PEOPLE else "Reason"]
     questions = {question.a_topic: question for question, _ in poll.votes}
 
@@ -166,7 +171,7 @@ def _topics(poll: Poll, a: Span, b: Span) -> Iterator[Block]:
         given = poll.by_topic[topic]
         chosen = Counter(vote.choice for vote in given)
         comments = dict.fromkeys(f"“{vote.comment}”" for vote in given if vote.comment)
-        name = Cell(topic, link=_topic_link(poll, questions[topic]))
+        name = Cell(titles.get(topic, topic), link=_topic_link(poll, questions[topic]))
         return [name, *_counts(*(chosen[choice] for choice in Choice)), joined(comments)]
 
     by_division = sorted(poll.by_topic, key=lambda topic: -_minority(poll.by_topic[topic]))
@@ -232,5 +237,5 @@ def _condition(library: Library, ballot: Ballot) -> str:
 
 
 def _label(library: Library, ballot: Ballot) -> str:
-    state = ballot.judge or (ballot.created[:10] if ballot.closed else "open")
-    return f"{ballot.a.name} or {ballot.b.name} · {_condition(library, ballot)} · {state}"
+    about = f"{ballot.a.name} or {ballot.b.name}" if ballot.closed else "Open"
+    return f"{about} · {_condition(library, ballot)} · {ballot.judge or ballot.created[:10]}"
