@@ -65,3 +65,28 @@ def test_the_page_opens_with_every_statistic_ranked_and_with_the_raters(
         assert shown[title] == pytest.approx(sign * expected)
     asked = sumcurve("agreement", 1, "--against", "stars", "--format", "json")
     assert json.loads(asked.out)["raters"]["alpha"] == pytest.approx(alpha)
+
+
+def test_a_rating_and_its_direction_can_be_corrected_or_removed(calls, sumcurve, db, tmp_path):
+    def rate(calm, wild, *options):
+        given = {"calm": calm, "wild": wild}
+        lines = [f"{system},call-{n},{given[system]}" for system in given for n in range(TOPICS)]
+        (tmp_path / "r.csv").write_text("\n".join(["system,topic,faults", *lines]))
+        return sumcurve("import", 1, "r.csv", *options)
+
+    def rouge_against_rating():
+        blocks = votes.build(library(db), votes.Query(part="agreement")).blocks
+        rows = next((each.rows for each in walk(blocks) if isinstance(each, Table)), [])
+        return next((row[1].number for row in rows if plain(row[0]) == "ROUGE-2 F1"), None)
+
+    rate(0, 3, "--score-column", "faults")
+    assert rouge_against_rating() == pytest.approx(-1)
+    assert "lower is now better" in rate(0, 3, "--lower-is-better", "faults").err
+    assert rouge_against_rating() == pytest.approx(1)
+    assert "--replace" in rate(3, 0, "--lower-is-better", "faults").err
+    assert rouge_against_rating() == pytest.approx(1)
+    assert rate(3, 0, "--lower-is-better", "faults", "--replace").code == 0
+    assert rouge_against_rating() == pytest.approx(-1)
+    assert sumcurve("remove", 1, "--metric", "faults").code == 0
+    assert rouge_against_rating() is None
+    assert "faults" not in sumcurve("export", 1, "--format", "values").out

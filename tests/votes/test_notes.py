@@ -20,7 +20,7 @@ def minutes(db):
 
 @pytest.fixture
 def note(calls, db):
-    notes.pin(db, calls, "topic", VIEW, "A title", "First")
+    notes.pin(db, library(db).runs[1], "topic", VIEW, "A title", "First")
     return notes.list_notes(db)[0]
 
 

@@ -82,10 +82,10 @@ def _add_decision(db: Database, run: Run, record: records.DecisionRecord) -> boo
 
 
 def _add_note(db: Database, run: Run, record: records.NoteRecord) -> bool:
-    own = record.model_dump(exclude={"kind", "view"})
+    view = with_run_ids(record.view, lambda n: run.id if n == records.THIS_RUN else NOT_BUNDLED)
+    own = record.model_dump(exclude={"kind"}) | {"view": view}
     held = (vars(each) for each in notes.list_notes(db) if each.run_id == run.id)
     if any(own.items() <= each.items() for each in held):
         return False
-    view = with_run_ids(record.view, lambda n: run.id if n == records.THIS_RUN else NOT_BUNDLED)
-    notes.add_note(db, run.id, view=view, **own)
+    notes.add_note(db, run.id, **own)
     return True
