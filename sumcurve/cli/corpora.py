@@ -112,7 +112,7 @@ def add(
             return
         corpus = save_corpus(db, name, reading.topics, words)
     print(
-        f"Added {name} ({reading.format}): {corpus.topics:,} topics, {corpus.documents:,} "
+        f"Added {name} ({reading.account.format}): {corpus.topics:,} topics, {corpus.documents:,} "
         f"documents, {corpus.sentences:,} sentences, {corpus.references:,} references."
     )
 

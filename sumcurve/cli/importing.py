@@ -59,7 +59,7 @@ def import_(
         )
         say("\n".join(read.account.lines()))
         print(*result.scored, sep="\n")
-        warn([*read.warnings, *result.warnings])
+        warn([*read.account.warnings, *result.warnings])
         found = find_run(home, db, str(found.id))
         if not result.awaits_scoring:
             return

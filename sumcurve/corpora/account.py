@@ -20,8 +20,6 @@ class Account:
     """By a plural noun, such as "topics"."""
     first: dict[str, list[str]] = field(default_factory=dict)
     """The first sentences of each role."""
-    skipped: list[str] = field(default_factory=list)
-    """Each incomplete topic that was left out: where it is and what it lacks."""
     _warned: dict[str, dict[str, None]] = field(default_factory=dict)
 
     def warn(self, where: str, message: str) -> None:
@@ -34,10 +32,9 @@ class Account:
 
     def take(self, role: str, *names: str | None) -> None:
         taken = self.taken.setdefault(role, [])
-        taken += [name for name in names if name and name not in taken]
-
-    def offer(self, names: Sequence[str]) -> None:
-        self.columns += [name for name in dict.fromkeys(names) if name not in self.columns]
+        taken += [name for name in dict.fromkeys(names) if name and name not in taken]
+        if self.columns:  # A path into JSON is a column too.
+            self.columns += [name for name in taken if name not in self.columns]
 
     @property
     def unused(self) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.account import Account, some
-from sumcurve.corpora.entry import Document, Entry, as_text, size_of, visible
+from sumcurve.corpora.entry import Entry, as_text, size_of, visible
 from sumcurve.corpora.options import ReadOptions, UnclearColumns
 from sumcurve.corpora.tables.columns import is_like_an_id
 from sumcurve.corpora.tables.row import column_key
@@ -15,6 +16,10 @@ from summarizers.text.written import marked_lines
 _LONGEST_FIELD = 300
 _SKIPPED_NAMED = 50
 _FEW_REFERENCES = 2 / 3
+_ID_ADVICE = (
+    " Choose the ids with --id-column. Rows that share one then hold one topic's documents, "
+    "or its references."
+)
 
 
 def gather(
@@ -31,7 +36,7 @@ def gather(
         entries = _with_true_ids(entries, account)
     entries = _complete(_merged(entries, options, account), options, account)
     if account.columns:
-        _warn_of_repeats(entries, account)
+        _warn_of_repeats(entries, account, label)
     fields = [item for entry in entries for item in entry.fields.items()]
     long = {name for name, value in fields if len(value) > _LONGEST_FIELD}
     account.take("other fields", *dict.fromkeys(name for name, _ in fields if name not in long))
@@ -67,14 +72,9 @@ def _with_true_ids(entries: list[Entry], account: Account) -> list[Entry]:
 
 def _tells_apart(entries: list[Entry], field: str | None = None) -> bool:
     """True if that field, or else the id, gives different documents different names."""
-    seen: dict[str, list[Document]] = {}
-    for entry in entries:
-        name = entry.fields.get(field) if field else entry.id
-        if not name or (
-            _words(entry) and seen.setdefault(name, entry.documents) != entry.documents
-        ):
-            return False
-    return True
+    names = [entry.fields.get(field) if field else entry.id for entry in entries]
+    named = {(n, hash(str(e.documents))) for n, e in zip(names, entries, strict=True) if _words(e)}
+    return all(names) and len(named) == len(dict(named))
 
 
 def _merged(entries: list[Entry], options: ReadOptions, account: Account) -> list[Entry]:
@@ -94,11 +94,13 @@ def _merged(entries: list[Entry], options: ReadOptions, account: Account) -> lis
     names_topics = options.id_column or id_keys == ["topicid"]
     for first, entry in repeats:
         is_same = _words(entry) == _words(first)
-        if part == "documents" and not (is_same or names_topics):
-            advice = " If such rows hold one topic's documents, choose this column there."
-            raise _duplicate(entry, first, account, advice)
-        if is_same if part == "documents" else (_words(entry) and not is_same):
-            raise _duplicate(entry, first, account)
+        if part == "documents":
+            is_part = bool(names_topics) and not is_same
+        else:
+            is_part = is_same or not _words(entry)
+        if not is_part:
+            problem = f"{entry.where}: duplicate id '{entry.id}', first at {first.where}."
+            raise UnclearColumns(problem + (_ID_ADVICE if account.columns else ""), account.columns)
         noun = part.removesuffix("s")
         account.warn(entry.where, f"Repeats a topic's id, so its {noun} was added to that topic.")
     return [_one_topic(group, part) if group[1:] else group[0] for group in by_id.values()]
@@ -108,19 +110,8 @@ def _one_topic(group: list[Entry], part: str) -> Entry:
     fields = group[0].fields.items()
     shared = {n: v for n, v in fields if all(entry.fields.get(n, v) == v for entry in group)}
     facts = list(dict.fromkeys(fact for entry in group for fact in entry.facts))
-    topic = replace(group[0], fields=shared, facts=facts)
-    if part == "references":
-        return replace(topic, references=[text for entry in group for text in entry.references])
-    if part == "documents":
-        return replace(topic, documents=[text for entry in group for text in entry.documents])
-    return topic
-
-
-def _duplicate(entry: Entry, first: Entry, account: Account, advice: str = "") -> InputError:
-    problem = f"{entry.where}: duplicate id '{entry.id}', first at {first.where}."
-    if columns := account.columns:
-        return UnclearColumns(f"{problem} Choose another column with --id-column.{advice}", columns)
-    return InputError(problem)
+    joined: Any = [text for entry in group for text in getattr(entry, part)]
+    return replace(replace(group[0], **{part: joined}), fields=shared, facts=facts)
 
 
 def _complete(entries: list[Entry], options: ReadOptions, account: Account) -> list[Entry]:
@@ -135,7 +126,6 @@ def _complete(entries: list[Entry], options: ReadOptions, account: Account) -> l
         if any(gap.endswith("references") for gap in gaps):
             message += " To read the corpus without references, use --no-references."
         raise InputError(message)
-    account.skipped += lacking
     if lacking:
         account.warn(some(lacking, _SKIPPED_NAMED), "Left out as incomplete.")
     return complete
@@ -152,19 +142,14 @@ def _gap(entry: Entry, options: ReadOptions) -> str:
     return ""
 
 
-def _warn_of_repeats(entries: list[Entry], account: Account) -> None:
-    advice = "If such rows hold one topic's {}, name a column that they share with --id-column."
-    seen: dict[int, Entry] = {}
-    for entry in entries:
-        first = seen.setdefault(hash(tuple(map(as_text, entry.documents))), entry)
-        if first is not entry and entry.references:
-            problem = "Has the documents of an earlier row, but is a topic of its own."
-            account.warn(entry.where, f"{problem} {advice.format('references')}")
+def _warn_of_repeats(entries: list[Entry], account: Account, label: str) -> None:
+    documents = {hash(str(entry.documents)) for entry in entries}
+    references = {hash(str(entry.references)) for entry in entries}
+    if len(documents) < len(entries) and entries[0].references:
+        account.warn(label, f"Some rows share their documents, but are topics apart.{_ID_ADVICE}")
     # Large corpora repeat a few references by chance.
-    distinct = {tuple(map(as_text, entry.references)) for entry in entries}
-    if 1 < len(distinct) <= _FEW_REFERENCES * len(entries):
-        problem = "Many rows share their references, but each is a topic of its own."
-        account.warn(entries[0].where, f"{problem} {advice.format('documents')}")
+    if 1 < len(references) <= _FEW_REFERENCES * len(entries):
+        account.warn(label, f"Many rows share their references, but are topics apart.{_ID_ADVICE}")
 
 
 def _words(entry: Entry) -> list[str]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.entry import as_it_looks, as_text, visible
-from sumcurve.corpora.layouts.folders import contents
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.splitting import language_of
 from sumcurve.corpora.tables.cells import read_cell
@@ -61,34 +60,28 @@ def _documents(
     source: Import, path: Path, language: str | None, text: str | None, phrases: str | None
 ) -> Iterator[KeyphraseDocument]:
     def choose(sample: Sample) -> tuple[str, str, bool]:
-        if not (column := sample.named(text) if text else sample.find(_TEXT)):
+        if not (column := sample.pick(text, _TEXT)):
             raise sample.unclear("no column is named 'text'. Choose one with --document-column.")
-        if not (labels := sample.named(phrases) if phrases else sample.find(_PHRASES)):
+        if not (labels := sample.pick(phrases, _PHRASES)):
             raise sample.unclear("no column is named 'keyphrases'. Choose with --phrase-column.")
-        source.account.offer(list(sample.fields))
         source.account.take("documents", column)
         source.account.take("key phrases", labels)
         return column, labels, sample.holds_words(column)
 
     expected = Expected((*_TEXT, *_PHRASES, *LANGUAGE_KEYS, "id", "split"), (text, phrases))
-    root = source.open(path)
-    files = [
-        file for node in (contents(root) if root.is_folder else [root]) for file in node.files()
-    ]
-    if not files:
+    if not (files := (root := source.open(path)).files()):
         raise InputError(f"{root.label} holds no files to read.")
     rows = (row for file in files for row in read_rows(file, expected))
-    for row, (column, labels, has_words) in with_columns(rows, expected, choose):
-        parts = read_cell(row, column, "document", False, has_words).texts
+    for row, (column, labels, has_words) in with_columns(rows, expected, source.account, choose):
+        parts, _ = read_cell(row, column, "document", False, has_words)
         if not (document := as_it_looks("\n\n".join(map(as_text, parts))).strip()):
             raise row.error("the text is empty.")
         listed = (clean(visible(item)) for item in _listed(row, labels, source.account))
         if not (found := list(filter(None, listed))):
             raise row.error("there are no key phrases.")
         code = language_of(row.label(row.find(LANGUAGE_KEYS)), language, row.where)
-        yield KeyphraseDocument(
-            document, found, code, row.label(row.find(["split"])).lower() or None
-        )
+        split = row.label(row.find(["split"])).lower() or None
+        yield KeyphraseDocument(document, found, code, split)
 
 
 def _listed(row: Row, column: str, account: Account) -> list[str]:

@@ -7,18 +7,12 @@ from pathlib import Path
 
 from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
-from sumcurve.corpora.entry import Entry, as_text, size_of
+from sumcurve.corpora.entry import Entry, as_text
 from sumcurve.corpora.gathering import gather
 from sumcurve.corpora.layouts.finding import find_entries
 from sumcurve.corpora.layouts.text_files import file_documents
 from sumcurve.corpora.options import DEFAULTS, ReadOptions
-from sumcurve.corpora.splitting import (
-    language_of,
-    not_english_warning,
-    split_documents,
-    split_reference,
-    warn_of_markup,
-)
+from sumcurve.corpora.splitting import language_of, split_entry
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from summarizers.text.written import MARK
@@ -31,10 +25,6 @@ class Reading:
     topics: list[Topic]
     account: Account
     warnings: list[str]
-
-    @property
-    def format(self) -> str:
-        return self.account.format
 
 
 @dataclass(frozen=True)
@@ -56,12 +46,8 @@ def read_corpus(
         entries = gather(find_entries(root, options), options, account, root.label)
     topics = []
     for entry in entries:
-        topics.append(_topic(entry, options, account))
+        topics.append(split_entry(entry, options, account))
         progress(len(topics))
-    unstated = (topic for topic, entry in zip(topics, entries, strict=True) if not entry.language)
-    sentences = (sentence for topic in unstated for sentence in topic.sentences)
-    if not options.language and (doubt := not_english_warning(sentences)):
-        account.warn(root.label, doubt)
     account.counts = {
         "topics": len(topics),
         "documents": sum(len(topic.documents) for topic in topics),
@@ -85,7 +71,7 @@ def read_documents(
         files = (file for root in roots for file in root.files())
         texts = [text for file in files for text in file_documents(file, options)]
     where = ", ".join(root.label for root in roots)
-    documents = _topic(Entry(where, "", texts, []), options, source.account).documents
+    documents = split_entry(Entry(where, "", texts, []), options, source.account).documents
     if not documents:
         raise InputError(f"{where}: there is no text to summarize.")
     return documents, source.account.warnings
@@ -96,55 +82,35 @@ def open_pairs(
 ) -> Pairs:
     """Pairs to train on, as a stream. `warn` hears the warnings after the last one."""
     source = Import(options.encoding, streaming=True)
-
-    def entries() -> Iterator[Entry]:
-        with source:
-            root = source.open(path)
-            yield from find_entries(root, options)
-        if not source.account.first:
-            raise InputError(f"{root.label} holds no pairs.")
-        for message in source.account.warnings:
-            warn(message)
-
-    stream = entries()
+    stream = _pairs(source, path, options, warn)
     first = next(stream)
-    language = language_of(first.language, options.language, first.where)
-    texts = _pairs(chain([first], stream), language, options, source.account)
-    return Pairs(language, texts, source.account)
+    return Pairs(first[0], (each[1:] for each in chain([first], stream)), source.account)
 
 
 def _pairs(
-    entries: Iterator[Entry], language: str, options: ReadOptions, account: Account
-) -> Iterator[tuple[str, str]]:
-    account.counts["pairs"] = 0
-    for entry in entries:
-        if not (entry.documents and entry.references):
-            raise InputError(f"{entry.where}: a pair needs a document and a reference.")
-        if language_of(entry.language or language, options.language, entry.where) != language:
-            raise InputError(
-                f"{entry.where}: the language is '{entry.language}', but training needs one "
-                f"language, and began with '{language}'."
-            )
-        joined = "\n\n".join(map(as_text, entry.documents))
-        for reference in entry.references:
-            text = MARK.sub("\n", as_text(reference))
-            account.counts["pairs"] += 1
-            account.first = account.first or {
-                "documents": joined.splitlines()[:1],
-                "references": text.splitlines()[:1],
-            }
-            yield joined, text
-
-
-def _topic(entry: Entry, options: ReadOptions, account: Account) -> Topic:
-    where, by_line = entry.where, options.sentence_per_line
-    language = language_of(entry.language, options.language, where)
-    documents = split_documents(entry.documents, language, by_line, where, account)
-    split = [split_reference(text, language, by_line) for text in entry.references]
-    references = list(filter(None, split))
-    warn_of_markup(" ".join(references), where, account)
-    if references != split:
-        account.warn(where, "An empty reference was left out.")
-    if min(map(len, references), default=0) > size_of([*documents]):
-        account.warn(where, "The references are longer than the documents. Are the two swapped?")
-    return Topic(entry.id, documents, references, language, entry.fields, facts=entry.facts)
+    source: Import, path: Path, options: ReadOptions, warn: Callable[[str], object]
+) -> Iterator[tuple[str, str, str]]:
+    """Each after its language."""
+    account, language = source.account, ""
+    with source:
+        for entry in find_entries(root := source.open(path), options):
+            if not (entry.documents and entry.references):
+                raise InputError(f"{entry.where}: a pair needs a document and a reference.")
+            own = language_of(entry.language or language, options.language, entry.where)
+            if own != (language := language or own):
+                raise InputError(
+                    f"{entry.where}: the language is '{own}', but training needs one language, "
+                    f"and began with '{language}'."
+                )
+            text = "\n\n".join(map(as_text, entry.documents))
+            for reference in (MARK.sub("\n", as_text(each)) for each in entry.references):
+                account.counts["pairs"] = account.counts.get("pairs", 0) + 1
+                account.first = account.first or {
+                    "documents": text.splitlines()[:1],
+                    "references": reference.splitlines()[:1],
+                }
+                yield language, text, reference
+    if not language:
+        raise InputError(f"{root.label} holds no pairs.")
+    for message in account.warnings:
+        warn(message)

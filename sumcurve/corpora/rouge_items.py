@@ -13,7 +13,8 @@ from sumcurve.corpora.disk.nodes import Import, Node
 from sumcurve.corpora.entry import as_it_looks
 from sumcurve.corpora.layouts.aligned import aligned_lines
 from sumcurve.corpora.options import ListAs
-from sumcurve.corpora.tables.columns import OUTPUT_KEYS, REFERENCE_KEYS, output_column, series
+from sumcurve.corpora.summaries import OUTPUT_KEYS, output_column
+from sumcurve.corpora.tables.columns import REFERENCE_KEYS, series
 from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import TABLE_FORMATS, Sample, read_rows, with_columns
 from summarizers.errors import InputError
@@ -74,9 +75,9 @@ def _from_lines(files: list[Node]) -> Iterator[tuple[str, RougeItem]]:
 def _from_table(file: Node, options: RougeOptions) -> Iterator[tuple[str, RougeItem]]:
     named = (options.summary_column, *options.reference_columns)
     expected, account = Expected(("id", *OUTPUT_KEYS, *REFERENCE_KEYS), named), file.owner.account
-    choose = partial(_columns, options=options, account=account)
+    choose = partial(_columns, options=options)
     try:
-        rows = list(with_columns(read_rows(file, expected), expected, choose))
+        rows = list(with_columns(read_rows(file, expected), expected, account, choose))
     except InputError as error:
         if file.suffix in TABLE_FORMATS or not file.path.is_file():
             raise
@@ -90,11 +91,10 @@ def _from_table(file: Node, options: RougeOptions) -> Iterator[tuple[str, RougeI
         yield row.where, RougeItem(name, row.lines(candidate, row.value(candidate)), texts)
 
 
-def _columns(sample: Sample, options: RougeOptions, account: Account) -> tuple[str, list[str]]:
+def _columns(sample: Sample, options: RougeOptions) -> tuple[str, list[str]]:
     references = list(map(sample.named, options.reference_columns))
     references = references or [n for n in sample.fields if is_known(n, REFERENCE_KEYS[:2])]
-    candidate = sample.named(options.summary_column) if options.summary_column else None
-    candidate = candidate or sample.find(OUTPUT_KEYS[:3]) or output_column(sample, account, [])
+    candidate = sample.pick(options.summary_column, OUTPUT_KEYS[:3]) or output_column(sample, [])
     if not candidate:
         raise sample.unclear("no 'candidate' field. Name the column with --summary-column.")
     if not references:
@@ -102,10 +102,9 @@ def _columns(sample: Sample, options: RougeOptions, account: Account) -> tuple[s
         references = [name for name in others if is_known(name, REFERENCE_KEYS)]
         if len(set(map(series, references))) != 1:
             raise sample.unclear("no 'references' field. Name the column with --reference-column.")
-    account.offer(list(sample.fields))
-    account.take("candidates", candidate)
-    account.take("references", *references)
-    account.take("ids", sample.find(["id"]))
+    sample.account.take("candidates", candidate)
+    sample.account.take("references", *references)
+    sample.account.take("ids", sample.find(["id"]))
     return candidate, references
 
 

@@ -1,64 +1,79 @@
-"""From documents as they were read to clean sentences, in the language of each."""
+"""From an entry as it was read to a topic of clean sentences, in its language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.account import Account
-from sumcurve.corpora.entry import Document, as_text, size_of, visible
+from sumcurve.corpora.entry import Document, Entry, as_text, size_of, visible
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from summarizers.text.segmenter import UNSPACED_LANGUAGES, UNSPACED_LETTER
 from summarizers.text.sentences import clean, split_given, split_sentences
 from summarizers.text.written import marked_lines
 
 _MARKUP = re.compile(r"</[A-Za-z][\w-]*>|<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
-_ENGLISH = re.compile(r"the|and|of|to|is|it|that|for|with|you|were|have|has|this|at", re.IGNORECASE)
-_WORDS_JUDGED = range(60, 1000)
-_LEAST_ENGLISH = 0.03
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|of|to|is|it|that|for|with|you|were|have|has|this|at)\b")
+_CHARACTERS_JUDGED, _FEWEST_WORDS, _LEAST_ENGLISH = 3000, 60, 0.03
 
 
-def split_documents(
-    documents: list[Document], language: str, sentence_per_line: bool, where: str, account: Account
-) -> list[list[str]]:
-    """The sentences of one topic. An empty document is left out, with a warning."""
-    warn = partial(account.warn, where)
-    limits.TOPIC_CHARACTERS.check(size_of(documents), where)
-    kept = []
-    count = 0
-    for document in documents:
-        if isinstance(document, str) and not sentence_per_line:
-            sentences = split_sentences(visible(document), language, warn)
-        else:
-            given = document.splitlines() if isinstance(document, str) else document
-            lines = filter(None, (clean(visible(line)) for line in given))
-            sentences = [s for line in lines for s in split_given(line, language, warn)]
-        count += len(sentences)
-        limits.TOPIC_SENTENCES.check(count, where)
-        warn_of_markup(" ".join(sentences), where, account)
-        if not sentences:
-            warn("An empty document was left out.")
-            continue
-        kept.append(sentences)
-        if doubt := wrong_language_warning(sentences[0], language):
-            warn(doubt)
-    return kept
+def split_entry(entry: Entry, options: ReadOptions, account: Account) -> Topic:
+    """An empty document or reference is left out, with a warning."""
+    warn, by_line = partial(account.warn, entry.where), options.sentence_per_line
+    language = language_of(entry.language, options.language, entry.where)
+    limits.TOPIC_CHARACTERS.check(size_of(entry.documents), entry.where)
+    documents = [_sentences(text, language, by_line, warn) for text in entry.documents]
+    limits.TOPIC_SENTENCES.check(sum(map(len, documents)), entry.where)
+    references = [_reference(text, language, by_line) for text in entry.references]
+    if not all([*documents, *references]):
+        warn(f"An empty {'reference' if all(documents) else 'document'} was left out.")
+    documents, references = list(filter(None, documents)), list(filter(None, references))
+    topic = Topic(entry.id, documents, references, language, entry.fields, facts=entry.facts)
+    for doubt in _doubts(topic, has_stated_language=bool(entry.language or options.language)):
+        warn(doubt)
+    return topic
 
 
-def split_reference(reference: Document, language: str, sentence_per_line: bool) -> str:
+def _sentences(
+    document: Document, language: str, by_line: bool, warn: Callable[[str], object]
+) -> list[str]:
+    if isinstance(document, str) and not by_line:
+        return split_sentences(visible(document), language, warn)
+    given = document.splitlines() if isinstance(document, str) else document
+    lines = filter(None, (clean(visible(line)) for line in given))
+    return [sentence for line in lines for sentence in split_given(line, language, warn)]
+
+
+def _reference(reference: Document, language: str, by_line: bool) -> str:
     """A sentence a line. Only a reference that is all on one line is split like a document."""
-    is_given = isinstance(reference, list) or sentence_per_line
     lines = marked_lines(visible(as_text(reference)))
-    if len(lines) == 1 and not is_given:
+    if len(lines) == 1 and isinstance(reference, str) and not by_line:
         lines = split_sentences(lines[0], language)
     return "\n".join(lines)
 
 
-def warn_of_markup(text: str, where: str, account: Account) -> None:
-    """What earlier tools left in the text is kept, since only the user can tell what was meant."""
-    if _MARKUP.search(text):
-        account.warn(where, "Tags or entities such as </p> and &amp; were kept as text.")
+def _doubts(topic: Topic, has_stated_language: bool) -> Iterator[str]:
+    """The text stays as it is, since only the user can tell what was meant."""
+    text = " ".join(topic.sentences)
+    if any(map(_MARKUP.search, [text, *topic.references])):
+        yield "Tags or entities such as </p> and &amp; were kept as text."
+    if min(map(len, topic.references), default=0) > len(text):
+        yield "The references are longer than the documents. Are the two swapped?"
+    start = text[:_CHARACTERS_JUDGED]
+    words, is_unspaced = len(start.split()), 2 * len(UNSPACED_LETTER.findall(start)) > len(start)
+    if is_unspaced and topic.language not in UNSPACED_LANGUAGES:
+        yield (
+            f"The text looks Chinese, Japanese or Thai, but its language is '{topic.language}', "
+            "so its words are not found. Choose zh, ja or th with --language."
+        )
+    is_english = words < _FEWEST_WORDS or len(_ENGLISH.findall(start)) >= _LEAST_ENGLISH * words
+    if not (has_stated_language or is_english or is_unspaced):
+        yield (
+            "The text does not look English, but was read with English abbreviations and stop "
+            "words. State its language with --language."
+        )
 
 
 def language_of(stated: str, asked: str | None, where: str) -> str:
@@ -79,28 +94,3 @@ def language_of(stated: str, asked: str | None, where: str) -> str:
             "Leave out the option, or change the row."
         )
     return code
-
-
-def wrong_language_warning(text: str, language: str) -> str | None:
-    """Text without spaces has no words until its language is known."""
-    if language in UNSPACED_LANGUAGES or 2 * len(UNSPACED_LETTER.findall(text)) <= len(text):
-        return None
-    return (
-        f"The text looks Chinese, Japanese or Thai, but its language is '{language}', so its words "
-        "are not found. Choose zh, ja or th with --language."
-    )
-
-
-def not_english_warning(sentences: Iterable[str]) -> str | None:
-    """For text that is taken to be English only because nothing states its language."""
-    words = list(islice((w for text in sentences for w in text.split()), _WORDS_JUDGED.stop))
-    # `wrong_language_warning` speaks for these.
-    if sum(bool(UNSPACED_LETTER.search(word)) for word in words) > len(words) / 2:
-        return None
-    common = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
-    if len(words) < _WORDS_JUDGED.start or common >= _LEAST_ENGLISH * len(words):
-        return None
-    return (
-        "The text does not look English, but was read with English abbreviations and stop words. "
-        "State its language with --language."
-    )

@@ -9,19 +9,28 @@ from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Import
 from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.tables.columns import (
+    DOCUMENT_KEYS,
     ID_KEYS,
-    OUTPUT_KEYS,
+    REFERENCE_KEYS,
     is_index,
     is_like_an_id,
-    other_texts,
-    output_column,
 )
+from sumcurve.corpora.tables.nested import written_value
 from sumcurve.corpora.tables.numbers import read_number, read_ratings
-from sumcurve.corpora.tables.responses import Response, read_response
-from sumcurve.corpora.tables.row import Expected, Row, column_key
-from sumcurve.corpora.tables.sample import Content, Sample, read_rows, with_columns
+from sumcurve.corpora.tables.responses import Response, is_wrapped, read_response
+from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
+from sumcurve.corpora.tables.sample import NO_TEXT, Content, Sample, read_rows, with_columns
 from summarizers.errors import InputError
 
+OUTPUT_KEYS = ("candidate", "prediction", "hypothesis", "summary", "output")
+_PREDICTED = re.compile(
+    r".*(?:predict|generat|candidate|hypothes|decoded).*|y?preds?(?:summary|text)?|hypo?s?|gen"
+    r"|(?:model|system|sys|machine|llm|ai|gen)(?:summary|summaries|outputs?|response)"
+)
+_PERHAPS = re.compile(r".*(?:summary|summaries|outputs?|response|completion|answer).*")
+_GOLD = re.compile(r".*(?:gold|reference|target|human|truth|expected|label).*|refs?(summary)?|tgt")
+_NO_SUMMARY = re.compile(r".*(?:prompt|reason|explanation|ids?|type|time|date|method|model)")
+_RESPONSE_KEYS = ("response", "result", "body", "choices", "message", "messages")
 _TOPIC = ("topic", "topicid", "customid", *ID_KEYS)
 _SETTINGS = ("noise", "level", "seed", "sample", "hash")
 _RATER = ("rater", "raterid", "annotator", "annotatorid", "reviewer", "worker", "workerid", "judge")
@@ -61,7 +70,6 @@ class OutsideSummary:
 class Imported:
     summaries: list[OutsideSummary]
     account: Account
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -79,12 +87,10 @@ def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported
     with Import(options.encoding) as source:
         account = source.account
         rows = list(read_rows(source.open(path).only_file(), expected))
-    choose = partial(_roles, options=options, account=account, rows=rows)
-    chosen = list(with_columns(rows, expected, choose))
+    choose = partial(_roles, options=options, rows=rows)
+    chosen = list(with_columns(rows, expected, account, choose))
     summaries = _without_verdicts([_summary(*each) for each in chosen], options.leave_out)
-    summaries = _with_samples(
-        summaries, [row.label(roles.columns["sample"]) for row, roles in chosen]
-    )
+    summaries = _with_true_samples(summaries)
     for name in account.taken["ratings"]:
         for summary, ratings in zip(summaries, read_ratings(rows, name), strict=True):
             summary.ratings[name] = ratings
@@ -93,56 +99,90 @@ def read_imported(path: Path, options: SummaryOptions | None = None) -> Imported
     account.counts = {"rows": len(summaries), "topics": len({s.topic for s in summaries})}
     if first := summaries[0].response:
         account.first = {"summaries": first.text.strip().splitlines()[:2]}
-    return Imported(summaries, account, account.warnings)
+    return Imported(summaries, account)
 
 
-def _roles(sample: Sample, options: SummaryOptions, account: Account, rows: list[Row]) -> _Roles:
+def _roles(sample: Sample, options: SummaryOptions, rows: list[Row]) -> _Roles:
     rated = list(dict.fromkeys(map(sample.named, options.score_columns)))
     is_export = {"summary", "answer", "outcome"} <= sample.fields.keys()
-    summary = sample.named(options.summary_column) if options.summary_column else None
+    summary = sample.pick(options.summary_column)
     if options.summary_column is None:
-        summary = output_column(sample, account, [*rated, "answer"] if is_export else rated)
+        summary = output_column(sample, [*rated, "answer"] if is_export else rated)
     if not (summary or rated):
         raise sample.unclear("no 'summary' field. Name the column with --summary-column.")
     # A column named `model` may as well hold that model's summaries, or its settings.
     system, model = sample.find(["system"]), sample.find(["model"])
     if not system and model and model != summary and isinstance(sample.cell(model), str):
         system = None if sample.content(model) == Content.TEXT else model
-    rater = sample.named(options.rater_column) if options.rater_column else None
     columns = {key: sample.find([key]) for key in _SETTINGS}
-    columns |= {"system": system, "raters": (rater or sample.find(_RATER)) if rated else None}
+    columns |= {
+        "system": system,
+        "raters": sample.pick(options.rater_column, _RATER if rated else ()),
+    }
     columns = {role: None if name in rated else name for role, name in columns.items()}
-    if options.id_column:
-        topic = sample.named(options.id_column)
-    else:
-        topic = _topic_column(sample, rows, list(columns.values()), summary, bool(rated))
+    topic = sample.pick(options.id_column)
+    topic = topic or _topic_column(sample, rows, list(columns.values()), summary, bool(rated))
     if columns["sample"] == topic or sample.content(columns["sample"] or "") != Content.NUMBERS:
         columns["sample"] = None
     columns = {"summaries": summary, "topics": topic} | columns
     if is_export and summary == "summary":
         columns |= {"answers": "answer", "outcomes": "outcome"}
-    account.offer([*sample.fields, *filter(None, [summary, topic, *rated])])
-    account.take("ratings", *rated)
+    sample.account.take("ratings", *rated)
     for role, name in columns.items():
-        account.take(role, name)
-    _warn_of_numbers(sample, account)
-    others = other_texts(sample, summary) if summary and not options.summary_column else []
-    possible = (summary, *others) if summary else ()
+        sample.account.take(role, name)
+    unused = [name for name in sample.account.unused if not (is_index(name) or is_like_an_id(name))]
+    if numeric := [f"'{name}'" for name in unused if sample.content(name) == Content.NUMBERS]:
+        sample.warn(
+            f"The numbers in {', '.join(numeric)} were passed over. "
+            "To keep a column of ratings as a metric, name it with --score-column."
+        )
+    # A column whose name says nothing, such as a model's, could hold the summaries too.
+    known = (*DOCUMENT_KEYS, *REFERENCE_KEYS, "title", "instruction")
+    others = [name for name in unused if _could_hold_summaries(name) and not is_known(name, known)]
+    others = [name for name in others if sample.content(name) == Content.TEXT]
+    possible = (summary, *others) if summary and not options.summary_column else ()
     return _Roles(columns, bool(summary and sample.holds_words(summary)), possible)
 
 
-def _warn_of_numbers(sample: Sample, account: Account) -> None:
-    numeric = [
-        f"'{name}'"
-        for name in account.unused
-        if not (is_index(name) or is_like_an_id(name)) and sample.content(name) == Content.NUMBERS
-    ]
-    if numeric:
-        account.warn(
-            sample.where,
-            f"The numbers in {', '.join(numeric)} were passed over. "
-            "To keep a column of ratings as a metric, name it with --score-column.",
-        )
+def output_column(sample: Sample, ignored: list[str]) -> str | None:
+    """The one that holds a system's summaries, which must not be taken for the references'."""
+    keys = {name: column_key(name) for name in sample.fields if name not in ignored}
+    possible = list(filter(_could_hold_summaries, keys))
+    predicted = [name for name in possible if _PREDICTED.fullmatch(keys[name])]
+    usual = [name for name in possible if keys[name] in OUTPUT_KEYS]
+    perhaps = [n for n in possible if _PERHAPS.fullmatch(keys[n]) and _has_words(sample, n)]
+    # A system that failed leaves its column empty, which must not pass the choice to the gold's.
+    named = [name for name in possible if name in predicted + usual + perhaps]
+    found = [name for name in named if sample.content(name) not in NO_TEXT]
+    found = found or usual or [name for name in possible if _holds_responses(sample, name)]
+    if len(found) < 2:
+        return next(iter(found), None)
+    first, second = sorted(found, key=lambda name: name not in predicted)[:2]
+    is_pair = len(found) == 2 and first in predicted and keys[second] == "summary"
+    has_gold = any(map(_GOLD.fullmatch, keys.values()))
+    if not is_pair or has_gold or sample.content(first) != Content.TEXT:
+        either = " or ".join(f"'{name}'" for name in found)
+        raise sample.unclear(f"the summaries could be in {either}. Choose with --summary-column.")
+    sample.warn(
+        f"The summaries were read from '{first}', since '{second}' beside it is usually the "
+        "reference. Choose otherwise with --summary-column."
+    )
+    return first
+
+
+def _could_hold_summaries(column: str) -> bool:
+    return not any(kind.fullmatch(column_key(column)) for kind in (_GOLD, _NO_SUMMARY))
+
+
+def _has_words(sample: Sample, column: str) -> bool:
+    has_spaces = any(" " in text for texts in sample.texts(column) for text in texts)
+    return has_spaces or sample.content(column) == Content.TEXT
+
+
+def _holds_responses(sample: Sample, column: str) -> bool:
+    cells = ({column: written_value(row.cell(column))} for row in sample.rows)
+    is_usual = column_key(column) in _RESPONSE_KEYS
+    return column == "response" or (is_usual and any(map(is_wrapped, cells)))
 
 
 def _topic_column(
@@ -167,10 +207,8 @@ def _summary(row: Row, roles: _Roles) -> OutsideSummary:
     columns = roles.columns
     if not (topic := row.label(columns["topics"])):
         raise row.error("the topic is empty.")
-    noise, written_level = (
-        row.label(columns["noise"]).lower() or "none",
-        row.label(columns["level"]),
-    )
+    noise = row.label(columns["noise"]).lower() or "none"
+    written_level, sample = row.label(columns["level"]), row.label(columns["sample"])
     level = read_number(row, written_level or "0", "level", lowest=0)
     seed = read_number(row, row.label(columns["seed"]) or "0", "seed", lowest=0)
     if noise == "none" and level:
@@ -192,23 +230,22 @@ def _summary(row: Row, roles: _Roles) -> OutsideSummary:
         topic=topic,
         response=read_response(row, summary, roles.has_words) if summary else None,
         whole_answer=whole,
+        sample=int(sample) if sample.isdecimal() else 0,
         hash=row.label(columns["hash"]).lower() or None,
         rater=row.label(columns["raters"]),
         possible_columns=roles.possible,
     )
 
 
-def _with_samples(summaries: list[OutsideSummary], written: list[str]) -> list[OutsideSummary]:
-    """A column `sample` numbers the repeats of an input, unless it only numbers the topics."""
-    numbers = [int(text) if text.isdecimal() else 0 for text in written]
-    topics = {summary.topic for summary in summaries}
-    pairs = {(summary.topic, number) for summary, number in zip(summaries, numbers, strict=True)}
-    if summaries[0].response and not summaries[0].whole_answer:
-        if 1 < len(topics) == len(pairs) == len(set(numbers)):
-            return summaries
-        if min(numbers) == 1 < max(numbers):
-            numbers = [number - 1 for number in numbers]
-    return [replace(each, sample=n) for each, n in zip(summaries, numbers, strict=True)]
+def _with_true_samples(summaries: list[OutsideSummary]) -> list[OutsideSummary]:
+    """A column `sample` numbers the repeats of an input from 0 or 1, or else only the topics."""
+    if not summaries[0].response or summaries[0].whole_answer:
+        return summaries
+    topics, numbers = {each.topic for each in summaries}, {each.sample for each in summaries}
+    if 1 < len(topics) == len(numbers) == len({(each.topic, each.sample) for each in summaries}):
+        return [replace(each, sample=0) for each in summaries]
+    first = 1 if min(numbers) == 1 < max(numbers) else 0
+    return [replace(each, sample=each.sample - first) for each in summaries]
 
 
 def _without_verdicts(summaries: list[OutsideSummary], pattern: str | None) -> list[OutsideSummary]:

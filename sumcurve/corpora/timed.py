@@ -12,41 +12,46 @@ Segment = tuple[str, str]
 """Who speaks, if that is known, and what is said."""
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
-_CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?(?:\d+:)?\d{1,3}:\d\d?(?:[.,]\d{1,3})?(?: ?[AP]M)?"
-_TIME = rf"(?:{_CLOCK}|\d+\.\d+ ?s?|\d+s)"
-_STAMP = rf"(?:{_TIME}(?: *(?:--?>|→|[-–]) *|, ?){_TIME}|{_CLOCK}|\d+\.\d+s)"
+_CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?(?:\d+:){0,2}\d{1,3}:\d\d?(?:[.,;]\d{1,3})?(?: ?[AP]M)?"
+_TIME = rf"(?:{_CLOCK}|\d+\.\d+ ?s?|\d+ ?m?s|(?<=\[)\d+(?= *--?>)|(?<=> )\d+(?=\]))"
+_STAMP = rf"(?:{_TIME}(?: *(?:--?>|→|[-–]) *|, ?|\t){_TIME}|{_CLOCK}|\d+\.\d+s)"
 _BRACKETED = rf"(?:\[ *{_STAMP} *\]|\( *{_STAMP} *\))"
-_NAME = r"[^\W\d][^\n:\[\]]{0,40}?"
+_NAME = r"\**[^\W\d][^\n:\[\]]{0,40}?"
+_PROPER_NAME = r"[A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}"
 # Where a time may stand at the start of a line, with its speaker if one comes first.
 _HEADS = (
     rf"(?P<cue>{_CLOCK} *--> *{_CLOCK})(?: +\w+:[\w%,.-]+)* *$",
     rf"\[(?P<a>{_NAME})\] +{_STAMP}",
     rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
+    rf"(?P<d>{_PROPER_NAME}) \d+:\d\d:\d\d(?: ?[AP]M)? *$",
     rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
-    rf"{_BRACKETED}|{_STAMP}(?=:?\s)",
+    rf"(?:{_BRACKETED}|{_STAMP}(?=:?\s))(?:\s+From +(?P<e>{_NAME})(?: +[Tt]o [^\n:]+)? ?(?=:))?",
 )
 _HEAD = re.compile(rf"^[ \t]*(?:{'|'.join(_HEADS)})[ \t]*(?::|[-|] )?[ \t]*", re.MULTILINE)
-_RECORDING_TIME = re.compile(r"->|→|^\W*0+[:.]|\ds\b")
+_RECORDING_TIME = re.compile(r"->|→|^\W*0+[:.]|\dm?s\b")
 _SPEAKER = re.compile(
     r"<v(?:\.[\w.-]+)?\s+([^<>]+)>|\[((?i:speaker)[ _]?\w+)\]:? *"
-    r"|([A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}):[ \t]+"
+    rf"|({_PROPER_NAME}):[ \t]+"
 )
+_NAME_ABOVE = re.compile(rf"\s*({_PROPER_NAME})(?<!\.) *\n(?=\s*\S)")
 _STYLE = re.compile(rf"<rt>.*?</rt>|</?(?!v[ .])[A-Za-z][^<>]*>|<{_CLOCK}>|\{{\\[^{{}}]*\}}")
 _UNNAMED_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
-_START_CHARACTERS = 1000
+_LINE = re.compile(r"\S.*")
+_START_CHARACTERS, _TITLE_LINES = 1000, 2
 
 
 def is_timed(text: str) -> bool:
     """An agenda's lines start with times too, but name no speakers and do not count from 0."""
     first = _HEAD.search(as_it_looks(text[:_START_CHARACTERS]))
-    if text.lstrip().startswith("WEBVTT") or (first and "-->" in first[0]):
+    if text.lstrip().startswith("WEBVTT") or (first and re.search(r"-->|^\[.*->", first[0])):
         return True
     text = as_it_looks(text) if first else ""
-    heads = list(_HEAD.finditer(text))
-    lines = sum(bool(line.strip()) for line in text.splitlines())
-    is_regular = len(heads) > 1 and (not text[: heads[0].start()].strip() or 3 * len(heads) > lines)
-    named = sum(bool(_speaker(head) or _SPEAKER.match(text, head.end())) for head in heads)
-    return is_regular and (2 * named > len(heads) or bool(_RECORDING_TIME.search(heads[0][0])))
+    heads, lines = list(_HEAD.finditer(text)), len(_LINE.findall(text))
+    title = len(_LINE.findall(text[: heads[0].start()])) if heads else 0
+    if len(heads) < 2 or (title > _TITLE_LINES and 3 * len(heads) <= lines):
+        return False
+    named = sum(bool(who or _SPEAKER.match(said.lstrip())) for who, said in _segments(text, heads))
+    return 2 * named > len(heads) or bool(_RECORDING_TIME.search(heads[0][0]))
 
 
 def spoken_text(text: str, where: str) -> str:
@@ -56,14 +61,19 @@ def spoken_text(text: str, where: str) -> str:
     if not heads and not text.lstrip().startswith("WEBVTT"):
         raise InputError(f"{where} has no subtitle times, such as 00:00:01,000 --> 00:00:03,000.")
     # Among subtitles, a line that starts with a time is something said.
-    heads = cues or heads
-    ends = [head.start() for head in heads[1:]] + [len(text)]
-    segments = [
-        (_speaker(head), _cue_text(text[head.end() : end]) if cues else text[head.end() : end])
-        for head, end in zip(heads, ends, strict=False)
-    ]
     title = text[: heads[0].start()] if heads and not cues else ""
-    return f"{title}\n\n{joined(segments)}".strip()
+    return f"{title}\n\n{joined(_segments(text, cues or heads))}".strip()
+
+
+def _segments(text: str, heads: list[re.Match[str]]) -> list[Segment]:
+    ends = [head.start() for head in heads[1:]] + [len(text)]
+    below = [(head, text[head.end() : end]) for head, end in zip(heads, ends, strict=False)]
+    texts = [_cue_text(said) if head["cue"] else said for head, said in below]
+    # Some tools put the speaker on a line of its own, below every time.
+    if len(names := [m for said in texts if (m := _NAME_ABOVE.match(said))]) == len(texts) > 1:
+        return [(name[1], name.string[name.end() :]) for name in names]
+    speakers = (next(filter(None, head.group(*"abcde")), "").strip(" *") for head in heads)
+    return list(zip(speakers, texts, strict=True))
 
 
 def joined(segments: Iterable[Segment]) -> str:
@@ -88,10 +98,6 @@ def joined(segments: Iterable[Segment]) -> str:
                 said.append("\n\n")
             said.append(f" {html.unescape(line)}")
     return "".join(said).strip()
-
-
-def _speaker(head: re.Match[str]) -> str:
-    return (head["a"] or head["b"] or head["c"] or "").strip()
 
 
 def _cue_text(below: str) -> str:

@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumcurve.corpora.disk.archives import path_inside
+from sumcurve.corpora.disk.archives import path_inside, save_uploads
 from sumcurve.corpora.options import UPLOAD
 from sumcurve.corpora.reading import read_corpus
-from sumcurve.corpora.uploads import save_uploads
 from summarizers.errors import InputError
 from tests.corpora import samples
 from tests.corpora.writing import write_zip
@@ -76,7 +75,7 @@ def test_any_name_is_refused_or_lies_inside(tmp_path):
 def test_an_entry_does_not_overwrite_another(tmp_path):
     with pytest.raises(InputError, match=r"holds 'b\.txt' twice"):
         read_corpus(write_zip(tmp_path / "a.zip", {"a/b.txt": "One.", "a\\b.txt": "Two."}))
-    with pytest.raises(InputError, match=r"Two uploaded files are named 'b\.txt'"):
+    with pytest.raises(InputError, match=r"upload holds 'b\.txt' twice"):
         save_uploads([("b.txt", b"One."), ("b.txt", b"Two.")], tmp_path)
 
 

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
+from sumcurve.corpora.disk.archives import save_uploads
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions, UnclearColumns, for_page
 from sumcurve.corpora.reading import open_pairs, read_corpus
-from sumcurve.corpora.uploads import save_uploads
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from tests.corpora.writing import write, write_table, write_tree
@@ -170,7 +170,7 @@ def test_incomplete_rows_are_left_out_on_request(read, gap):
         read(*records, suffix=".csv")
     reading = read(*records, suffix=".csv", skip_incomplete=True)
     assert [topic.id for topic in reading.topics] == ["a"]
-    assert "a.csv, line 3" in reading.account.skipped[0]
+    assert "a.csv, line 3" in reading.warnings[-1]
 
 
 @pytest.mark.parametrize("key", ["text", "summary"])
@@ -189,7 +189,7 @@ def test_incomplete_topics_in_folders(tmp_path):
     files = {"docs/a.txt": TEXT, "docs/b.txt": TEXT, "refs/a.txt": "R.", "refs/z.txt": "R."}
     reading = read_corpus(write_tree(tmp_path, files), ReadOptions(skip_incomplete=True))
     assert [topic.id for topic in reading.topics] == ["a"]
-    assert len(reading.account.skipped) == 2
+    assert ["z.txt" in reading.warnings[0], "b.txt" in reading.warnings[1]] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_duc_names_and_references_given_apart(tmp_path):
     write_tree(tmp_path, files)
     reading = read_corpus(tmp_path / "in", ReadOptions(references=tmp_path / "out"))
     assert reading.topics == [Topic("d101t", [["Rain fell."]] * 2, ["Rain."])]
-    assert reading.format == "DUC SGML, a folder a topic"
+    assert reading.account.format == "DUC SGML, a folder a topic"
 
 
 def test_the_current_folder_has_a_name(tmp_path, monkeypatch):

@@ -9,9 +9,10 @@ from sumcurve.corpora.options import SummaryOptions
 from sumcurve.corpora.summaries import read_imported
 from sumcurve.corpora.tables.responses import Response
 from sumcurve.engine.plan import plan_of
-from sumcurve.library.corpora import require_corpus
+from sumcurve.library.corpora import default_budget, require_corpus
 from sumcurve.library.ratings import raters_ratings
 from sumcurve.library.results import rows
+from sumcurve.topic import Topic
 from summarizers.errors import InputError
 from tests.corpora.writing import write_table
 from tests.support import ROOT
@@ -61,6 +62,12 @@ def test_a_new_corpus_has_the_budget_of_its_references(sumcurve, db):
         sumcurve("corpus", "add", name, path, *options)
     # Its references have 9, 7 and 8 words.
     assert [require_corpus(db, name).words for name in "abc"] == [8, 50, 100]
+
+
+@pytest.mark.parametrize(("length", "budget"), [(104, 100), (287, 290), (63, 63)])
+def test_that_budget_is_rounded_to_two_digits(length, budget):
+    """DUC 2004's references have 104 words, and its task's budget is 100."""
+    assert default_budget([Topic("a", [["Rain."]], ["rain " * length])]) == budget
 
 
 def test_a_message_in_a_cell(desk):

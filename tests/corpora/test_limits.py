@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from sumcurve.corpora import limits
+from sumcurve.corpora.disk.archives import save_uploads
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import open_pairs, read_corpus
-from sumcurve.corpora.uploads import save_uploads
 from summarizers.errors import InputError
 from tests.corpora.samples import CORPUS_ROWS, TEXT_TREE
 from tests.corpora.writing import write, write_table, write_zip
@@ -109,8 +109,8 @@ def test_a_workbook_counts_by_its_unpacked_size(tmp_path, lower):
 
 
 def test_a_huge_upload_is_not_saved(tmp_path, lower):
-    lower("FILE_BYTES", 3)
-    with pytest.raises(InputError, match=r"a\.txt: over the limit of 3 bytes"):
+    lower("UNPACKED_BYTES", 3)
+    with pytest.raises(InputError, match=r"upload: over the limit of 3 bytes"):
         save_uploads([("a.txt", b"Rain.")], tmp_path)
     assert list(tmp_path.iterdir()) == []
 

@@ -121,7 +121,8 @@ def test_corpus_in_a_folder(tmp_path, form):
     for number, (kind, tree) in enumerate(TREES.items()):
         reading = read_corpus(FOLDER_FORMS[form](tmp_path / f"corpus{number}", tree))
         assert reading.topics == expected_from_folder(kind), kind
-        assert reading.format.startswith("Subtitles" if kind in ("WebVTT", "SubRip") else kind)
+        label = reading.account.format
+        assert label.startswith("Subtitles" if kind in ("WebVTT", "SubRip") else kind)
 
 
 @pytest.mark.parametrize("form", ARCHIVE_FORMS)

@@ -107,7 +107,7 @@ def test_ratings_and_hashes(tmp_path):
         {"Fluency": [1]},
     ]
     assert reading.summaries[0].hash == "ab12"
-    assert "The numbers in 'cost' were passed over" in reading.warnings[0]
+    assert "The numbers in 'cost' were passed over" in reading.account.warnings[0]
     with pytest.raises(InputError, match="line 2: the 'topic' rating 'a' is not a plain number"):
         imported(tmp_path, *records, score_columns=("topic",))
 
@@ -158,7 +158,10 @@ def test_summaries_and_ratings_within_objects(tmp_path):
 
 
 def test_the_tags_of_reasoning_are_not_called_markup(tmp_path):
-    assert imported(tmp_path, {"id": "a", "summary": f"<think>Hm.</think>{MINE}"}).warnings == []
+    assert (
+        imported(tmp_path, {"id": "a", "summary": f"<think>Hm.</think>{MINE}"}).account.warnings
+        == []
+    )
 
 
 def rated(tmp_path, *cells):

@@ -70,6 +70,15 @@ def test_a_recognisers_segments(case):
         "{who}: [00:00:0{n}] {text}",
         "{who} | 00:0{n}\n{text}",
         "{who}\t0:0{n}\n\n{text}\n",
+        "{n}.000000\t{m}.000000\t{text}",
+        "[{n}000ms -> {m}000ms] {text}",
+        "[{n} -> {m}] {text}",
+        "{who} 10:02:1{n}\n{text}\n",
+        "10:02:1{n} {who}\n{text}\n",
+        "10:02:1{n} From {who} to Everyone:\n\t{text}",
+        "0:0:{n}.0 --> 0:0:{m}.120\n{who}\n{text}",
+        "00:00:0{n}:10 - 00:00:0{m}:02\n{who}\n{text}\n",
+        "**{who}** (00:0{n}): {text}",
     ],
 )
 @pytest.mark.parametrize("in_a_cell", [False, True])
@@ -96,6 +105,7 @@ def test_subtitles_with_other_spaces(tmp_path, old, new):
     [
         "10:00 Welcome by the chair.\n10:30 Coffee is served.\n11:00 The budget.",
         "[09:15] The alert fired.\n[09:40] We rolled back.",
+        "3 -> 4 was the change.\n4 -> 5 came next.",
         "Start: 10:30\nEnd: 11:00\nThe board met.",
         "3:16 For this verse comes first.\n3:17 And this one next.",
         "1.5 - 2.5 litres are needed.\n\n2.5 - 3.5 litres are too much.",
@@ -129,6 +139,12 @@ def segments(time, text="text"):
 )
 def test_a_recording_in_json_is_one_topic(tmp_path, value):
     assert bare(as_json(tmp_path, value)) == {"call": SAID}
+
+
+def test_a_folder_of_recordings_in_json_keeps_their_names(tmp_path):
+    for name in ("north", "south"):
+        write(tmp_path / f"{name}.json", json.dumps({"text": TEXT, "language": "en"}))
+    assert bare(tmp_path) == {"north": SAID, "south": SAID}
 
 
 def test_segments_in_a_cell_are_joined(tmp_path):
@@ -245,6 +261,14 @@ def test_a_models_answer_is_never_part_of_the_document(no_references):
 def test_other_spellings_of_a_chat(tmp_path, chat, suffix):
     (topic,) = read_corpus(write_table(tmp_path / f"a{suffix}", [{"contents": chat}])).topics
     assert (topic.sentences, topic.references) == (SAID, ["Rain."])
+
+
+def test_the_system_prompt_of_a_request_is_not_part_of_the_document(tmp_path):
+    asked = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": TEXT}]
+    batch = write_table(tmp_path / "a.jsonl", [{"custom_id": "a", "body": {"messages": asked}}])
+    assert bare(batch) == {"a": SAID}
+    path = write_table(tmp_path / "a.jsonl", [{"input": asked, "ideal": "Rain."}])
+    assert [(t.sentences, t.references) for t in read_corpus(path).topics] == [(SAID, ["Rain."])]
 
 
 def test_a_chat_of_several_turns_is_not_guessed(tmp_path):

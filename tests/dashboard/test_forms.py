@@ -72,6 +72,13 @@ def used(towns):
     run_now()
 
 
+@pytest.fixture
+def news(tmp_path):
+    """Pairs to train on that are in no corpus."""
+    (path := tmp_path / "news.csv").write_bytes(PAIRS)
+    return path
+
+
 def test_every_flag_that_a_message_names_is_a_control():
     sources = [
         p
@@ -90,10 +97,10 @@ def test_a_deleted_corpus_is_not_replaced_by_another(used, sumcurve, started):
     assert "does not exist" not in text(app)
 
 
-def test_a_background_is_chosen_by_language_and_adds_no_system(used, sumcurve, db):
-    sumcurve("train", "cpsum", "a-noticias", TOWNS, "--language", "pt")
+def test_a_background_is_chosen_by_language_and_adds_no_system(used, sumcurve, db, news):
+    sumcurve("train", "cpsum", "a-noticias", news, "--language", "pt")
     assert control_named(open_page("runs", corpus="towns").selectbox, "Background").value == ""
-    sumcurve("train", "cpsum", "news", "aclsum")
+    sumcurve("train", "cpsum", "news", news)
     app = open_page("runs", corpus="towns")
     press(app, "Start the run")
     assert specs(db) == [
@@ -124,10 +131,10 @@ def test_what_was_typed_survives_another_corpus_and_names_the_run(used, sumcurve
     control_named(app.number_input, "Topics").set_value(2)
     control_named(app.number_input, "Budget in words").set_value(90).run()
     checked(control_named(app.selectbox, "Corpus").select("towns").run())
-    press(press(app, "Use the references' 19 words"), "Start the run")
+    press(press(app, "Use the references' 20 words"), "Start the run")
     run = list_runs(db)[0]
     assert (run.name, specs(db)) == ("towns, shuffle", ["kp-centrality:extractor=mine"])
-    assert (plan_of(run).topics, plan_of(run).scoring.words) == (2, 19)
+    assert (plan_of(run).topics, plan_of(run).scoring.words) == (2, 20)
 
 
 def test_an_endpoint_is_called_only_after_the_page_has_said_where_and_how_much(
@@ -308,8 +315,8 @@ def test_a_noise_is_trained_checked_and_offered(used):
     assert "ours=0.5,1,2" in control_named(open_page("runs").multiselect, "Noise").options
 
 
-def test_renaming_keeps_runs_configs_and_reuse(towns, sumcurve):
-    sumcurve("train", "cpsum", "news", "towns")
+def test_renaming_keeps_runs_configs_and_reuse(towns, sumcurve, news):
+    sumcurve("train", "cpsum", "news", news)
     run_now(systems=["cpsum:background=news"], variants=["same=towns"])
     assert sumcurve("corpus", "rename", "towns", "cities").code == 0
     assert sumcurve("model", "rename", "news", "papers").code == 0

@@ -1,7 +1,7 @@
 """Files, folders and archives as one tree, without the litter of operating systems."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,20 +10,22 @@ from tempfile import TemporaryDirectory
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.account import Account
-from sumcurve.corpora.disk.archives import ARCHIVE_SUFFIX, Unpacker
+from sumcurve.corpora.disk.archives import ARCHIVE_SUFFIX, Unpacker, members_of
 from sumcurve.corpora.entry import as_it_looks
 from sumcurve.corpora.options import UPLOAD
 from summarizers.errors import InputError
 
 _LITTER = re.compile(r"\..*|~\$.*|.*~|__macosx|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE)
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|leia-?me)(\.\w+)?", re.IGNORECASE)
 _UPLOAD_FOLDER = re.compile(rf".*[/\\](?:{UPLOAD}[/\\]|(?={UPLOAD}$))")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
 _SAMPLE_BYTES = 16_000_000
+_SAVE = "Save it as UTF-8 text or, for a corpus or a table, name its encoding with --encoding."
 # Their markup or headers would pass for text.
 _NOT_READ = frozenset({
     ".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".html", ".htm", ".xhtml", ".mht", ".mhtml",
     ".eml", ".emlx", ".mbox", ".msg", ".ipynb", ".ass", ".ssa", ".ttml", ".dfxp", ".smi", ".ctm",
-    ".stm", ".textgrid", ".xls", ".xlsb", ".ods", ".numbers",
+    ".stm", ".textgrid", ".pptx", ".epub", ".xls", ".xlsb", ".ods", ".numbers",
 })  # fmt: skip
 
 
@@ -52,7 +54,7 @@ class Import(ExitStack):
 
     def unpacked(self, archive: "Node") -> Path:
         folder = Path(self.enter_context(TemporaryDirectory(prefix="sumcurve-")))
-        self._unpacker.unpack(archive.path, folder, archive.label)
+        self._unpacker.unpack(members_of(archive.path, archive.label), folder, archive.label)
         return folder
 
 
@@ -99,9 +101,12 @@ class Node:
             for path in folder.iterdir():
                 self.owner.entries += 1
                 limits.ENTRIES.check(self.owner.entries, self.label)
-                if not _LITTER.fullmatch(path.name):
-                    label = f"{self.label}/{as_it_looks(path.name)}".removeprefix(f"{UPLOAD}/")
-                    children.append(Node(self.owner, path, label, self.depth + 1))
+                label = f"{self.label}/{as_it_looks(path.name)}".removeprefix(f"{UPLOAD}/")
+                child = Node(self.owner, path, label, self.depth + 1)
+                if _ABOUT.fullmatch(path.name):
+                    not_read([child])
+                elif not _LITTER.fullmatch(path.name):
+                    children.append(child)
         return sorted(children, key=lambda child: (_natural_order(child.name), child.label))
 
     def files(self) -> list["Node"]:
@@ -148,7 +153,7 @@ class Node:
         except LookupError as error:
             raise InputError(f"Unknown encoding '{self.encoding}'. Try utf-8.") from error
         except UnicodeError as error:
-            raise self._not_text(f"is not {self.encoding} throughout") from error
+            raise InputError(f"{self.label} is not {self.encoding} throughout. {_SAVE}") from error
 
     @cached_property
     def encoding(self) -> str:
@@ -157,27 +162,24 @@ class Node:
         from chardet import detect
 
         with self.path.open("rb") as stream:
-            found = detect(
-                stream.read(_SAMPLE_BYTES + 1),
-                max_bytes=_SAMPLE_BYTES,
-                include_encodings=_ENCODINGS,
-            )
+            start = stream.read(_SAMPLE_BYTES + 1)
+        found = detect(start, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
         if not found["encoding"]:
-            raise self._not_text(f"does not look like text ({found['mime_type']})")
+            kind = found["mime_type"]
+            raise InputError(f"{self.label} does not look like text ({kind}). {_SAVE}")
         if found["encoding"] == "Windows-1252":
             self.warn(
                 "Read as Windows-1252. If accents look wrong, save it as UTF-8 or use --encoding."
             )
         return found["encoding"].replace("ascii", "utf-8")
 
-    def _not_text(self, problem: str) -> InputError:
-        return InputError(
-            f"{self.label} {problem}. Save it as UTF-8 text. "
-            "For a corpus or a table, you can also name its encoding with --encoding."
-        )
-
     def warn(self, message: str) -> None:
         self.owner.account.warn(self.label, message)
+
+
+def not_read(nodes: Iterable[Node]) -> None:
+    for node in nodes:
+        node.warn("Not part of the corpus, and not read.")
 
 
 @contextmanager

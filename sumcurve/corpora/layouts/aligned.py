@@ -14,16 +14,10 @@ _TARGET_WORDS = {"target", "tgt"}
 
 def aligned_sets(files: list[Node]) -> dict[Node, list[Node]]:
     """Each source among `files`, such as test.source or test.src.txt, with its targets."""
-    targets: dict[Words, list[Node]] = {}
-    for file in files:
-        if (prefix := _before(file, _TARGET_WORDS)) is not None:
-            targets.setdefault(prefix, []).append(file)
-    prefixes = {file: _before(file, _SOURCE_WORDS) for file in files}
-    return {
-        file: targets[prefix]
-        for file, prefix in prefixes.items()
-        if prefix is not None and prefix in targets
-    }
+    targets = {file: _before(file, _TARGET_WORDS) for file in files}
+    prefixes = {file: _before(file, _SOURCE_WORDS) for file in files if is_source(file)}
+    sets = {file: [t for t in files if targets[t] == prefix] for file, prefix in prefixes.items()}
+    return {source: found for source, found in sets.items() if found}
 
 
 def is_source(file: Node) -> bool:

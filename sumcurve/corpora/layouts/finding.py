@@ -3,24 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from sumcurve.corpora.account import some
-from sumcurve.corpora.disk.nodes import Node
+from sumcurve.corpora.disk.nodes import Node, not_read
 from sumcurve.corpora.entry import Entry
+from sumcurve.corpora.layouts import folders
 from sumcurve.corpora.layouts.aligned import aligned_entries, aligned_sets, is_source
-from sumcurve.corpora.layouts.folders import (
-    DOCUMENT_WORDS,
-    REFERENCE_WORDS,
-    TopicFiles,
-    contents,
-    is_marked,
-    match,
-    match_apart,
-    match_together,
-    not_read,
-    only_names,
-    stem,
-    words,
-)
+from sumcurve.corpora.layouts.folders import TopicFiles, is_marked, stem
 from sumcurve.corpora.layouts.text_files import file_documents, file_reference, is_sgml, read_story
 from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.tables.columns import corpus_columns
@@ -40,7 +27,7 @@ def find_entries(root: Node, options: ReadOptions) -> Iterator[Entry]:
     if not root.is_folder and root.suffix in (*TABLE_FORMATS, ".story"):
         raise InputError(f"{root.label} holds its own references. Leave out --references.")
     if root.is_folder or references.is_folder:
-        return _text_files(match_apart(root, references, options), options)
+        return _text_files(folders.match_apart(root, references, options), options)
     if _kind_of_text(root) != _PLAIN:
         return _text_files([TopicFiles(root, [root], [references])], options)
     return aligned_entries({root: [references]})
@@ -62,12 +49,12 @@ def _file(file: Node, options: ReadOptions) -> Iterator[Entry]:
 
 
 def _folder(folder: Node, options: ReadOptions) -> Iterator[Entry]:
-    children = contents(folder)
+    children = folder.children
     if not children:
         raise InputError(f"{folder.label} holds no files to read.")
     if len(children) == 1:
         return find_entries(children[0], options)
-    if topics := _documents_beside_references(children, options):
+    if topics := folders.match_beside(children, options):
         return _text_files(topics, options)
     if sets := aligned_sets([child for child in children if not child.is_folder]):
         used = {*sets, *(target for targets in sets.values() for target in targets)}
@@ -85,7 +72,7 @@ def _folder(folder: Node, options: ReadOptions) -> Iterator[Entry]:
         not_read(others)
         return table_entries(tables, options)
 
-    topics = match_together(folder, options)
+    topics = folders.match_together(folder, options)
     if not options.no_references and not any(topic.references for topic in topics):
         raise InputError(
             f"{folder.label}: found no references. Say where they are with --references, or put "
@@ -93,28 +80,6 @@ def _folder(folder: Node, options: ReadOptions) -> Iterator[Entry]:
             "To go without them, use --no-references."
         )
     return _text_files(topics, options)
-
-
-def _documents_beside_references(children: list[Node], options: ReadOptions) -> list[TopicFiles]:
-    folders = [child for child in children if child.is_folder]
-    references = [node for node in folders if only_names(words(node.name), REFERENCE_WORDS)]
-    if not references:
-        return []
-    others = [node for node in folders if node not in references]
-    documents = [node for node in others if only_names(words(node.name), DOCUMENT_WORDS)]
-    if len(references) > 1 or len(documents) > 1:
-        raise InputError(
-            f"{some([node.label for node in references + documents])}: more than one folder could "
-            "be meant. Give the documents' folder, and the references' with --references."
-        )
-    if not documents:
-        rest = [child for child in children if child not in references]
-        if len(others) != 1 or len(rest) > 1:
-            return match(rest, contents(references[0]), options)
-        # The one folder may hold the topics, or be the only topic.
-        documents = others
-    not_read(child for child in children if child not in references + documents)
-    return match_apart(documents[0], references[0], options)
 
 
 def _stories(files: list[Node]) -> Iterator[Entry]:

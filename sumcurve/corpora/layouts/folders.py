@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sumcurve.corpora.account import some
-from sumcurve.corpora.disk.nodes import Node
+from sumcurve.corpora.disk.nodes import Node, not_read
 from sumcurve.corpora.options import ReadOptions
 from summarizers.errors import InputError
 
@@ -22,9 +22,8 @@ DOCUMENT_WORDS = frozenset({
 })  # fmt: skip
 _QUALIFIERS = frozenset({"human", "manual", "standard", "news", "annotator"})
 _TEXT_SUFFIXES = re.compile(
-    r"(?<=.)(\.(txt|text|data|md|sgml?|xml|story|vtt|srt|sbv|json|csv|tsv))+$", re.IGNORECASE
+    r"(?<=.)(\.(txt|text|data|md|sgml?|xml|story|vtt|srt|sbv|lrc|json|csv|tsv))+$", re.IGNORECASE
 )
-_ABOUT = re.compile(r"(readme|licen[cs]e|copying|leia-?me)(\.\w+)?", re.IGNORECASE)
 _DUC_TOPIC = re.compile(r"(d\d{3,5})[a-z]{1,2}", re.IGNORECASE)
 
 
@@ -40,20 +39,46 @@ def match_apart(documents: Node, references: Node, options: ReadOptions) -> list
     return match(_topic_nodes(documents, references), _reference_nodes(references), options)
 
 
+def match_beside(children: list[Node], options: ReadOptions) -> list[TopicFiles]:
+    """Topics whose references lie in the one of `children` that is named so. Else none."""
+    folders = [child for child in children if child.is_folder]
+    references = [node for node in folders if only_names(words(node.name), REFERENCE_WORDS)]
+    if not references:
+        return []
+    others = [node for node in folders if node not in references]
+    documents = [node for node in others if only_names(words(node.name), DOCUMENT_WORDS)]
+    if len(references) > 1 or len(documents) > 1:
+        raise InputError(
+            f"{some([node.label for node in references + documents])}: more than one folder could "
+            "be meant. Give the documents' folder, and the references' with --references."
+        )
+    if not documents:
+        rest = [child for child in children if child not in references]
+        if len(others) != 1 or len(rest) > 1:
+            return match(rest, references[0].children, options)
+        # The one folder may hold the topics, or be the only topic.
+        documents = others
+    not_read(child for child in children if child not in references + documents)
+    return match_apart(documents[0], references[0], options)
+
+
 def match_together(folder: Node, options: ReadOptions) -> list[TopicFiles]:
     """Topics whose references lie among the documents: a.txt and a.summary.txt, or a/ref1.txt."""
-    children = contents(folder)
-    if any(_is_own_reference(child, folder) for child in children) and not _named_pairs(children):
+    children = folder.children
+    references = [child for child in children if is_marked(child)]
+    topics = [child for child in children if not is_marked(child)]
+    # As article_1.txt with summary_1.txt, and so on for other numbers.
+    are_pairs = all(map(TopicNames(topics).matching, references))
+    if any(_is_own_reference(child, folder) for child in children) and not are_pairs:
         return [_topic_folder(folder)]
     if all(child.is_folder for child in children):
         return [_topic_folder(child) for child in children]
-    references = [child for child in children if is_marked(child)]
-    return match([child for child in children if not is_marked(child)], references, options)
+    return match(topics, references, options)
 
 
 def match(topics: list[Node], references: list[Node], options: ReadOptions) -> list[TopicFiles]:
     names = TopicNames(topics)
-    matched = {topic: TopicFiles(topic, _files(topic), []) for topic in topics}
+    matched = {topic: TopicFiles(topic, topic.files(), []) for topic in topics}
     unmatched = []
     for reference in references:
         found = names.matching(reference)
@@ -61,7 +86,7 @@ def match(topics: list[Node], references: list[Node], options: ReadOptions) -> l
             both = some([topic.label for topic in found])
             raise InputError(f"{reference.label} could belong to several topics: {both}.")
         if found:
-            matched[found[0]].references.extend(_files(reference))
+            matched[found[0]].references.extend(reference.files())
         else:
             unmatched.append(reference)
     if unmatched and not (matched and (options.skip_incomplete or options.no_references)):
@@ -72,9 +97,8 @@ def match(topics: list[Node], references: list[Node], options: ReadOptions) -> l
         )
     for node in unmatched:
         node.warn("No topic has this name, so the reference was left out.")
-        node.owner.account.skipped.append(f"{node.label}: no topic has this name")
     for topic in matched.values():
-        if len(topic.documents) > 1 and _stems(topic.documents) == _stems(topic.references):
+        if topic.documents[1:] and [*map(stem, topic.documents)] == [*map(stem, topic.references)]:
             topic.node.warn(
                 "Read as one topic, though its references are named like its documents. "
                 "If each file is a topic, import the folder by itself."
@@ -87,7 +111,9 @@ def _topic_nodes(documents: Node, references: Node) -> list[Node]:
         return [documents]
     apart = references.path.resolve()
     nodes = [
-        n for n in contents(documents) if n.name != references.name or n.path.resolve() != apart
+        node
+        for node in documents.children
+        if node.name != apart.name or node.path.resolve() != apart
     ]
     # An archive often wraps its contents in one more folder; but that may be the only topic.
     if len(nodes) == 1 and nodes[0].is_folder:
@@ -98,29 +124,19 @@ def _topic_nodes(documents: Node, references: Node) -> list[Node]:
 
 
 def _reference_nodes(references: Node) -> list[Node]:
-    if not references.is_folder:
-        return [references]
-    nodes = contents(references)
-    if len(nodes) == 1 and nodes[0].is_folder:
-        name = nodes[0].name
-        if name == references.name or only_names(words(name), REFERENCE_WORDS):
-            return _reference_nodes(nodes[0])
+    nodes = references.children if references.is_folder else [references]
+    if len(nodes) == 1 and (only := nodes[0]).is_folder:
+        is_wrapper = only.name == references.name or only_names(words(only.name), REFERENCE_WORDS)
+        return _reference_nodes(only) if is_wrapper else nodes
     return nodes
 
 
 def _topic_folder(folder: Node) -> TopicFiles:
     topic = TopicFiles(folder, [], [])
-    for child in contents(folder):
+    for child in folder.children:
         side = topic.references if _is_own_reference(child, folder) else topic.documents
-        side.extend(_files(child))
+        side.extend(child.files())
     return topic
-
-
-def _named_pairs(children: list[Node]) -> bool:
-    """True for article_1.txt with summary_1.txt, and so on for other numbers."""
-    marked = [child for child in children if is_marked(child)]
-    names = TopicNames(child for child in children if not is_marked(child))
-    return all(map(names.matching, marked))
 
 
 def _is_own_reference(node: Node, topic: Node) -> bool:
@@ -136,16 +152,6 @@ def is_marked(node: Node) -> bool:
     return bool(name) and name[-1] in REFERENCE_WORDS
 
 
-def _files(node: Node) -> list[Node]:
-    if not node.is_folder:
-        return [node]
-    return [file for child in contents(node) for file in _files(child)]
-
-
-def _stems(files: list[Node]) -> list[str]:
-    return list(map(stem, files))
-
-
 def stem(node: Node) -> str:
     """The name without suffixes such as .txt. DUC's APW19981016.0240 has none."""
     return node.name if node.is_folder else _TEXT_SUFFIXES.sub("", node.name)
@@ -153,18 +159,6 @@ def stem(node: Node) -> str:
 
 def words(name: str) -> Words:
     return tuple(re.findall(r"\d+|[^\W\d_]+", name.casefold()))
-
-
-def contents(folder: Node) -> list[Node]:
-    """A folder's children, less the files that only describe it."""
-    about = [child for child in folder.children if _ABOUT.fullmatch(child.name)]
-    not_read(about)
-    return [child for child in folder.children if child not in about]
-
-
-def not_read(nodes: Iterable[Node]) -> None:
-    for node in nodes:
-        node.warn("Not part of the corpus, and not read.")
 
 
 def is_counter(word: str) -> bool:

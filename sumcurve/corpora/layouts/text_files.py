@@ -21,7 +21,8 @@ from summarizers.errors import InputError
 _HIGHLIGHT = re.compile(r"^[^\S\n]*@highlight[^\S\n]*$", re.MULTILINE)
 # Such files often have no suffix that would tell.
 _MAIL_OR_MARKUP = re.compile(
-    r"(?:(?:[\w-]+:|From |[ \t]+\S).*\n)*?MIME-Version:|\s*<(?:\?xml|!doctype|html)", re.IGNORECASE
+    r"(?i)(?:(?:[\w-]+:|From |[ \t]+\S).*\n)*?(?:MIME-Version|Content-T(?:ype|ransfer-Encoding)):"
+    r"|\s*<(?:\?xml|!doctype|html|tt\b)"
 )
 _START = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<(?:DOC|DOCNO|TEXT)\b", re.IGNORECASE)
 # A note or an XML root may stand above the first document.

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -18,7 +18,7 @@ from sumcurve.corpora.entry import (
     visible,
 )
 from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
-from sumcurve.corpora.tables.cells import CONVERSATIONS, read_cell
+from sumcurve.corpora.tables.cells import CONVERSATIONS, cell_text, read_cell
 from sumcurve.corpora.tables.columns import REFERENCE_KEYS, choose_columns, corpus_columns, is_index
 from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import Sample, read_rows, with_columns
@@ -42,31 +42,22 @@ def table_entries(files: list[Node], options: ReadOptions) -> Iterator[Entry]:
         file.warn("These files were read as one corpus.")
     rows = (row for f in files for row in with_segments_joined(f, read_rows(f, expected), options))
     choose = partial(_RowReader, options=options, owner=owner)
-    for number, (row, reader) in enumerate(with_columns(rows, expected, choose), 1):
+    for number, (row, reader) in enumerate(with_columns(rows, expected, owner.account, choose), 1):
         yield reader.entry(row, number)
 
 
 class _RowReader:
     def __init__(self, sample: Sample, options: ReadOptions, owner: Import) -> None:
         self._options, self._account, self._streaming = options, owner.account, owner.streaming
-        self._columns = columns = choose_columns(sample, options, owner.account)
-        roles: dict[str, Sequence[str | None]] = {
-            "documents": columns.documents,
-            "references": columns.references,
-            "facts": [columns.facts],
-            "ids": [columns.id],
-            "language": [columns.language],
-        }
-        self._taken = set(chain(*roles.values()))
-        # As a field, a reference could get into a prompt.
-        self._hidden = self._taken | {
-            name
-            for name in sample.fields
-            if options.no_references and is_known(name, REFERENCE_KEYS)
-        }
-        owner.account.offer([*sample.fields, *columns.documents, *columns.references])
-        for role, names in roles.items():
-            owner.account.take(role, *names)
+        self._columns = columns = choose_columns(sample, options)
+        single = {"facts": columns.facts, "ids": columns.id, "language": columns.language}
+        self._account.take("documents", *columns.documents)
+        self._account.take("references", *columns.references)
+        for role, name in single.items():
+            self._account.take(role, name)
+        self._taken = {*columns.documents, *columns.references, *single.values()}
+        if options.no_references:  # As a field, a reference could get into a prompt.
+            self._taken |= {name for name in sample.fields if is_known(name, REFERENCE_KEYS)}
         documents_as, list_as = options.documents_as, options.list_as
         self._has_words = {
             name: documents_as == DocumentsAs.WORDS if documents_as else sample.holds_words(name)
@@ -79,14 +70,9 @@ class _RowReader:
 
     def entry(self, row: Row, number: int) -> Entry:
         columns = self._columns
-        errors = [name for name, cell in row.fields.items() if cell in SPREADSHEET_ERRORS]
         if self._options.skip_incomplete:
+            errors = [name for name, cell in row.fields.items() if cell in SPREADSHEET_ERRORS]
             row = replace(row, fields=row.fields | dict.fromkeys(errors))
-        elif row.flat and (name := next((n for n in errors if n in self._taken), None)):
-            raise row.error(
-                f"'{name}' holds the spreadsheet error {row.cell(name)}. "
-                "Leave out incomplete topics with --skip-incomplete."
-            )
         has_id = columns.id in row.fields or row.cell(columns.id) is not None
         if not has_id and self._account.taken["ids"]:
             self._account.warn(row.where, "Unlike other rows it has no id, so it got its number.")
@@ -97,7 +83,7 @@ class _RowReader:
             [text for name in columns.documents for text in self._documents(row, name)],
             references or ([""] if columns.references else []),
             row.label(columns.language),
-            fields={} if self._streaming else _fields(row, self._hidden),
+            fields={} if self._streaming else _fields(row, self._taken),
             facts=_facts(row, columns.facts) if columns.facts else [],
         )
 
@@ -156,14 +142,14 @@ class _RowReader:
 
     def _texts(self, row: Row, column: str, noun: str, told: str | None) -> list[Document]:
         several = {f"{noun}s": True, "sentences": False}.get(told or "")
-        cell = read_cell(row, column, noun, several, self._has_words[column])
-        if cell.read_as:
-            self._account.lists.setdefault(column, cell.read_as)
-        return cell.texts
+        texts, read_as = read_cell(row, column, noun, several, self._has_words[column])
+        if read_as:
+            self._account.lists.setdefault(column, read_as)
+        return texts
 
 
 def _facts(row: Row, column: str) -> list[str]:
-    lines = visible(read_cell(row, column, "fact", True, False).text).splitlines()
+    lines = visible(cell_text(row, column)).splitlines()
     return [fact for line in lines if (fact := _BULLET.sub("", clean(line)))]
 
 

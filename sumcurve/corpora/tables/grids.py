@@ -5,12 +5,13 @@ import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.tables.row import Expected, Row, is_known
+from sumcurve.corpora.tables.row import Expected, Row, is_known, refuse_repeats
 from summarizers.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -21,6 +22,7 @@ _LONGEST_HEADER = 10_000
 _FULL_CELL = 32_767
 # Excel escapes carriage returns, and openpyxl leaves the escape in place.
 _RETURN = re.compile(r"(?:_x000D_|\r)\n?")
+_reader = partial(csv.reader, skipinitialspace=True, strict=True)
 Cells = Sequence[object]
 HEADER_SEARCH_ROWS = 30
 
@@ -57,30 +59,22 @@ def _separator(file: Node, keys: Collection[str]) -> str:
 
 
 def _has_valid_quoting(file: Node) -> bool:
-    # Spreadsheets quote the cells of a TSV; scripts that join with tabs do not.
-    reader = csv.reader(file.lines(), delimiter="\t", skipinitialspace=True, strict=True)
+    """Spreadsheets quote the cells of a TSV; scripts that join with tabs do not."""
     try:
-        return not any(map(_swallows_rows, reader))
+        for cells in _reader(file.lines(), delimiter="\t"):
+            # A quote that opens in one row and a quote that closes in another make them one.
+            if any("\n" in cell and "\t" in cell for cell in cells):
+                lines = filter(str.strip, "\t".join(cells).split("\n"))
+                if len({line.count("\t") for line in lines}) == 1:
+                    return False
     except csv.Error:
         return False
-
-
-def _swallows_rows(cells: list[str]) -> bool:
-    """True if a quote that opens in one row and a quote that closes in another made them one."""
-    if not any("\n" in cell and "\t" in cell for cell in cells):
-        return False
-    tabs = {line.count("\t") for line in "\t".join(cells).split("\n") if line.strip()}
-    return len(tabs) == 1
+    return True
 
 
 def _csv_grid(file: Node, separator: str, quoted: bool) -> Iterator[tuple[str, list[str]]]:
-    reader = csv.reader(
-        file.lines(),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = _reader(file.lines(), delimiter=separator, quoting=quoting)
     line = 1
     try:
         for cells in reader:
@@ -170,8 +164,7 @@ def grid_rows(
         file.owner.account.warn(where, "Taken as a title above the header, and not read.")
     header_place, header = top[start]
     names = _names(header)
-    if repeated := [name for name in names if names.count(name) > 1 and is_known(name, keys)]:
-        raise InputError(f"{header_place}: two columns are named '{repeated[0]}'. Rename one.")
+    refuse_repeats([name for name in names if is_known(name, keys)], header_place)
     for where, cells in chain(top[start + 1 :], filled):
         if cells == header:
             file.owner.account.warn(where, "Repeats the header, and was not read.")
@@ -185,12 +178,10 @@ def grid_rows(
 
 
 def _header_index(top: list[Cells], keys: Collection[str]) -> int:
-    widths = [sum(map(is_filled, cells)) for cells in top]
-    for index, cells in enumerate(top):
-        if known_names(cells, keys) >= 2:
-            return index
+    named = (index for index, cells in enumerate(top) if known_names(cells, keys) > 1)
     # With no usual names to go by, only a lone cell passes for a title.
-    return next((index for index, width in enumerate(widths) if width > 1), 0)
+    wide = (index for index, cells in enumerate(top) if sum(map(is_filled, cells)) > 1)
+    return next(chain(named, wide), 0)
 
 
 def _names(header: Cells) -> list[str]:

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
+from statistics import mode
 from typing import Any
 
 from sumcurve.corpora import limits
@@ -56,15 +56,12 @@ def _rows(value: object, where: str, path: str | None, expected: Expected) -> It
     if not isinstance(records, list | dict):
         lists = ", ".join(_lists(value)) or "none"
         raise InputError(f"{where}: there are no rows at '{path}'. Its lists are: {lists}.")
+    # A column may be named by its whole path, or from its row on.
+    named = [name for name in expected.named if name and is_below(name, path)]
+    keys = {name[len(path) + 1 :].partition(".")[0] for name in named}
     for number, record in enumerate(records if isinstance(records, list) else [records], 1):
-        for row in _rows(record, f"{where}, record {number}", None, expected):
-            # A column may be named by its whole path, or from its row on.
-            yield Row(row.where, {_as_named(k, path, expected): v for k, v in row.fields.items()})
-
-
-def _as_named(key: str, path: str, expected: Expected) -> str:
-    whole = f"{path}.{key}"
-    return whole if any(is_below(name or "", whole) for name in expected.named) else key
+        (row,) = _rows(record, f"{where}, record {number}", None, expected)
+        yield Row(row.where, {f"{path}.{k}" if k in keys else k: v for k, v in record.items()})
 
 
 def _rows_path(top: dict[str, Any], label: str, expected: Expected) -> str | None:
@@ -77,7 +74,7 @@ def _rows_path(top: dict[str, Any], label: str, expected: Expected) -> str | Non
         path
         for path, records in lists.items()
         if (own == [path] and (not is_record or column_key(path) in _WRAPPERS))
-        or (not is_record and known_names(list(records[0]), expected.keys) > 1)
+        or (not is_record and (path == "segments" or known_names([*records[0]], expected.keys) > 1))
         if all(n in through[path] or Row("", top).cell(n) is None for n in named)
     ]
     likely = [path for path in lists if len(through[path]) > 1] or likely
@@ -130,6 +127,7 @@ def _values(text: str, label: str, line: int) -> Iterator[tuple[int, Any]]:
         where = f"{label}, line {first_line}"
         try:
             value, end = _DECODER.raw_decode(text, position)
+            depth = _depth(value)
         except json.JSONDecodeError as error:
             broken = first_line + text.count("\n", position, error.pos)
             problem = f"{error.msg.removesuffix(' at')} at column {error.colno}"
@@ -137,29 +135,20 @@ def _values(text: str, label: str, line: int) -> Iterator[tuple[int, Any]]:
         except ValueError as error:
             raise InputError(f"{where}: {error}.") from error
         except RecursionError:
-            limits.JSON_DEPTH.check(limits.JSON_DEPTH.most + 1, where)
-        limits.JSON_DEPTH.check(_depth(value), where)
+            depth = limits.JSON_DEPTH.most + 1
+        limits.JSON_DEPTH.check(depth, where)
         yield first_line, value
         line, counted, position = first_line, position, end
 
 
 def _depth(value: object) -> int:
-    depth, level = 0, [value]
-    while containers := [item for item in level if isinstance(item, list | dict)]:
-        depth += 1
-        level = [
-            item
-            for container in containers
-            for item in (container.values() if isinstance(container, dict) else container)
-        ]
-    return depth
+    items = list(value.values()) if isinstance(value, dict) else value
+    return 1 + max(map(_depth, items), default=0) if isinstance(items, list) else 0
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        repeated = Counter(name for name, _ in pairs).most_common(1)[0][0]
-        raise ValueError(f"the key {repeated!r} occurs twice in one object")
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError(f"the key {mode(name for name, _ in pairs)!r} occurs twice in one object")
     return fields
 
 

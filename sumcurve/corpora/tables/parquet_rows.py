@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sumcurve.corpora import limits
 from sumcurve.corpora.disk.nodes import Node
-from sumcurve.corpora.tables.row import Expected, Row
+from sumcurve.corpora.tables.row import Expected, Row, refuse_repeats
 from summarizers.errors import InputError
 
 _BATCH_ROWS = 128
@@ -22,11 +22,7 @@ def parquet_rows(file: Node, expected: Expected) -> Iterator[Row]:
     file.check_file(streamed=True)
     try:
         with ParquetFile(file.path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as table:
-            names = table.schema_arrow.names
-            if repeated := [name for name in names if names.count(name) > 1]:
-                raise InputError(
-                    f"{file.label}: two columns are named '{repeated[0]}'. Rename one."
-                )
+            refuse_repeats(table.schema_arrow.names, file.label)
             if not file.owner.streaming:
                 groups = map(table.metadata.row_group, range(table.num_row_groups))
                 limits.UNPACKED_BYTES.check(sum(g.total_byte_size for g in groups), file.label)

@@ -67,10 +67,10 @@ def _text(row: Row, column: str, has_words: bool) -> str | None:
     if is_wrapped(cell):
         return _answer(written_value(cell))
     if isinstance(listed, list) and not any(path for path, _ in leaves(listed)):
-        sentences = read_cell(row, column, "summary", False, has_words)
-        if len(sentences.texts) > 1:
+        texts, _ = read_cell(row, column, "summary", False, has_words)
+        if len(texts) > 1:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
-        return sentences.text
+        return row.lines(column, texts[0])
     if isinstance(cell, dict | list):
         return (len(text_paths(cell)) < 2 and _answer(cell)) or _as_json(cell)
     return "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)

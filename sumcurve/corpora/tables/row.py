@@ -33,6 +33,11 @@ def is_known(name: object, keys: Collection[str]) -> bool:
     return column_key(name) in keys or column_key(name).rstrip("0123456789") in keys
 
 
+def refuse_repeats(names: list[str], where: str) -> None:
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{where}: two columns are named '{repeated[0]}'. Rename one.")
+
+
 @dataclass(frozen=True)
 class Expected:
     """What a reader looks for in a table. It tells the header from a title, and rows from parts."""
@@ -100,10 +105,13 @@ class Row:
     def text(self, column: str, value: object) -> str:
         if isinstance(value, str):
             if self.flat and value in SPREADSHEET_ERRORS:
-                raise self.error(f"'{column}' holds the spreadsheet error {value}.")
+                raise self.error(
+                    f"'{column}' holds the spreadsheet error {value}. Mend it or, in a corpus, "
+                    "leave out such topics with --skip-incomplete."
+                )
             if not value.isascii() and HALF_CHARACTER.search(value):
                 raise self.error(f"'{column}' holds half of a Unicode character.")
-            return value
+            return str(value)
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return ""
         if isinstance(value, int | float | Decimal | datetime.date | datetime.time):

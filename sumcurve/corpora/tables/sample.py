@@ -1,12 +1,13 @@
 """A table's rows, whatever its format, and what its first rows show of each column."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import chain, islice
 from typing import TypeVar
 
+from sumcurve.corpora.account import Account
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.tables.grids import csv_rows, excel_rows
 from sumcurve.corpora.tables.json_rows import json_lines_rows, json_rows
@@ -54,15 +55,24 @@ class Content(StrEnum):
     NOTHING = "nothing"
 
 
+NO_TEXT = (Content.ADDRESSES, Content.NUMBERS)
+
+
 @dataclass(frozen=True)
 class Sample(Row):
     """A row whose columns are to be chosen, with the table's first rows to judge them by."""
 
     rows: tuple[Row, ...] = ()
+    account: Account = field(default_factory=Account)
 
-    @classmethod
-    def of(cls, row: Row, rows: Iterable[Row]) -> "Sample":
-        return cls(row.where, row.fields, row.flat, tuple(rows))
+    def warn(self, message: str) -> None:
+        self.account.warn(self.where, message)
+
+    def pick(self, named: str | None, keys: Sequence[str] = ()) -> str | None:
+        """The column that the user named, none if that name is empty, or else the usual one."""
+        if named is None:
+            return self.find(keys)
+        return self.named(named) if named else None
 
     def named(self, name: str) -> str:
         """The column or path that the user named."""
@@ -133,7 +143,7 @@ def read_rows(file: Node, expected: Expected) -> Iterator[Row]:
 
 
 def with_columns(
-    rows: Iterable[Row], expected: Expected, choose: Callable[[Sample], T]
+    rows: Iterable[Row], expected: Expected, account: Account, choose: Callable[[Sample], T]
 ) -> Iterator[tuple[Row, T]]:
     """Each row, with the columns that `choose` picks from a sample.
 
@@ -150,7 +160,9 @@ def with_columns(
         has_own = any(name not in fullest.fields and is_known(name, keys) for name in row.fields)
         model = row if has_own else fullest
         if (names := tuple(model.fields)) not in chosen:
-            chosen[names] = choose(Sample.of(model, (model, *first)))
+            account.columns += [name for name in names if name not in account.columns]
+            sample = Sample(model.where, model.fields, model.flat, (model, *first), account)
+            chosen[names] = choose(sample)
         yield row, chosen[names]
 
 

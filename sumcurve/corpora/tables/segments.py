@@ -2,57 +2,55 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 from pathlib import PurePath
 
 from sumcurve.corpora.disk.nodes import Node
 from sumcurve.corpora.options import ReadOptions
-from sumcurve.corpora.tables.cells import TEXT_KEYS, read_cell
-from sumcurve.corpora.tables.columns import REFERENCE_KEYS, is_like_an_id
+from sumcurve.corpora.tables.cells import SPEAKER_KEYS, TEXT_KEYS, cell_text, speaker_name
+from sumcurve.corpora.tables.columns import ID_KEYS, REFERENCE_KEYS, is_like_an_id
 from sumcurve.corpora.tables.row import Row, column_key, is_known
 from sumcurve.corpora.tables.sample import SAMPLE_ROWS, Sample
 from sumcurve.corpora.timed import joined
 
 _TIME_COLUMN = re.compile(
     r"(?:result|segment)?(?:start|begin|end|stop)(?:time|offset|at)?(?:ms|s|sec|secs|seconds)?"
-    r"|offsets?(?:ms)?|time(?:stamps?|code)?"
+    r"|offsets?(?:ms)?|time(?:stamps?|code)?|t[01]"
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # A date, or a count of seconds since 1970, is no time within a recording.
 _DATE = re.compile(r"\d{4}-\d\d|\d[/.]\d+[/.]\d|(?<![.\d])\d{9}")
 _RECORDING = re.compile(r"(?:file|recording|call|meeting|session|episode|audio)(?:name|path)?")
 _VOICES = ("speaker", "spk", "channel", "track", "user", "participant", "agent")
-_SPEAKER_KEYS = ("speaker", "speakername", "speakerlabel", "speakerid", "spk")
 _LONGEST_MEAN_SEGMENT = 600
 
 
 def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
     """One row for each recording if the rows are segments, and otherwise the rows as they are."""
     first = list(islice(rows, SAMPLE_ROWS))
-    sample, rows = Sample.of(first[0], first), chain(first, rows)
+    sample = Sample(first[0].where, first[0].fields, first[0].flat, tuple(first))
+    rows, stem = chain(first, rows), PurePath(file.name).stem
     times = [name for name in sample.fields if _TIME_COLUMN.fullmatch(column_key(name))]
-    speaker = sample.find(_SPEAKER_KEYS)
+    speaker = sample.find(SPEAKER_KEYS)
+    if file.suffix == ".json" and file.depth and not first[1:] and not sample.find(ID_KEYS):
+        # In a folder, such a file is one recording or text, and is known by its name.
+        rows = iter([replace(first[0], fields=sample.fields | {"id": stem})])
     if options.id_column == "" or not (times or speaker):
         return rows
     group = sample.named(options.id_column) if options.id_column else _recording_column(sample)
-    text = sample.named(options.document_column) if options.document_column else None
-    text = text or sample.find(("punctuatedword", "word", *TEXT_KEYS))
+    text = sample.pick(options.document_column, ("punctuatedword", "word", *TEXT_KEYS))
     text = text or max(sample.fields, key=sample.length)
 
     neighbours = [(a, b) for a, b in pairwise(first) if a.cell(group) == b.cell(group)]
     rising = sum(_time(a, times[0]) < _time(b, times[0]) for a, b in neighbours) if times else 0
-    is_timed = 2 * rising > len(neighbours) or (
-        not first[1:] and times[1:] and _time(sample, times[0])
-    )
-    is_dialogue = (
-        neighbours and speaker and len({str(row.cell(speaker)) for row in first}) < len(first)
-    )
+    is_lone_segment = not first[1:] and times[1:] and _time(sample, times[0])
+    is_timed = 2 * rising > len(neighbours) or is_lone_segment
+    is_dialogue = neighbours and speaker and len({str(r.cell(speaker)) for r in first}) < len(first)
     is_short = sample.length(text) <= _LONGEST_MEAN_SEGMENT * len(first)
     # Chapters have times too, but each has its own reference.
-    references = [
-        *options.reference_columns,
-        *(n for n in sample.fields if is_known(n, REFERENCE_KEYS)),
-    ]
+    usual = [name for name in sample.fields if is_known(name, REFERENCE_KEYS)]
+    references = [*options.reference_columns, *usual]
     are_chapters = any(len(_filled(pair, name)) > 1 for pair in neighbours for name in references)
     if not ((is_timed or is_dialogue) and is_short) or are_chapters:
         return rows
@@ -63,10 +61,7 @@ def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) 
         recordings.setdefault(row.label(group), []).append(row)
     if times and not group:
         _refuse_restart(recordings[""], times[0])
-    return (
-        _one_row(segments, name or PurePath(file.name).stem, text, speaker, times)
-        for name, segments in recordings.items()
-    )
+    return (_one_row(own, name or stem, text, speaker, times) for name, own in recordings.items())
 
 
 def _recording_column(sample: Sample) -> str | None:
@@ -103,12 +98,7 @@ def _one_row(rows: list[Row], name: str, text: str, speaker: str | None, times: 
     """The joined text, with the columns on which all of the recording's rows agree."""
     filled = {c: _filled(rows, c) for c in rows[0].fields if c not in (speaker, *times)}
     fields = {column: values[0] for column, values in filled.items() if len(values) == 1}
-    said = [(row, read_cell(row, text, "segment", False, False).text) for row in rows]
-    spoken = joined((_speaker(row, speaker), words) for row, words in said)
+    voices = (re.sub(r"^\d+$", r"Speaker \g<0>", speaker_name(r, r.cell(speaker))) for r in rows)
+    spoken = joined(zip(voices, (cell_text(row, text) for row in rows), strict=True))
     named = {} if Row("", fields).find(["id"]) and len(rows) > 1 else {"id": name}
     return Row(rows[0].where, fields | named | {text: spoken}, rows[0].flat)
-
-
-def _speaker(row: Row, column: str | None) -> str:
-    name = row.label(f"{column}.name" if isinstance(row.cell(column), dict) else column)
-    return f"Speaker {name}" if name.isdigit() else name

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from sumcurve.corpora.account import Account
+from sumcurve.corpora.disk.archives import save_uploads
 from sumcurve.corpora.options import UnclearColumns, for_page
-from sumcurve.corpora.uploads import save_uploads
 from sumcurve.dashboard.frame import notify, show
 from sumcurve.dashboard.labels import LABELS
 from sumcurve.errors import MENDABLE, explain
