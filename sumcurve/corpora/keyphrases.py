@@ -59,21 +59,21 @@ def keyphrase_account(path: Path, options: ReadOptions) -> Account:
 def _documents(
     source: Import, path: Path, language: str | None, text: str | None, phrases: str | None
 ) -> Iterator[KeyphraseDocument]:
-    def choose(sample: Sample) -> tuple[str, str, bool]:
+    def choose(sample: Sample) -> tuple[str, str]:
         if not (column := sample.pick(text, _TEXT)):
             raise sample.unclear("no column is named 'text'. Choose one with --document-column.")
         if not (labels := sample.pick(phrases, _PHRASES)):
             raise sample.unclear("no column is named 'keyphrases'. Choose with --phrase-column.")
         source.account.take("documents", column)
         source.account.take("key phrases", labels)
-        return column, labels, sample.holds_words(column)
+        return column, labels
 
     expected = Expected((*_TEXT, *_PHRASES, *LANGUAGE_KEYS, "id", "split"), (text, phrases))
     if not (files := (root := source.open(path)).files()):
         raise InputError(f"{root.label} holds no files to read.")
     rows = (row for file in files for row in read_rows(file, expected))
-    for row, (column, labels, has_words) in with_columns(rows, expected, source.account, choose):
-        parts, _ = read_cell(row, column, "document", False, has_words)
+    for row, (column, labels) in with_columns(rows, expected, source.account, choose):
+        parts, _ = read_cell(row, column, "document", None)
         if not (document := as_it_looks("\n\n".join(map(as_text, parts))).strip()):
             raise row.error("the text is empty.")
         listed = (clean(visible(item)) for item in _listed(row, labels, source.account))

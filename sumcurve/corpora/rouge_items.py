@@ -109,13 +109,12 @@ def _columns(sample: Sample, options: RougeOptions) -> tuple[str, list[str]]:
 
 
 def _references(row: Row, column: str, options: RougeOptions, account: Account) -> list[str]:
-    value = row.value(column)
-    if not isinstance(value, list):
+    if not isinstance(value := row.value(column), list):
         return [] if value is None or (value == "" and row.flat) else [row.text(column, value)]
     is_plural = column_key(column) in ("references", "refs", "targets", "summaries")
     several = options.list_as == ListAs.REFERENCES if options.list_as else is_plural
     account.lists[column] = "references" if several else "the sentences of one reference"
-    return [row.lines(column, item) for item in value] if several else [row.lines(column, value)]
+    return [row.lines(column, item) for item in (value if several else [value])]
 
 
 def _doubts(item: RougeItem) -> Iterator[str]:

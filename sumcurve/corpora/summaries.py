@@ -76,7 +76,6 @@ class Imported:
 class _Roles:
     columns: dict[str, str | None]
     """The column of the summaries, the topics, the system, the raters and each setting."""
-    has_words: bool
     possible: tuple[str, ...]
 
 
@@ -115,10 +114,8 @@ def _roles(sample: Sample, options: SummaryOptions, rows: list[Row]) -> _Roles:
     if not system and model and model != summary and isinstance(sample.cell(model), str):
         system = None if sample.content(model) == Content.TEXT else model
     columns = {key: sample.find([key]) for key in _SETTINGS}
-    columns |= {
-        "system": system,
-        "raters": sample.pick(options.rater_column, _RATER if rated else ()),
-    }
+    raters = sample.pick(options.rater_column, _RATER if rated else ())
+    columns |= {"system": system, "raters": raters}
     columns = {role: None if name in rated else name for role, name in columns.items()}
     topic = sample.pick(options.id_column)
     topic = topic or _topic_column(sample, rows, list(columns.values()), summary, bool(rated))
@@ -141,7 +138,7 @@ def _roles(sample: Sample, options: SummaryOptions, rows: list[Row]) -> _Roles:
     others = [name for name in unused if _could_hold_summaries(name) and not is_known(name, known)]
     others = [name for name in others if sample.content(name) == Content.TEXT]
     possible = (summary, *others) if summary and not options.summary_column else ()
-    return _Roles(columns, bool(summary and sample.holds_words(summary)), possible)
+    return _Roles(columns, possible)
 
 
 def output_column(sample: Sample, ignored: list[str]) -> str | None:
@@ -228,7 +225,7 @@ def _summary(row: Row, roles: _Roles) -> OutsideSummary:
         level=level,
         seed=int(seed),
         topic=topic,
-        response=read_response(row, summary, roles.has_words) if summary else None,
+        response=read_response(row, summary) if summary else None,
         whole_answer=whole,
         sample=int(sample) if sample.isdecimal() else 0,
         hash=row.label(columns["hash"]).lower() or None,

@@ -17,7 +17,7 @@ from unittest.mock import patch
 import pyarrow
 import pyarrow.parquet
 
-from sumcurve.corpora.download import DOWNLOADS
+from sumcurve.corpora.download import DOWNLOADS, REPOSITORY, REVISION
 
 _PLACES = ("harbour", "bridge", "school", "market", "library", "station", "clinic")
 
@@ -97,7 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
         hub = self.server.hub
         hub.headers.append({name.lower(): value for name, value in self.headers.items()})
         served = {
-            f"/datasets/{download.repository}/resolve/{download.revision}/{name}": (download, name)
+            f"/datasets/{REPOSITORY}/resolve/{REVISION}/{name}": name
             for download in DOWNLOADS.values()
             for name in hub.files
         }
@@ -111,10 +111,10 @@ class _Handler(BaseHTTPRequestHandler):
         if hub.status != 200 or self.path not in served:
             self.send_error(404 if hub.status == 200 else hub.status)
             return
-        download, name = served[self.path]
+        name = served[self.path]
         content = hub.files[name]
         self.send_response(200)
-        self.send_header("X-Repo-Commit", download.revision)
+        self.send_header("X-Repo-Commit", REVISION)
         # For a large file, the hub's tag is the SHA-256 of its content.
         self.send_header("X-Linked-Etag", f'"{hashlib.sha256(content).hexdigest()}"')
         self.send_header("Content-Length", str(len(content)))

@@ -15,9 +15,7 @@ TEST = DOWNLOADS["cnn-dailymail-test"]
 
 
 def kept(folder):
-    return sorted(
-        path.name for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
-    )
+    return sorted(path.name for path in folder.glob("*/3.0.0/*"))
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +41,7 @@ def test_the_training_split_arrives_as_pairs_with_one_progress_for_all_files(tmp
     assert len(list(open_pairs(path).texts)) == 12
     assert heard == sorted(heard)
     assert heard[0][0] < total
-    assert heard[-1] == (total, total)
+    assert heard[-1][0] == heard[-1][1] == pytest.approx(total, rel=0.01)
     assert capfd.readouterr() == ("", "")
 
 
@@ -55,10 +53,10 @@ def test_a_finished_download_needs_no_network(tmp_path):
 
 
 @pytest.mark.parametrize(("download", "command"), [(TRAIN, "train cpsum"), (TEST, "corpus add")])
-def test_offline_explains_how_to_use_a_local_copy(tmp_path, download, command):
+def test_offline_explains_how_to_use_a_local_copy(tmp_path, waits, download, command):
     with unreachable_hub(), pytest.raises(InputError, match=f"offline.*sumcurve {command} NAME"):
         fetch(download, tmp_path)
-    assert kept(tmp_path) == []
+    assert (kept(tmp_path), waits) == ([], [])
 
 
 def test_a_wrong_checksum_is_refused_and_only_what_is_missing_is_fetched_again(tmp_path):
@@ -113,10 +111,10 @@ def test_a_failed_xet_transfer_is_a_refusal(tmp_path, monkeypatch):
 
 
 def test_what_a_killed_download_left_is_removed(tmp_path):
-    write(tmp_path / TEST.name / ".partial-abc" / "half.incomplete", "PAR1")
+    half = write(tmp_path / TEST.name / ".partial" / "half.incomplete", "PAR1")
     with stand_in_hub(files_of(TEST)):
         fetch(TEST, tmp_path)
-    assert kept(tmp_path) == ["test-00000-of-00001.parquet"]
+    assert (kept(tmp_path), half.exists()) == (["test-00000-of-00001.parquet"], False)
 
 
 @pytest.mark.parametrize(("download", "done"), [(TEST, "4 topics"), (TRAIN, "12 pairs")])

@@ -110,11 +110,7 @@ def _topic_nodes(documents: Node, references: Node) -> list[Node]:
     if not documents.is_folder:
         return [documents]
     apart = references.path.resolve()
-    nodes = [
-        node
-        for node in documents.children
-        if node.name != apart.name or node.path.resolve() != apart
-    ]
+    nodes = [n for n in documents.children if n.name != apart.name or n.path.resolve() != apart]
     # An archive often wraps its contents in one more folder; but that may be the only topic.
     if len(nodes) == 1 and nodes[0].is_folder:
         names = TopicNames(nodes)

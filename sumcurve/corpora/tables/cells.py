@@ -1,10 +1,11 @@
 """The texts in a cell: one, or a list of texts, sentences, words or turns."""
 
 import re
+from itertools import islice
 from typing import Any
 
-from sumcurve.corpora.entry import Document
-from sumcurve.corpora.tables.nested import text_paths, written_bytes
+from sumcurve.corpora.entry import Document, as_text
+from sumcurve.corpora.tables.nested import leaves, text_paths, written_bytes
 from sumcurve.corpora.tables.row import Row, column_key
 from sumcurve.corpora.timed import joined
 from summarizers.text.segmenter import UNSPACED_LETTER
@@ -27,6 +28,8 @@ _SENTENCE_LISTS = (
     "messages", "segments", "transcripts", "conversations",
 )  # fmt: skip
 _NAME = re.compile(r"[\w#.'-]+(?: [\w#'-]+){0,2}(?<!\.)")
+_ENDS_A_SENTENCE = re.compile(r"""\w[.!?。！？]["'”’)]*$""")
+_WORDS_JUDGED, _LONGEST_MEAN_WORD, _MOST_ANSWERS = 200, 12, 5
 _UNSPACED = rf"(?:{UNSPACED_LETTER.pattern}|[，。、！？])"
 # NLTK leaves these: a full stop within the text, and spaces in a script that has none.
 _SPACE_LEFT = re.compile(rf" (?=\. )|(?<={_UNSPACED}) (?={_UNSPACED})")
@@ -36,15 +39,14 @@ class _Turn(str):
     """What someone said, after their name. It counts as one sentence."""
 
 
-def read_cell(
-    row: Row, column: str, noun: str, several: bool | None = False, has_words: bool = False
-) -> tuple[list[Document], str]:
+def read_cell(row: Row, column: str, noun: str, told: str | None) -> tuple[list[Document], str]:
     """The texts, and what their list was read as, if there was one. `noun` says what a text is.
 
-    `several` says whether a list is several texts, or the sentences of one. If it is None, a list
-    is several under a plural name.
+    `told` is what the user said that a list holds: "sentences", "words", or the noun's plural.
+    Without it, a list holds several texts under a plural name.
     """
-    cell = row.value(column)
+    cell, key = row.value(column), column_key(column)
+    has_words = told == "words" or ((not told or _is_nested(cell)) and _are_words(column, cell))
     speakers = [name for name in row.fields if column_key(name) in ("speaker", "speakers")]
     if speakers and noun == "document" and not has_words:
         cell = _paired(row.value(speakers[0], strict=False), cell)
@@ -58,11 +60,10 @@ def read_cell(
         return [joined(("", row.lines(column, said)) for said in value)], "segments"
     if has_words and isinstance(value := _detokenized(value), str):
         return [value], "words"
-    if several is None:
-        key = column_key(column)
-        several = key.endswith("s") and not key.endswith(_SENTENCE_LISTS)
+    is_plural = key.endswith("s") and not key.endswith(_SENTENCE_LISTS)
+    several = told == f"{noun}s" or (is_plural and told != "sentences")
     suffix = ", each a list of words" if has_words else ""
-    if not several and all(isinstance(item, str) for item in value):
+    if not (several or _is_nested(value)):
         return [value], f"the sentences of one {noun}{suffix}"
     texts = [t if isinstance(t, str) else [row.text(column, each) for each in t] for t in value]
     return texts, f"{noun}s{suffix}"
@@ -118,6 +119,24 @@ def _are_pairs(turns: list[Any] | tuple[Any, ...]) -> bool:
     )
 
 
+def _are_words(column: str, cell: object) -> bool:
+    """True for single words, as a tokenizer leaves them."""
+    texts = [text for _, text in islice(leaves(cell), _WORDS_JUDGED) if isinstance(text, str)]
+    if len(texts) < 2 or sum(map(len, texts)) > _LONGEST_MEAN_WORD * len(texts):
+        return False
+    spaced = sum(" " in text or len(UNSPACED_LETTER.findall(text)) > 6 for text in texts)
+    ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
+    # A few one-word answers are no tokenizer's work, but a lone full stop is.
+    is_cut = any(text in ".,!?。，" for text in filter(None, texts)) or len(texts) > _MOST_ANSWERS
+    is_one_text = not column.lower().endswith("s") or _is_nested(cell)
+    is_cut = is_cut or (is_one_text and any(map(str.islower, texts)))
+    return is_cut and spaced <= len(texts) / 20 and ended < len(texts) / 2
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
+
+
 def _is_segment(item: object) -> bool:
     return isinstance(item, dict) and ("timestamp" in item or {"start", "end"} <= item.keys())
 
@@ -133,7 +152,6 @@ def _detokenized(value: list[Any]) -> Any:
     return _SPACE_LEFT.sub("", TreebankWordDetokenizer().detokenize(tokens, True))
 
 
-def cell_text(row: Row, column: str, has_words: bool = False) -> str:
+def cell_text(row: Row, column: str) -> str:
     """All that a cell holds, with a line for each item of a list."""
-    texts, _ = read_cell(row, column, "text", False, has_words)
-    return "\n".join(row.lines(column, text) for text in texts)
+    return "\n".join(map(as_text, read_cell(row, column, "text", "sentences")[0]))

@@ -8,7 +8,7 @@ from sumcurve.corpora.tables.nested import messages_by_role
 from sumcurve.corpora.tables.row import Expected, Row, column_key, is_known
 from sumcurve.corpora.tables.sample import NO_TEXT, Content, Sample
 
-ID_KEYS = ("id", "topicid", "topic", "docid", "documentid", "articleid")
+ID_KEYS = ("id", "topicid", "topic", "docid", "documentid", "articleid", "customid")
 LANGUAGE_KEYS = ("language", "lang", "idioma")
 DOCUMENT_KEYS = (
     "documents", "document", "docs", "doc", "articles", "article", "texts", "text", "sources",
@@ -55,15 +55,14 @@ def choose_columns(sample: Sample, options: ReadOptions) -> CorpusColumns:
     if both := set(documents) & set(references):
         raise sample.unclear(f"'{both.pop()}' cannot hold both the documents and the references.")
     # A list of tags under `topic` is no id.
-    unnamed = {
-        column_key(n): sample.cell(n) for n in sample.fields if n not in documents + references
-    }
+    named = documents + references
+    unnamed = {column_key(n): cell for n, cell in sample.fields.items() if n not in named}
     id_keys = [key for key in ID_KEYS if not isinstance(unnamed.get(key, []), list | dict)]
     id_column = sample.pick(options.id_column, id_keys)
     facts = sample.pick(options.facts_column, ["facts"] if "facts" in unnamed else [])
     language = sample.find(LANGUAGE_KEYS)
 
-    taken = *documents, *references, id_column, language, facts
+    taken = *named, id_column, language, facts
     free = {name: sample.content(name) for name in sample.fields if name not in taken}
     if options.no_references:
         free = {name: kind for name, kind in free.items() if not is_known(name, REFERENCE_KEYS)}

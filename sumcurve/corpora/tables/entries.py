@@ -17,7 +17,7 @@ from sumcurve.corpora.entry import (
     separate_documents,
     visible,
 )
-from sumcurve.corpora.options import DocumentsAs, ListAs, ReadOptions
+from sumcurve.corpora.options import DocumentsAs, ReadOptions
 from sumcurve.corpora.tables.cells import CONVERSATIONS, cell_text, read_cell
 from sumcurve.corpora.tables.columns import REFERENCE_KEYS, choose_columns, corpus_columns, is_index
 from sumcurve.corpora.tables.row import SPREADSHEET_ERRORS, Row, column_key, is_known
@@ -58,15 +58,6 @@ class _RowReader:
         self._taken = {*columns.documents, *columns.references, *single.values()}
         if options.no_references:  # As a field, a reference could get into a prompt.
             self._taken |= {name for name in sample.fields if is_known(name, REFERENCE_KEYS)}
-        documents_as, list_as = options.documents_as, options.list_as
-        self._has_words = {
-            name: documents_as == DocumentsAs.WORDS if documents_as else sample.holds_words(name)
-            for name in columns.documents
-        } | {
-            name: list_as == ListAs.WORDS
-            or (sample.holds_words(name) and (not list_as or sample.is_nested(name)))
-            for name in columns.references
-        }
 
     def entry(self, row: Row, number: int) -> Entry:
         columns = self._columns
@@ -141,8 +132,7 @@ class _RowReader:
         return texts if len(texts) > 1 else [text for text in texts if as_text(text).strip()]
 
     def _texts(self, row: Row, column: str, noun: str, told: str | None) -> list[Document]:
-        several = {f"{noun}s": True, "sentences": False}.get(told or "")
-        texts, read_as = read_cell(row, column, noun, several, self._has_words[column])
+        texts, read_as = read_cell(row, column, noun, told)
         if read_as:
             self._account.lists.setdefault(column, read_as)
         return texts

@@ -24,12 +24,13 @@ _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TUPLE = re.compile(rf"\((?:(?:{_STRING}), ?)+(?:{_STRING})?\)", re.DOTALL)
 _BRACED = re.compile(rf"\{{(?:(?:{_STRING}), ?)*(?:{_STRING})\}}", re.DOTALL)
 _BYTES = re.compile(rf"b(?:{_STRING})")
-_TOKEN = re.compile(
-    rf"""(?P<value>{_STRING}|-?\d[\d.e+-]*|None|True|False|nan)"""
-    rf"""|(?P<open>[\[{{(]|{_WRAPPER})|(?P<close>[\]}})])|(?P<colon>:)"""
-    r"""|dtype=(?:object|'[^']*')|[\s,]+|(?P<other>.)""",
+# What NumPy and pandas print that Python cannot read. NumPy writes no commas, for one.
+_NOT_PYTHON = re.compile(
+    rf"""(?P<text>{_STRING})|(?P<wrapper>array|list|np\.str_|,\s*dtype=(?:object|'[^']*'))"""
+    r"""|(?P<nan>nan)|(?P<gap>(?<=[\w'"\]})])\s+(?=[\w'"\[{(]))""",
     re.DOTALL,
 )
+_IN_PYTHON = {"wrapper": "", "nan": "None", "gap": ","}
 _LONGEST = 5_000_000
 
 
@@ -123,27 +124,15 @@ def written_value(cell: object) -> Any:
 
 def written_list(text: str) -> list[Any] | None:
     """None if it cannot be read, as when NumPy has left out its middle."""
-    text = f"[{text[1:-1]}]" if text.startswith("{") else text
+    text = re.sub(r"(?s)^(?:c?\(|\{)(.*).$", r"[\1]", text)
     with suppress(ValueError, RecursionError):
         return json.loads(text, strict=False)
     if len(text) > _LONGEST:
         return None
-    # NumPy writes no commas, and Python would join ['a' 'b'] into one text.
-    source = []
-    for token in _TOKEN.finditer(re.sub(r"(?s)^c?\((.*)\)$", r"[\1]", text)):
-        match token.lastgroup:
-            case "other":
-                return None
-            case "value":
-                source += ["None" if token[0] == "nan" else token[0].replace("\n", "\\n"), ","]
-            case "open":
-                source.append(token[0][-1])
-            case "close":
-                source[-1:] = [] if source[-1] == "," else source[-1:]
-                source += [token[0], ","]
-            case "colon":
-                source[-1] = ":"
+    source = _NOT_PYTHON.sub(
+        lambda token: _IN_PYTHON.get(str(token.lastgroup), token[0].replace("\n", "\\n")), text
+    )
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        if isinstance(items := ast.literal_eval("".join(source[:-1])), list):
+        if isinstance(items := ast.literal_eval(source), list) and ... not in items:
             return items
     return None

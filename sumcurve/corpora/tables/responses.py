@@ -41,8 +41,8 @@ def is_wrapped(cell: object) -> bool:
     return any(_MARK.match(f"{path}={leaf}") for path, leaf in leaves(written_value(cell)))
 
 
-def read_response(row: Row, column: str, has_words: bool) -> Response:
-    text = _text(row, column, has_words)
+def read_response(row: Row, column: str) -> Response:
+    text = _text(row, column)
     own = column if column in row.fields else column.partition(".")[0]
     wrapper = written_value(row.cell(own)) if is_wrapped(row.cell(own)) else None
     others = {name: cell for name, cell in row.fields.items() if name != own}
@@ -61,13 +61,14 @@ def read_response(row: Row, column: str, has_words: bool) -> Response:
     return Response(text or "", reason)
 
 
-def _text(row: Row, column: str, has_words: bool) -> str | None:
+def _text(row: Row, column: str) -> str | None:
     """None if the cell is a response that holds no answer."""
     cell, listed = row.cell(column), row.value(column, strict=False)
     if is_wrapped(cell):
         return _answer(written_value(cell))
     if isinstance(listed, list) and not any(path for path, _ in leaves(listed)):
-        texts, _ = read_cell(row, column, "summary", False, has_words)
+        # Under a plural name too, a list is the sentences of one summary.
+        texts, _ = read_cell(Row(row.where, {"summary": listed}), "summary", "summary", None)
         if len(texts) > 1:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
         return row.lines(column, texts[0])

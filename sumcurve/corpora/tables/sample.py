@@ -36,15 +36,11 @@ _ADDRESS = re.compile(
     r"|(?=.*\d)[A-Za-z\d_-]{6,}"
 )
 _NUMBER = re.compile(r"[-+−]?[\d.,:/ %TZ+-]*\d[%Z]?|[Tt]rue|[Ff]alse")
-_ENDS_A_SENTENCE = re.compile(r"""\w[.!?。！？]["'”’)]*$""")
 _HAS_A_SENTENCE = re.compile(r"[.!?。！？]$|[a-z]{3}[.!?] ")
 _SAMPLE_TEXTS = 200
 _MOST_SMALL_WORDS = 3
 _LONGEST_LABEL = 64
 _LONGEST_UNSPACED_LABEL = 8
-_LONGEST_MEAN_WORD = 12
-_FEWEST_WORDS = 3
-_MOST_ANSWERS = 5
 
 
 class Content(StrEnum):
@@ -97,24 +93,6 @@ class Sample(Row):
 
     def length(self, column: str) -> int:
         return sum(len(text) for texts in self.texts(column) for text in texts)
-
-    def holds_words(self, column: str) -> bool:
-        """True if its lists hold single words, as a tokenizer leaves them."""
-        cells = [texts for texts in self.texts(column) if len(texts) > 1]
-        texts = [text for texts in cells for text in texts]
-        if len(texts) < _FEWEST_WORDS or sum(map(len, texts)) > _LONGEST_MEAN_WORD * len(texts):
-            return False
-        spaced = sum(" " in text or len(UNSPACED_LETTER.findall(text)) > 6 for text in texts)
-        ended = sum(bool(_ENDS_A_SENTENCE.search(text)) for text in texts)
-        # A few one-word answers are no tokenizer's work, but a lone full stop is.
-        is_cut = any(text in ".,!?。，" for text in texts) or max(map(len, cells)) > _MOST_ANSWERS
-        is_one_text = not column.lower().endswith("s") or self.is_nested(column)
-        is_cut = is_cut or (is_one_text and any(map(str.islower, texts)))
-        return is_cut and spaced <= len(texts) / 20 and ended < len(texts) / 2
-
-    def is_nested(self, column: str) -> bool:
-        value = self.value(column, strict=False)
-        return isinstance(value, list) and any(isinstance(item, list) for item in value)
 
 
 def table_format(file: Node) -> str:

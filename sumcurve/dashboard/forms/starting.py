@@ -7,6 +7,7 @@ import streamlit as st
 
 from store.connection import Database
 from store.records import Run
+from sumcurve.backends.cache import total_usage
 from sumcurve.dashboard import frame
 from sumcurve.dashboard.address import carry
 from sumcurve.dashboard.frame import explained, notify, notify_next, show
@@ -14,7 +15,7 @@ from sumcurve.dashboard.labels import LABELS
 from sumcurve.engine.plan import Plan
 from sumcurve.home import Home
 from sumcurve.library import changes
-from sumcurve.library.planning.bill import Charge, bill
+from sumcurve.library.planning.bill import Charge, bill, money
 from sumcurve.library.planning.proposal import Proposal, create_run
 from sumcurve.library.runs import require_prices, start_detached_run
 from sumcurve.pages.blocks import Code, Details, Heading, Paragraph
@@ -75,6 +76,8 @@ def ask_about_charges() -> None:
 def _bill(start: _Start) -> None:
     """A dialog, since the button that was pressed may lie anywhere on a long page."""
     show(Heading(start.title, is_minor=True), *(Paragraph(str(each)) for each in start.charges))
+    if start.charges[1:] and (cost := total_usage(each.usage for each in start.charges).cost):
+        show(Paragraph(f"In all, that is about {money(cost)}."))
     for warning in start.warnings:
         notify(warning, "warning")
     with st.container(horizontal=True, vertical_alignment="bottom"):
