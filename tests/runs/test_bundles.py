@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 import resource
@@ -25,7 +26,9 @@ GRID = {"systems": ["cpsum", "mine:say"], "noises": ["speech=1"], "variants": ["
 
 
 def exports(sumcurve, run):
-    return [sumcurve("export", run, "--format", kind).out for kind in KINDS]
+    """A table's caption has the run's id, which differs from home to home."""
+    written = (sumcurve("export", run, "--format", kind).out for kind in KINDS)
+    return [text.replace(f"(run {run})", "") for text in written]
 
 
 @pytest.fixture
@@ -178,11 +181,16 @@ def test_no_changed_byte_loads_another_run(bundle, db, tmp_path):
 @pytest.mark.parametrize(
     "released", sorted((ROOT / "tests/data/bundles").glob("*.sumcurve")), ids=lambda path: path.stem
 )
-def test_a_released_format_loads_whole(released, sumcurve):
+def test_a_released_format_loads_whole(released, sumcurve, db):
     """Never regenerate one of these."""
     assert sumcurve("load", released).last_line == "1"
-    expected = released.with_suffix(".txt").read_text(encoding="utf-8")
-    assert sumcurve("export", 1, "--format", "values").out == expected
+    expected = csv.DictReader(released.with_suffix(".txt").read_text("utf-8").splitlines())
+    rows = sumcurve("export", 1, "--format", "values").rows
+    assert rows == [row | {"sample": "0"} for row in expected]
+    lines = map(json.loads, gzip.decompress(released.read_bytes()).splitlines())
+    titles = [record["title"] for record in lines if record.get("kind") == "note"]
+    assert [note.title for note in list_notes(db)] == titles
+    assert ("Cancelled" in sumcurve("runs").out) == ("stopped" in released.name)
 
 
 def test_format_1_is_checked_too_and_its_notes_are_brought_forward(sumcurve, db, tmp_path):

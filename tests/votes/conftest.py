@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from tests.browser import browser, shared_server, visit  # noqa: F401
 from tests.votes.meeting import run_calls, write_calls
 
 

@@ -18,7 +18,7 @@ def calm(documents, budget):
     return documents[0][0]
 
 def wild(documents, budget):
-    return "{MARK} ate 987 tonnes of <b>hay</b>."
+    return "{MARK} ate 987 tonnes of hay <3 & oats."
 """
 
 

@@ -87,6 +87,21 @@ def test_a_rating_and_its_direction_can_be_corrected_or_removed(calls, sumcurve,
     assert rouge_against_rating() == pytest.approx(1)
     assert rate(3, 0, "--lower-is-better", "faults", "--replace").code == 0
     assert rouge_against_rating() == pytest.approx(-1)
-    assert sumcurve("remove", 1, "--metric", "faults").code == 0
+    assert sumcurve("remove", 1, "--metric", "faults", "--yes").code == 0
     assert rouge_against_rating() is None
     assert "faults" not in sumcurve("export", 1, "--format", "values").out
+
+
+def test_the_summary_on_which_two_metrics_disagree_most_is_a_click_away(
+    calls, sumcurve, db, tmp_path
+):
+    stars = {(s, n): base for s, base in (("calm", 4), ("wild", 2)) for n in range(TOPICS)}
+    lines = [f"{s},call-{n},{value}" for (s, n), value in (stars | {("wild", 3): 5}).items()]
+    (tmp_path / "r.csv").write_text("\n".join(["system,topic,stars", *lines]))
+    sumcurve("import", 1, "r.csv", "--score-column", "stars")
+    blocks = votes.build(library(db), votes.Query(metric="ROUGE-2")).blocks
+    table = next(each for each in blocks if getattr(each, "title", "").endswith("disagree most"))
+    where, system, _, favoured_by = table.rows[0]
+    assert [plain(where), plain(system), favoured_by] == ["call-3, Original", "wild", "stars"]
+    opened = where.link.parameters
+    assert (where.link.page, *opened["topic"], *opened["side"]) == ("topic", "call-3", "1:wild")

@@ -130,7 +130,7 @@ def test_a_system_that_takes_a_removed_ones_name_does_not_inherit_its_votes(call
     ballot, booth = booth_for(db)
     vote(booth, "one", 0, "wild")
     close_ballot(db, ballot.id)
-    assert sumcurve("remove", 1, "--system", "wild").code == 0
+    assert sumcurve("remove", 1, "--system", "wild", "--yes").code == 0
     assert sumcurve("extend", 1, "--system", "wild=lead").code == 0
     assert preferences(db, CALM, WILD).empty
     assert "wild won 1" in page(db)

@@ -98,7 +98,7 @@ def test_nothing_but_the_summaries_tells_the_sides_apart(served):
     for _ in range(30):
         (phone := Phone()).open(link)
         assert not re.search(rf"calm|wild|mine|Week|{ballot.salt}", phone.page)
-        assert "&lt;b&gt;hay" in phone.page
+        assert "hay &lt;3 &amp; oats" in phone.page
         orders.add(phone.form()["choice"])
         frames.add(re.sub(r'(?<=dir="auto">)[^<]*|[0-9a-f]{32}', "", phone.page))
     assert len(orders) == 2 and len(frames) == 1

@@ -61,9 +61,9 @@ def test_a_meeting_with_three_voters_ends_in_a_decision(calls, visit, monkeypatc
     button(host, "Close the ballot and show the result").click()
     result = "The room prefers calm: it won 6 of 6 topics, wild won 0."
     expect(host.get_by_text(result)).to_be_visible()
-    expect(host.get_by_role("row", name="invented")).to_have_text(re.compile(r"”\s*0\s*6\s*$"))
+    expect(host.get_by_role("row", name="invented")).to_have_text(re.compile(r"”\s*6\s*0\s*$"))
     expect(host.get_by_text("Topics that split the room")).to_be_visible()
-    choices = [(row[row["choice"]]) for row in sumcurve("export", 1, "--format", "votes").rows]
+    choices = [row[row["choice"]] for row in sumcurve("export", 1, "--format", "votes").rows]
     assert (choices.count("calm"), choices.count("wild")) == (12, 1)
 
     button(host, "Pin").click()

@@ -48,12 +48,12 @@ class SummaryValues:
         found = list(value_rows(db, study.run.id, [scorer.spec for scorer in scorers]))
         places = pd.DataFrame([place for place, _ in found], columns=list(Place._fields))
         places["topic"] = [study.topics[position] for position in places["topic"]]
-        numbers = {}
+        numbers: dict[tuple[str, str], np.ndarray] = {}
         for number, scorer in enumerate(scorers):
-            table = pd.DataFrame([stored[number] for _, stored in found], dtype=float)
-            for column, key in enumerate(scorer.layout):
-                is_there = column in table.columns
-                numbers[key] = table[column].to_numpy() if is_there else np.full(len(found), np.nan)
+            table = np.full((len(found), len(scorer.layout)), np.nan)
+            for row, (_, stored) in zip(table, found, strict=True):
+                row[: len(stored[number])] = stored[number]
+            numbers |= dict(zip(scorer.layout, table.T, strict=True))
         return cls(places, numbers)
 
     def agreement(self, a: MetricStatistic, b: MetricStatistic) -> "Agreement":
