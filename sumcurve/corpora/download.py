@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -82,6 +83,7 @@ def _fetch_file(download: Download, name: str, target: Path, progress: Progress)
     # The library reads this once, on import.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
     from tqdm import tqdm
 
     class Bar(tqdm):
@@ -97,12 +99,17 @@ def _fetch_file(download: Download, name: str, target: Path, progress: Progress)
 
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
     at: dict[str, Any] = {"repo_type": "dataset", "revision": REVISION, "endpoint": endpoint}
+    url = hf_hub_url(REPOSITORY, name, **at)
+    ask = partial(get_hf_file_metadata, url, token=False, endpoint=endpoint)
+    try:
+        tag = ask().etag
+    except HfHubHTTPError:
+        # Asked to retry from the start, it would spend half a minute on a machine that is offline.
+        tag = ask(retry_on_errors=True).etag
     # A file gets its name only once it is complete and checked.
     shutil.rmtree(staging := target / ".partial", ignore_errors=True)
     hf_hub_download(REPOSITORY, name, local_dir=staging, token=False, tqdm_class=Bar, **at)
     # The library checks the length only. A large file's tag on the hub is its SHA-256.
-    url = hf_hub_url(REPOSITORY, name, **at)
-    tag = get_hf_file_metadata(url, token=False, endpoint=endpoint, retry_on_errors=True).etag
     with (staging / name).open("rb") as stream:
         checksum = hashlib.file_digest(stream, "sha256").hexdigest()
     if len(tag or "") == len(checksum) and tag != checksum:

@@ -17,7 +17,7 @@ from unittest.mock import patch
 import pyarrow
 import pyarrow.parquet
 
-from sumcurve.corpora.download import DOWNLOADS, REPOSITORY, REVISION
+from sumcurve.corpora.download import REPOSITORY, REVISION
 
 _PLACES = ("harbour", "bridge", "school", "market", "library", "station", "clinic")
 
@@ -96,11 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self, with_body):
         hub = self.server.hub
         hub.headers.append({name.lower(): value for name, value in self.headers.items()})
-        served = {
-            f"/datasets/{REPOSITORY}/resolve/{REVISION}/{name}": name
-            for download in DOWNLOADS.values()
-            for name in hub.files
-        }
+        served = {f"/datasets/{REPOSITORY}/resolve/{REVISION}/{name}": name for name in hub.files}
         if hub.busy.get(self.command):
             hub.busy[self.command] -= 1
             self.send_response(429)
