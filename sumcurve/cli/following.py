@@ -133,7 +133,8 @@ def _print_means(db: "Database", run: "Run") -> None:
 
     def mean(by_topic: np.ndarray) -> str:
         count = np.isfinite(by_topic).sum()
-        text = f"{np.nanmean(by_topic):.4f}"
+        value = np.nanmean(by_topic)
+        text = f"{value:.6f}" if 0 < value < 0.001 else f"{value:.4f}"  # A call may cost as little.
         return text if count == plan.topics else f"{text} ({count} of {plan.topics})"
 
     for metric in plan.metrics.values():

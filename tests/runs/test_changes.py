@@ -69,6 +69,8 @@ def test_a_removed_system_is_gone_from_this_run_alone(towns, sumcurve, tmp_path)
     )
     for name in ("x", "lexrank"):
         assert sumcurve("remove", 1, "--system", name, "--yes").code == 0
+    for name in ("answered", "words"):  # The import brought them.
+        assert sumcurve("remove", 1, "--metric", name, "--yes").code == 0
     assert exports(sumcurve, 1) == exports(sumcurve, 3) and exports(sumcurve, 2) == whole
     assert sumcurve("runs").out.count("Finished, 6 of 6 summaries") == 2
     assert "only system" in sumcurve("remove", 1, "--system", "lead", "--yes").err

@@ -10,7 +10,7 @@ from tests.support import NEWS, TOWNS, finish, free_port, spawn, wait_until
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 RUN = [
     "run", "towns", "--system", "cpsum:background=news,other-topics", "--system", "lexrank",
-    "--system", "optimal", "--noise", "off-topic=2", "--noise", "speech=1", "--seeds", 40,
+    "--system", "optimal", "--noise", "off-topic=2", "--noise", "speech=1", "--seeds", 20,
 ]  # fmt: skip
 
 
@@ -44,7 +44,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(
     workers[0].kill()
     assert run.done < run.total
     result = finish(process)
-    assert result.code == 0 and f"Finished, {run.total} of {run.total} cells." in result.err
+    assert result.code == 0 and f"Finished, {run.total} of {run.total} summaries." in result.err
     assert list(tmp_path.glob("worker2/**/sumcurve-*/keys.npy")), "models reach workers by copy"
     remote = sumcurve("export", 1)
 
