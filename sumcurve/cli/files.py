@@ -60,8 +60,11 @@ def export(
     field: Annotated[
         str | None, typer.Option(help="For latex and html. [default: the main one]")
     ] = None,
+    with_prompts: Annotated[
+        bool, typer.Option("--with-prompts", help="Put prompts and rubrics into the bundle.")
+    ] = False,
 ) -> None:
-    """Write a run's values, summaries, noisy inputs, config, bundle, tables or report."""
+    """Write a run's values, summaries, noisy inputs, votes, config, bundle, tables or report."""
     from sumcurve.library.results.rows import scores
     from sumcurve.library.runs import find_run, plan_of, progress_label
 
@@ -77,7 +80,7 @@ def export(
             warn(["scores holds ROUGE alone, and this run has no references. Export its values."])
         if format == Format.RESTORED_SCORES and not any(scores(db, found, restored=True)):
             warn(["Only word-errors, speech and ocr have restored scores, and this run has none."])
-        write_export(db, found, format, path, metric, field)
+        write_export(db, found, format, path, metric, field, with_prompts)
 
 
 def write_export(
@@ -87,8 +90,9 @@ def write_export(
     path: Path | None,
     metric: str | None = None,
     field: str | None = None,
+    with_prompts: bool = False,
 ) -> None:
-    from sumcurve.library.bundles import write_bundle
+    from sumcurve.library.bundles import bundle_warnings, write_bundle
     from sumcurve.library.library import Library
     from sumcurve.library.results.rows import reading
     from sumcurve.render import exports
@@ -103,7 +107,8 @@ def write_export(
         elif format == Format.BUNDLE:
             if file.isatty():
                 raise InputError("A bundle is no text to print. Name a file with --output.")
-            write_bundle(file.buffer, db, run)
+            warn(bundle_warnings(run))
+            write_bundle(file.buffer, db, run, with_prompts)
         else:
             file.write(_drawn(library, run.id, format, metric, field))
 
@@ -137,9 +142,9 @@ def load(bundle: Path) -> None:
     from sumcurve.library.bundles import load_bundle
 
     with Home.current().open() as db:
-        run, is_new, notes = load_bundle(db, bundle)
+        run, is_new, added = load_bundle(db, bundle)
     state = "Loaded" if is_new else "This home already has"
-    say(f"{state} '{run.name}' as run {run.id}. Notes added: {notes}.")
+    say(f"{state} '{run.name}' as run {run.id}. Notes, ballots and decisions added: {added}.")
     print(run.id)
 
 

@@ -34,6 +34,8 @@ OPTIONS = {
     "client.toolbarMode": "viewer",
     "client.showErrorLinks": "false",
     "runner.magicEnabled": "false",
+    # It would go through every imported module after each click.
+    "runner.postScriptGC": "false",
     "theme.light.primaryColor": "#1F6BB8",
     "theme.dark.primaryColor": "#4596E6",
 }

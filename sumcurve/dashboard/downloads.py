@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from sumcurve import sharing
-from sumcurve.dashboard.frame import is_read_only
+from sumcurve.dashboard.frame import is_read_only, show
 from sumcurve.home import Home
-from sumcurve.library.bundles import write_bundle
+from sumcurve.library.bundles import bundle_warnings, write_bundle
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.pages import overview
-from sumcurve.pages.blocks import Chart, Scope, Table
+from sumcurve.pages.blocks import Caption, Chart, Scope, Table
 from sumcurve.pages.query import PageQuery, RunQuery
 from sumcurve.pages.view import View
 from sumcurve.render import exports, report
@@ -66,8 +66,13 @@ def view_downloads(library: Library, view: View[Any]) -> None:
         offer("ROUGE scores (CSV)", rows("scores"), "scores.csv", "text/csv")
     offer("Summaries (JSON Lines)", rows("summaries"), "summaries.jsonl")
     offer("Noisy inputs (JSON Lines)", rows("inputs"), "inputs.jsonl")
-    bundle = partial(_bundle, study.run.id)
-    offer("The whole run, for another home", bundle, "bundle.sumcurve", "application/gzip")
+    offer("Votes (CSV)", rows("votes"), "votes.csv", "text/csv")
+    bundle, gzip = partial(_bundle, study.run.id), "application/gzip"
+    offer("The whole run, for another home", bundle, "bundle.sumcurve", gzip)
+    if any("prompt" in system.resolved for system in study.plan.systems):
+        whole = partial(bundle, with_prompts=True)
+        offer("The whole run, with its prompts", whole, "with-prompts.sumcurve", gzip)
+    show(*map(Caption, bundle_warnings(study.run)))
     # A config names files on the server.
     if not is_read_only():
         offer("Config (TOML)", lambda own: exports.config_file(own.db, study.run), "config.toml")
@@ -95,6 +100,6 @@ def _rows(kind: str, run_id: int, where: tuple[str, ...], library: Library) -> s
     return file.getvalue()
 
 
-def _bundle(run_id: int, library: Library) -> bytes:
-    write_bundle(file := io.BytesIO(), library.db, library.study(run_id).run)
+def _bundle(run_id: int, library: Library, with_prompts: bool = False) -> bytes:
+    write_bundle(file := io.BytesIO(), library.db, library.study(run_id).run, with_prompts)
     return file.getvalue()

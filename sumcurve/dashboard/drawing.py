@@ -79,7 +79,7 @@ def _chart(chart: b.Chart, scope: Scope) -> None:
 
 
 def _footer(caption: b.Text) -> Any:
-    footer = st.container(horizontal=True, horizontal_alignment="right")
+    footer = st.container(horizontal=True, horizontal_alignment="right", wrap=False)
     with footer:
         show(b.Caption(caption))
     return footer

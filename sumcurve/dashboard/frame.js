@@ -13,10 +13,16 @@ export default function ({ setTriggerValue }) {
     if (!isSelecting) setTriggerValue("link", link.dataset.link);
   });
   listen("keydown", (event) => {
-    const isTyping = event.target.closest?.("input, textarea, [role=radiogroup], [role=listbox]");
+    // A list keeps the focus after a choice. While it is shut, it has no use for the keys.
+    const field = event.target.closest?.("input, textarea, [role=listbox]");
+    const isTyping = field && field.ariaExpanded !== "false";
     const hasModifier = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if (isTyping || hasModifier || document.querySelector("[role=dialog]")) return;
-    document.querySelector(`a[data-key="${CSS.escape(event.key)}"]`)?.click();
+    const button = document.querySelector(`a[data-key="${CSS.escape(event.key)}"]`);
+    if (!button) return;
+    event.preventDefault();
+    event.stopPropagation();
+    button.click();
   });
 
   // Streamlit makes a step of history for each write to the address: up to three for one click.

@@ -1,7 +1,5 @@
 """The pages, and moving between them."""
 
-import gc
-import sys
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -18,7 +16,7 @@ _SCRIPT = (_FOLDER / "frame.js").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
-    _tune(len(sys.modules))
+    _limit_threads()
     st.set_page_config(page_title="sumcurve", layout="wide")
     pages = {name: st.Page(page_file(name), title=name.capitalize()) for name in PAGES}
     page = st.navigation(list(pages.values()), position="top")
@@ -42,10 +40,6 @@ def page_file(name: str) -> Path:
 
 
 @cache
-def _tune(modules: int) -> None:
-    """Again whenever more modules have been imported."""
-    # Streamlit collects garbage after each click, and would go through every module for it.
-    gc.collect()
-    gc.freeze()
-    # On products this small, BLAS's threads only wait for the cores that the browser is using.
+def _limit_threads() -> None:
+    """On products this small, BLAS's threads only wait for the cores that the browser is using."""
     threadpool_limits(1, "blas")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self, get_args, get_origin
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -33,7 +34,7 @@ class Link:
         page = parts.path.rpartition("/")[2] or FIRST_PAGE
         return cls(page, parse_qs(parts.query, keep_blank_values=True))
 
-    @property
+    @cached_property
     def address(self) -> str:
         path = "/" if self.page == FIRST_PAGE else f"/{self.page}"
         return f"{path}?{urlencode(self.parameters, doseq=True, safe='/:=')}".removesuffix("?")

@@ -132,9 +132,8 @@ class HtmlWriter:
             style = f"width:{min(max(cell.bar, 0), 1):.1%};{_background(cell.colour)}"
             parts.append(tag("span.sc-bar", style=style))
         kind = f"sc-{cell.mark.name.lower()}" if cell.mark else ""
-        return tag(
-            f"td.{kind}", self.linked(join(parts), cell.link), title=shareable_name(cell.hover)
-        )
+        body = self.linked(tag("div.sc-cell", *parts), cell.link)
+        return tag(f"td.{kind}", body, title=shareable_name(cell.hover))
 
 
 def link_attributes(link: Link) -> Mapping[str, str]:

@@ -13,8 +13,8 @@ from sumcurve.dashboard.navigation import PAGES
 from sumcurve.home import Home
 from sumcurve.library import runs as control
 from sumcurve.library.corpora import corpus_names
-from sumcurve.library.models import model_names
 from sumcurve.sharing import is_read_only
+from sumcurve.systems.trained import model_names
 from tests.pages import Parsed, checked, control_named, follow, html, open_page, text
 from tests.support import MARKUP, ROOT, TOWNS, run_now, wait_until
 

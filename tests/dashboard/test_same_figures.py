@@ -55,9 +55,11 @@ def test_every_page_has_the_same_figures_in_all_its_forms(sumcurve, tmp_path, mo
     assert {page for page, _ in QUERIES} == set(PAGES) - {"notes"}
 
     files, screens = {}, []
-    monkeypatch.setattr(
-        downloads, "_button", lambda _, make, name, *a, **k: files.update({name: make})
-    )
+
+    def offer(label, make, name, mime, **style):
+        files[name] = make
+
+    monkeypatch.setattr(downloads, "_button", offer)
     for number, (page, query) in enumerate(QUERIES):
         files.clear()
         app = open_page(page, **query)

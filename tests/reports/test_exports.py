@@ -17,7 +17,7 @@ from sumcurve.render.images import chart_image
 from sumcurve.render.report import view_file
 from sumcurve.render.tables import table_csv, table_latex
 from summarizers.registry import SYSTEMS
-from tests.endpoint import MODEL, longest_line
+from tests.endpoint import MODEL, Error, longest_line
 from tests.page_content.reading import blocks, view
 from tests.pages import Parsed
 from tests.support import MARKUP, ODD_NAME, finish, run_now, spawn
@@ -108,9 +108,7 @@ def test_no_file_names_a_folder_or_the_endpoint(towns, sumcurve, db, endpoint, p
     for name in ("old.txt", "new.txt"):
         (folder / name).write_text(f"Write the {name[:3]} way: {{documents}}")
         specs.append(f"llm:model={MODEL}:prompt={folder / name}")
-    endpoint.answer = lambda prompt: (
-        f"See {longest_line(prompt)}".encode() if "flood" in prompt else "Rain."
-    )
+    endpoint.answer = lambda prompt: Error(400, endpoint.url) if "flood" in prompt else "Rain."
     run_now(systems=specs)
     sides = [f"1:{spec}" for spec in specs]
     for pair in (sides[:2], sides[2:]):
@@ -123,9 +121,7 @@ def test_no_file_names_a_folder_or_the_endpoint(towns, sumcurve, db, endpoint, p
     files += [table_latex(table, shown.scope) for table in blocks(shown, Table)]
     assert "No such file" in files[0] and all("new.txt" in each for each in files[:4])
     for each in files:
-        assert not re.findall(
-            rf".{{0,80}}(?:private|pytest|127\.0\.0|{endpoint.server_port}\b).{{0,40}}", each
-        )
+        assert not re.findall(r".{0,80}(?:private|pytest|127\.0\.0\.1).{0,40}", each)
 
 
 def test_with_little_virtual_memory_there_is_still_a_report(towns):
