@@ -4,6 +4,7 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from sumcurve.dashboard.navigation import page_file
@@ -13,6 +14,8 @@ from tests.support import ROOT
 
 def open_page(name, **view):
     app = AppTest.from_file(ROOT / "dashboard.py", default_timeout=90)
+    # Without one, it would search every installed package for components, for half a second.
+    app._bidi_component_manager = BidiComponentManager()
     app.switch_page(str(page_file(name).relative_to(ROOT)))
     app.query_params.update(view)
     return checked(app.run())
