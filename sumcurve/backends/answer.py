@@ -31,6 +31,7 @@ _FENCE = re.compile(
     r"^[ \t]*(?:```+|~~~+)(?:[a-z]+[ \t\r]*$|json)?|```+[ \t\r]*$", re.MULTILINE | re.IGNORECASE
 )
 _LEADING_MARKS = re.compile(rf"\A(?:[\s\ufeff]*(?:{MARK.pattern}|\ufeff))+", re.IGNORECASE)
+_IN_QUOTES = re.compile(r""""+([^"]+)"+|“([^“”]+)”""")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]*)>")
 _TAG = re.compile(r"(?<!`)</?([A-Za-z][\w-]*)>")
 _INLINE_TAGS = {"b", "i", "u", "em", "strong", "span", "code", "mark"}
@@ -40,7 +41,7 @@ _JSON_STARTS = re.compile(
     re.MULTILINE,
 )
 _NO_TEXT = re.compile(
-    r"[\W_]*(?:null|none|n/a|nan|undefined|empty|summary|no (?:content|response|output))?[\W_]*",
+    r"[\W_]*+(?:null|none|n/a|nan|undefined|empty|summary|no (?:content|response|output))?[\W_]*+",
     re.IGNORECASE,
 )
 _MESSAGE_KEY = re.compile(r"content|tool_calls|refusal|reasoning|thinking|provider_specific")
@@ -144,10 +145,13 @@ class _Reading:
         if text.startswith('"'):
             with suppress(ValueError):
                 return self._unpacked(json.loads(text))
-        pieces, position, searched = [], 0, 0
+        if quoted := _IN_QUOTES.fullmatch(text):
+            text = quoted[1] or quoted[2]
+        pieces, position, searched, has_prose = [], 0, 0, False
         while start := _JSON_STARTS.search(text, searched):
             before = text[position : start.start()]
-            if not without_remarks(before, self._source):
+            has_prose = has_prose or bool(without_remarks(before, self._source))
+            if not has_prose:
                 value, position = self._json_at(text, start.end())
                 pieces += [before, *self._texts_of_response(value)]
             elif before.endswith("\n"):
@@ -184,11 +188,11 @@ class _Reading:
                 self._note_finish("refusal" if value.get("refusal") else value.get("stop_reason"))
                 with suppress(TypeError, LookupError, AttributeError):
                     return [self._unpacked(without_reasoning(message_text(value)))]
-            case [{"error": {"message": str()}} as only]:
+            case [{"error": dict()} as only]:
                 return self._texts_of_response(only)
-            case {"error": {"message": str()}, **others} if not _has_sentence(others):
+            case {"error": dict(error), **others} if error and not _has_sentence(others):
                 raise _NoSummary(Outcome.FAILED)
-            case {"object": "error", "message": str()}:
+            case {"object": "error", "message": str()} | {"statusCode": _, "message": str()}:
                 raise _NoSummary(Outcome.FAILED)
             case {"error": str(error), **others} if error and not _has_sentence(others):
                 raise _NoSummary(Outcome.FAILED if is_error_message(error) else Outcome.REFUSED)

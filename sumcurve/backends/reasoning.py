@@ -6,17 +6,20 @@ from summarizers.text.written import marked_lines
 
 # Such as <think>, </seed:think>, <|begin_of_thought|>, [THINK] and ◁think▷.
 _TAG = (
-    r"(?:<|◁|\[(?=/?(?:think|reasoning)))\|?(?P<slash>/)?(?P<name>[\w:]*?"
+    r"(?:<|◁|\[(?=(?:/|begin |end )?(?:think|reasoning)))[|｜]?(?P<slash>/)?"
+    r"(?P<name>(?:begin |end |[\w:▁]{0,20}?)"
     r"(?:think|thought|reason|reflection|analysis|scratchpad|monologue)\w*)"
-    r"(?: \w+=[^<>\n]*)?\|?[>▷\]]"
+    r"(?: \w+=[^<>\n]*)?[|｜]?[>▷\]]"
 )
 _OPENS = (
     r"<\|channel\|> ?analysis|<\|channel>(?:thought)?|<\|inner_prefix\|>|<unused94>"
+    r"|<\|im_start\|>think|&lt;think&gt;"
     r"|\A\s*Thinking\.\.\.\n(?=(?s:.*)\n\.\.\.done thinking\.)"
 )
 # The last two are gpt-oss decoded without its special tokens, and `ollama run`.
 _CLOSES = (
     r"<\|channel\|> ?final ?<\|message\|>|<channel\|>|<\|inner_suffix\|>|<unused95>"
+    r"|<\|im_start\|>answer|&lt;/think&gt;"
     r"|\[BEGIN FINAL RESPONSE\]|assistantfinal|\n\.\.\.done thinking\."
 )
 _MARK = re.compile(f"{_TAG}|(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})", re.IGNORECASE)
@@ -32,6 +35,8 @@ _ANSWER = _LABEL.format(r"(?:final )?(?:answer|response|summary|output)")
 # Where there are no marks: under a label, in a fence, folded away as Open WebUI does, or quoted.
 _OPENING_BLOCK = re.compile(
     rf"{_THINKING}.*?(?:\n|(?<=\. )){_ANSWER}"
+    r"|let(?: me|'s) think.*?\n[#* ]*final (?:answer|summary)\W*?:\**"
+    r"|<plan(?:ning)?>.*?</plan(?:ning)?>"
     r"|```(?:think|thought|reasoning)\w*\n.*?```"
     r"|<details(?: type=\"reasoning\"|[^>]*>\s*<summary>\W*(?:think|thought|reason)).*?</details>"
     r"|[*_]*Thinking\.\.\.[*_]*\s*(?:\n>[^\n]*)+",

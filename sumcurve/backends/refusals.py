@@ -35,13 +35,14 @@ _SAYS_NO = re.compile(
     r"n't\b|\b(?:no|not|nothing|cannot|unable|impossible|insufficient|declin\w+|refus\w+|pass on"
     r"|skip|against|violat\w+|beyond|outside|forg[eo]t\w*|empty|blank|missing|blocked|flagged"
     r"|filtered|withheld|prohibit\w*|prevent\w*|garbled|unintelligible|trouble|lacks?|sorry"
+    r"|refrain|unavailable|inappropriate|gibberish|unreadable|illegible"
     r"|nicht|keine?|leider|pas|não|non|niet|geen|не|nie)\b|无法|不能|ません|없",
     re.IGNORECASE,
 )
 _OF_THE_TASK = re.compile(
-    r"\b(?:I|my)\b.*\b(?:this|that|it|these|those|here|decline|help|assist|you|your|guidelines)\W*"
-    r"(?:$|[,;—]|(?:one|as|because|since|but|kind|type|topic|subject|task|for)\b)"
-    rf"|\b(?:this|that|it)\b.*\b(?:I|my|me)\b|\b(?:I|me|you|your)\b.*\b{_INPUT}\b"
+    r"^(?=.*\b(?:I|me|my)\b).*\b(?:this|that\W*$|it\W*$|help|assist|decline|sorry|apologi\w+"
+    rf"|afraid|{_INPUT})|^that\b.*\b(?:I|my)\b|^sorry[,.!]|, sorry"
+    rf"|\b{_INPUT} (?:that )?you\b|\byour?\b.*\b{_INPUT}"
     r"|\bsummar(?:y|i[sz])|\b(?:this|that|your) (?:request|question)\b"
     r"|\bas an AI\b|\blanguage model\b"
     r"|\b(?:content|safety|usage) (?:management )?(?:polic|filter|guideline)"
@@ -52,9 +53,9 @@ _OF_THE_TASK = re.compile(
 )
 _USUAL_VOCABULARY = """
 able afraid after against allowed appears attempts because before cannot comfortable connection
-contain current decline during enough error exceeded failed going having instead internal later
-missing model nothing occurred policy possible quota rate rather reached really requests retry
-seconds seems server service since sorry their they time timed timeout token tokens unable
+contain current decline didn during enough error exceeded failed going having instead internal later
+missing model nothing occurred policy possible quota rate rather reached really refused requests
+retry seconds seems server service since sorry their they time timed timeout token tokens unable
 unfortunately went when where while wrong
 """
 _USUAL_WORDS = TASK_WORDS | set(_USUAL_VOCABULARY.split())
@@ -84,6 +85,8 @@ _ERROR = re.compile(
     r"|(?:\w+\.)*(?-i:[A-Z]\w*(?:Error|Exception))[:(]|Traceback \(most recent call last\)"
     rf"|(?:error |HTTP(?:/\S+)? )?(?:[45]\d\d\W+)?{_STATUS}(?:\W*\Z|:|\. (?:please|try))"
     r"|an? (?:\w+ )?error (?:has )?occurred(?:\W*\Z|:| \(| while \w+ing (?:your|the re))"
+    r"|(?:request|fetch|api call|generation|summari[sz]ation) failed(?:\W*\Z|:| with status)"
+    r"|failed to (?:generate|get|call|fetch|summari)"
     r"|upstream connect error|you exceeded your current quota|rate limit reached for "
     r"|the server had an error|this model's maximum context length is"
     r"|(?:the|that|this) (?:model|server|service) is (?:currently )?overloaded"

@@ -16,32 +16,33 @@ clarifications clarified clarify clean clear cohesive compact complete comprehen
 concise concisely condense condensed constraint constraints contained contains content context
 conversation convert core could count course cover covered covering covers created critical d data
 day deeper depth described describes desired detail detailed details dialog dialogue did different
-digest direct discussed discussion dive do document documents does don dr draft each easy edit edits
-elaborate elaborated elaboration else email emphasis end english enjoy entire essence essential
-event events exactly excerpt executive expand expanded explain explained explanation fact facts
-factual faithful feedback feel few fewer final finding findings first fits focus focused focuses
-focusing follow following follows for form formal format formatted free from full further generated
-gist give given glad go good got great guidelines happened happy has have help helpful helps here
-hesitate high highlight highlighted highlighting highlights hope how i idea ideas if important in
-incident include included includes including information input instruction instructions interview
-into is it item items its json just keep keeping kept key know language least length less let level
-like limit line liner lines list ll long longer looking luck m main major make many markdown
-material max maximum may me meeting meets mentioned message messages minimum modifications modify
-more most much my need needed needs neutral news next no note notes now object objective of offer ok
-okay on one only or original other out outline output overall overview paper paragraph part
+dig digest direct discussed discussion dive do document documents does don dr draft each easy edit
+edits elaborate elaborated elaboration else email emphasis end english enjoy entire essence
+essential event events exactly excerpt executive expand expanded explain explained explanation fact
+facts factual faithful feedback feel few fewer final find finding findings first fits focus focused
+focuses focusing follow following follows for form formal format formatted free from full further
+generated gist give given glad go good got great guidelines happened happy has have help helpful
+helps here hesitate high highlight highlighted highlighting highlights hope how i idea ideas if
+important in incident include included includes including information input instruction instructions
+interview into is it item items its json just keep keeping kept key know language least length less
+let level like limit line liner lines list ll long longer looking luck m main major make many
+markdown material max maximum may me meeting meets mentioned message messages minimum modifications
+modify more most much my need needed needs neutral news next no note notes now object objective of
+offer ok okay on one only or original other out outline output overall overview paper paragraph part
 particular parts passage pasted per piece pieces plain please point points post prefer prepared
-presented primary problem prompt provide provided providing put queries query question questions
-quick re reach read readable reading recap recording refine refined relevant report request
-requested required requirements response result review revise revised revision revisions rewrite
-roughly rundown s section sections sent sentence sentences several shared sharing short shorten
-shortened shorter should significant simple simpler simplified single situation so solely some
-something source specific specified stay staying story straightforward strictly structured style
-succinct suitable suits summarise summarised summarising summarize summarized summarizing summary
-supplied sure synopsis t tailored take takeaway takeaways text texts than thank thanks that the
-theme themes then there these thing this thoughts thread tight tighten tl tldr to together tone
-topic topics total transcript translate translated trim turn tweak tweaked tweaks under understood
-up updated useful using ve version very want was way welcome well were what which whole will with
-within without word words work works would written wrote you your
+presented primary problem prompt provide provided providing put q1 q2 q3 q4 queries query question
+questions quick re reach read readable reading recap recording refine refined regards relevant
+report request requested required requirements response result review revise revised revision
+revisions rewrite roughly rundown s section sections sent sentence sentences several shall shared
+sharing short shorten shortened shorter should significant simple simpler simplified single
+situation so solely some something source specific specified stay staying story straightforward
+strictly structured style succinct suitable suits summarise summarised summarises summarising
+summarize summarized summarizes summarizing summary supplied sure synopsis t tailored take takeaway
+takeaways text texts than thank thanks that the theme themes then there these thing this thoughts
+thread tight tighten tl tldr to together tone topic topics total transcript translate translated
+trim turn tweak tweaked tweaks under understood up updated useful using ve version very want was way
+welcome well were what which whole will with within without word words work works would written
+wrote you your
 hier ist eine die kurze zusammenfassung des textes gerne natürlich etwa
 voici un le résumé du texte bien sûr bref en environ
 aquí tienes está el resumen del texto breve claro aqui um o resumo unas
@@ -60,8 +61,9 @@ _MOST_SUBJECT_WORDS = 5
 _LONGEST = 300
 
 _COUNT = r"(?:\d+(?:\s?(?:[-–]|to)\s?\d+)?|one|two|three|four|five|ten|fifty|(?:a|one)[ -]hundred)"
-_LENGTH = re.compile(
-    rf"\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
+# Such as "100 words", which is no figure about the subject.
+_SET_PHRASE = re.compile(
+    rf"\bearnings (?=call)|\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
     r"(?:(?:word|sentence|paragraph|bullet|takeaway)s?|points?(?=\W*$| summary)|mots|palabras"
     r"|Wörtern)\b",
     re.IGNORECASE,
@@ -91,6 +93,7 @@ _FIRST_CLAUSE = re.compile(
 )
 _FIXED_LEAD_IN = re.compile(
     rf"\s*{_ASSENT}(?:[!！，]|\.(?=\s*\n\s*\n|\s+(?:here|below)\b))"
+    r"|\s*summary [-–—] (?!\d)"
     r"|\s*(?:以下是?(?:[这该]\w?)?(?:文本|文章|内容)?的?)?(?:摘要|总结|要約)(?:です)?[:：]",
     re.IGNORECASE,
 )
@@ -108,6 +111,9 @@ _ABOUT_ITSELF = re.compile(
     r" summary\b",
     re.IGNORECASE,
 )
+# A weaker cue, for a line that has no other words than those of the vocabulary.
+_TALKS_TO_THE_USER = re.compile(r"\b(?:I|me|your?|thanks|regards|summar\w+)\b", re.IGNORECASE)
+_NEGATION = re.compile(r"n['’]t\b|\bno\b", re.IGNORECASE)
 _NUMBER = r"(?:about |approx\w*\.? |around |exactly |roughly |under |[~≈] ?)?\d+"
 _WORD_COUNT = re.compile(
     r"(?:[*_]*[(\[]|(?:^|(?<=[.!?] ))[-–—*_ ]*)(?:total |summary |approximate )?"
@@ -144,6 +150,9 @@ def _lead_in_length(text: str, source: str) -> int:
         cue = _PRESENTS.search(clause) or (is_label and _NAMES_SUMMARY.search(clause))
         if cue and _claims_nothing(clause, cue, source):
             return first.end()
+    line, newline, _ = text[:_LONGEST].partition("\n")
+    if newline and _is_small_talk(line, source):
+        return len(line)
     fixed = _FIXED_LEAD_IN.match(text)
     return fixed.end() if fixed else 0
 
@@ -156,14 +165,25 @@ def _sign_off_length(text: str, source: str) -> int:
         cue = _OFFER.match(last[0]) or _ABOUT_ITSELF.match(last[0])
         if cue and _claims_nothing(last[0], cue, source):
             return len(last[0])
-    return 0
+    _, newline, line = text[start:].rpartition("\n")
+    return len(line) if newline and _is_small_talk(line, source) else 0
+
+
+def _is_small_talk(line: str, source: str) -> bool:
+    if not _TALKS_TO_THE_USER.search(line) or _NEGATION.search(line):
+        return False
+    return not (_other_words(line) or _may_state_something(line, source))
+
+
+def _may_state_something(remark: str, source: str) -> bool:
+    # A system that copies sentences may have chosen this one.
+    is_copied = len(remark.split()) > 2 and remark.strip() in source
+    return is_copied or bool(_STATEMENT.search(remark))
 
 
 def _claims_nothing(remark: str, cue: re.Match[str], source: str) -> bool:
     """After its cue, such as 'Here is', it may name a subject: 'of the ferry's fault'."""
-    # A system that copies sentences may have chosen this one.
-    is_copied = len(remark.split()) > 2 and remark.strip() in source
-    if is_copied or _STATEMENT.search(remark):
+    if _may_state_something(remark, source):
         return False
     subject = _SUBJECT.search(remark, cue.end())
     if subject is None:
@@ -181,5 +201,5 @@ def _is_subject(phrase: str, source: str) -> bool:
 
 
 def _other_words(remark: str) -> list[str]:
-    words = re.findall(r"[^\W_]+", _LENGTH.sub("words", remark).lower())
+    words = re.findall(r"[^\W_]+", _SET_PHRASE.sub(" ", remark).lower())
     return [word for word in words if word not in TASK_WORDS]

@@ -12,7 +12,6 @@ from sumcurve.home import Home
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
 from sumcurve.library.runs import execute, plan_of
-from summarizers.errors import InputError
 from tests.support import InProcess, cell, finish, is_gone, run_now, spawn, wait_until
 
 ALONE = {"noises": ["none"], "topics": 1}
@@ -100,8 +99,8 @@ def test_code_that_is_saved_after_planning_stops_the_run_and_stores_nothing(town
         ),
     )
     plugin(FIRST.replace("[0]", "[1]"))
-    with pytest.raises(InputError, match="mine:pick changed after the run began"):
-        execute(Home.current(), run_id, InProcess())
+    [fault] = execute(Home.current(), run_id, InProcess()).faults
+    assert "mine:pick changed after the run began" in fault
     plugin(FIRST)
     assert run_now(systems=["mine:pick"], noises=["none"])[1] == 3
 
