@@ -22,8 +22,8 @@ from store.records import FINISHED, Place, Results, StoredValues
 from sumcurve.corpora.builtin import aclsum_topics
 from sumcurve.engine.execution import keep_tallies
 from sumcurve.home import Home
+from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
-from sumcurve.library.planning.request import Request
 from sumcurve.library.runs import plan_of
 from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
 
@@ -110,12 +110,12 @@ def _timed(tab: Any, click: Callable[[], None], shown: str) -> float:
     return time.perf_counter() - started
 
 
-def repeat_first_topic(home: Home, db: Database, real_run: int, request: Request) -> int:
+def repeat_first_topic(home: Home, db: Database, real_run: int, options: RunOptions) -> int:
     """Stores a run whose every topic has the real run's first one's cells, with random values.
 
     Returns the number of rows in its `scores` and `restored-scores` exports.
     """
-    run_id = create_run(db, proposal := propose(home, db, request))
+    run_id = create_run(db, proposal := propose(home, db, options))
     plan, chance = proposal.plan, random.Random(run_id)
     places = [Place(0, s.spec, *c) for s, c in product(plan.systems, plan.conditions)]
     inputs = {c: results.get_input(db, real_run, 0, c) for c in plan.conditions}
@@ -158,7 +158,7 @@ def fill_weeks(home: Home) -> int:
     add_corpus(home, "many", topics)
     with home.open() as db:
         for _ in range(_WEEKS):
-            repeat_first_topic(home, db, 1, Request("many"))
+            repeat_first_topic(home, db, 1, RunOptions(corpus="many"))
     return each * len(topics)
 
 
@@ -168,4 +168,4 @@ def _fill(home: Home) -> int:
     add_corpus(home, "many", [replace(topic, id=f"topic-{n}") for n in range(_TOPICS)])
     command(home, "run", "two", *(part for noise in _NOISES for part in ("--noise", noise)))
     with home.open() as db:
-        return repeat_first_topic(home, db, 1, Request("many", noises=_NOISES))
+        return repeat_first_topic(home, db, 1, RunOptions(corpus="many", noises=_NOISES))

@@ -8,21 +8,26 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sumcurve.analysis.compare import CLEAN, Comparison, Preference, Row
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.compare import Comparison, Preference
+from sumcurve.analysis.faults import COPY, TOO_LONG, FaultCount, fault_counts
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
-from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.gate import ANSWERED, STABILITY, Gate, measures_content, unexcused
+from sumcurve.analysis.pair import Pair, Row
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import topics_to_show
-from sumcurve.metrics.metric import Metric
 
-ANSWERED, STABILITY = "answered", "stability"
 # A side keeps as much as another if a loss of this share of the other's credit is ruled out.
 _AS_MUCH = 0.05
+# Such as three topics against none: too few to fail the gate, and too many to ship.
+_DOUBTFUL_FAULTS = 3
+
+Finding = Row | FaultCount | Preference
 
 
 class Reason(Enum):
@@ -41,8 +46,8 @@ class Reason(Enum):
 @dataclass(frozen=True)
 class Advice:
     reason: Reason
-    finding: Row | Preference | None = None
-    """The gap that says most about it."""
+    finding: Finding | None = None
+    """The one that says most about it."""
     more_topics: int | None = None
     """About how many would settle it, where that can be estimated."""
     overrun: float = 0.0
@@ -58,48 +63,38 @@ class Advice:
 
 def advise(gate: Gate) -> Advice:
     """On every credit and error metric in every condition, whatever the gate was narrowed to."""
-    rows = gate.pair.family(gate.a)
-    findings: list[Row | Preference] = [*rows, *gate.preferences]
-    if worse := _with_verdict(findings, Verdict.WORSE) or gate.regressions:
+    if worse := [*shortfalls(gate.pair, gate.a), *gate.lost_votes] or gate.regressions:
         return Advice(Reason.WORSE, min(worse, key=_importance))
     if gate.fails:
         return Advice(Reason.LACKS_RESULTS if gate.lacking else Reason.UNCHECKED)
-    overrun = budget_overrun(gate.comparison, gate.a)
-    if _is_too_long(overrun, budget_overrun(gate.comparison, gate.b)):
+    overrun = _budget_overrun(gate.comparison, gate.a)
+    if _is_too_long(overrun, _budget_overrun(gate.comparison, gate.b)):
         return Advice(Reason.TOO_LONG, overrun=overrun)
-    content = [each for each in findings if _is_content(each)]
+
+    rows, faults = gate.pair.family(gate.a), fault_counts(gate.pair, gate.a)
+    content = [row for row in rows if measures_content(row.metric)]
+    credit: list[Row | Preference] = [*content, *gate.preferences]
     if gate.is_too_small:
-        return _unsettled(gate, Reason.TOO_FEW_TOPICS, content)
-    if doubts := [row for row in rows if _counts_faults(row.metric) and _best_case(row.gap) < 0]:
+        return _unsettled(gate, Reason.TOO_FEW_TOPICS, credit)
+    if doubts := [each for each in faults if each.excess >= _DOUBTFUL_FAULTS]:
         return _unsettled(gate, Reason.MAY_BE_WORSE, doubts)
-    if better := _with_verdict(content, Verdict.BETTER):
+    if better := [each for each in credit if each.gap.verdict is Verdict.BETTER]:
         return Advice(Reason.BETTER, min(better, key=_importance))
-    faults = [row for row in rows if _counts_faults(row.metric)]
-    credit = [row for row in rows if measures_content(row.metric)]
-    fewer = _with_verdict(faults, Verdict.BETTER)
-    if fewer and credit and all(_keeps_as_much(row.gap) for row in credit):
+
+    errors = [row for row in rows if row.metric.role == "error" or row.metric.name == ANSWERED]
+    fewer: list[Finding] = [each for each in faults if each.verdict is Verdict.BETTER]
+    fewer += [row for row in errors if row.gap.verdict is Verdict.BETTER]
+    if fewer and content and all(_keeps_as_much(row.gap) for row in content):
         return Advice(Reason.FEWER_ERRORS, min(fewer, key=_importance))
-    if all(each.gap.verdict is Verdict.SAME for each in findings):
+    if not gate.pair.tests and all(each.gap.verdict is Verdict.SAME for each in credit):
         return Advice(Reason.SAME)
-    return _unsettled(gate, Reason.CANNOT_TELL, content)
+    return _unsettled(gate, Reason.CANNOT_TELL, credit)
 
 
-def measures_content(metric: Metric) -> bool:
-    """A fixed sentence is always answered, perfectly stable and free of errors. These see that."""
-    return metric.role == "credit" and metric.name not in (ANSWERED, STABILITY)
-
-
-def budget_overrun(comparison: Comparison, side: Side) -> float:
-    """The words that the side wrote on the original, as a multiple of those inside the budget."""
-    written, inside = (
-        np.nansum(comparison.figure(side, name, CLEAN)) for name in ("words", "scored_words")
-    )
-    return float(written / inside) if inside else 1.0
-
-
-def _is_too_long(overrun: float, rivals_overrun: float) -> bool:
-    """A last sentence that runs past a small budget is no fault, so it takes twice the budget."""
-    return overrun > max(2, 1.5 * rivals_overrun)
+def shortfalls(pair: Pair, side: Side) -> list[Row | FaultCount]:
+    """All in which the side is surely worse than the other, and that counts against it."""
+    faults = [each for each in fault_counts(pair, side) if each.verdict is Verdict.WORSE]
+    return [*faults, *unexcused(pair, side, pair.worse(side))]
 
 
 class Leader(NamedTuple):
@@ -109,8 +104,8 @@ class Leader(NamedTuple):
     metric: str
     tied: list[Side]
     """The others that cannot be told from it in that metric, and that it does not beat."""
-    weakness: tuple[Side, Row] | None
-    """A rival that is surely better in some way, with the leader's gap to it."""
+    weakness: tuple[Side, Row | FaultCount] | None
+    """A rival that is surely better in some way, and in what."""
 
 
 def leader(comparison: Comparison, level: Level) -> Leader | None:
@@ -120,11 +115,12 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
     ranking = next((each for each in rankings if each.order), None)
     if ranking is None:
         return None
-    overruns = {side: budget_overrun(comparison, side) for side in ranking.order}
+    overruns = {side: _budget_overrun(comparison, side) for side in ranking.order}
     sides = [s for s in ranking.order if not _is_too_long(overruns[s], min(overruns.values()))]
 
-    def worse(side: Side, rival: Side) -> list[Row]:
-        return comparison.pair(side, rival).worse(side)
+    @cache
+    def worse(side: Side, rival: Side) -> list[Row | FaultCount]:
+        return shortfalls(comparison.pair(side, rival), side)
 
     def is_beaten(side: Side, rivals: Sequence[Side]) -> bool:
         return any(
@@ -135,32 +131,21 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
     rivals = [side for side in sides if side != best]
     close = [side for side in rivals if not ranking.gap(best, side).is_significant]
     tied = [side for side in close if not is_beaten(side, [best])]
-    # That it is less stable than a rival which says far less is no news.
-    weaknesses = [
-        (rival, row)
-        for rival in rivals
-        for row in worse(best, rival)
-        if rival in close or row.metric.name != STABILITY
-    ]
+    weaknesses = [(rival, finding) for rival in rivals for finding in worse(best, rival)]
     weakness = min(weaknesses, key=lambda each: _importance(each[1]), default=None)
     return Leader(best, ranking.metric, tied, weakness)
 
 
-def _with_verdict(findings: Sequence[Row | Preference], verdict: Verdict) -> list[Row | Preference]:
-    return [each for each in findings if each.gap.verdict is verdict]
+def _budget_overrun(comparison: Comparison, side: Side) -> float:
+    """The words that the side wrote on the original, as a multiple of those inside the budget."""
+    written, inside = (
+        np.nansum(comparison.figure(side, name, CLEAN)) for name in ("words", "scored_words")
+    )
+    return float(written / inside) if inside else 1.0
 
 
-def _is_content(finding: Row | Preference) -> bool:
-    return isinstance(finding, Preference) or measures_content(finding.metric)
-
-
-def _counts_faults(metric: Metric) -> bool:
-    return metric.role == "error" or metric.name == ANSWERED
-
-
-def _best_case(gap: Gap) -> float:
-    """The end of the gain's interval that favours A."""
-    return gap.high if gap.direction > 0 else -gap.low
+def _is_too_long(overrun: float, rivals_overrun: float) -> bool:
+    return overrun > max(TOO_LONG, 1.5 * rivals_overrun)
 
 
 def _keeps_as_much(gap: Gap) -> bool:
@@ -168,30 +153,34 @@ def _keeps_as_much(gap: Gap) -> bool:
     return worst_case >= -_AS_MUCH * abs(gap.mean_b)
 
 
-def _importance(finding: Row | Preference) -> tuple[int, bool]:
+def _importance(finding: Finding) -> tuple[int, bool]:
     """Least for the finding that a meeting should hear first. Among equals, the first one wins."""
+    if isinstance(finding, FaultCount):
+        return 0, finding.fault is COPY
     if isinstance(finding, Preference):
-        kind = 3
+        rank = 4
     elif finding.metric.name == ANSWERED:
-        kind = 0
-    elif finding.metric.role == "error":
-        kind = 1
+        rank = 1
+    elif finding.metric.name == STABILITY:
+        rank = 5
     else:
-        kind = 2 if measures_content(finding.metric) else 4
-    return kind, finding.level != CLEAN
+        rank = 2 if finding.metric.role == "error" else 3
+    return rank, finding.level != CLEAN
 
 
-def _unsettled(gate: Gate, reason: Reason, findings: Sequence[Row | Preference]) -> Advice:
-    """By the finding that more topics would make significant soonest."""
-    tests, needs = max(gate.pair.tests, 1), []
-    for each in findings:
-        needed = topics_to_show(each.gap.gains, tests if isinstance(each, Row) else 1)
-        needs.append((needed or math.inf, each))
+def _unsettled(gate: Gate, reason: Reason, findings: Sequence[Finding]) -> Advice:
+    """By the finding that more topics would settle soonest."""
+    needs = [(_topics_needed(gate.pair, each) or math.inf, each) for each in findings]
     needed, finding = min(needs, key=lambda each: each[0], default=(math.inf, None))
-    if finding is None or needed == math.inf:
-        shortage = gate.pair.fewest_topics - gate.topics
+    shortage = gate.pair.fewest_topics - gate.topics
+    if needed == math.inf:
         return Advice(reason, None, shortage if shortage > 0 else None)
-    topics = finding.gap.topics
     # These topics did not show it, so at least half as many again are needed.
-    more = max(needed - topics, gate.pair.fewest_topics - topics, math.ceil(topics / 2))
-    return Advice(reason, finding, int(float(f"{more:.1g}")))
+    more = max(needed - gate.topics, gate.topics / 2, 1)
+    return Advice(reason, finding, max(int(float(f"{more:.1g}")), shortage))
+
+
+def _topics_needed(pair: Pair, finding: Finding) -> int | None:
+    if isinstance(finding, FaultCount):
+        return topics_to_show(finding.differences, 1)
+    return topics_to_show(finding.gap.gains, max(pair.tests, 1) if isinstance(finding, Row) else 1)

@@ -1,17 +1,13 @@
 """`compare`: any sides against each other. The scorecard, the gate and the rest are its views.
 
-Two sides are tested on the topics that those two share, and their p-values are corrected over one
-family: every credit and error metric, in every condition, that the two have in common. Nothing in
-that depends on what else is compared or shown, so a gap has the same figures everywhere.
-
-Values are read and tested when they are first asked for, so keep the database open.
+Each two sides are a `Pair`, which tests them. Values are read and tested when they are first asked
+for, so keep the database open.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,17 +15,15 @@ import pandas as pd
 
 from store.connection import Database
 from sumcurve.analysis import figures
-from sumcurve.analysis.differences import unlike_budgets, unlike_metrics
-from sumcurve.analysis.frames import Level, rows_by_key
-from sumcurve.analysis.gaps import Gap, corrected, raw_p_values, tested_gaps
-from sumcurve.analysis.sides import Side, find_metrics, partners, side_names
-from sumcurve.analysis.statistics import ALPHA, Estimates, estimate, fewest_topics
-from sumcurve.library.results.study import Study
+from sumcurve.analysis.faults import Fault, fault_sizes
+from sumcurve.analysis.frames import CLEAN, Level
+from sumcurve.analysis.gaps import Gap, tested_gaps
+from sumcurve.analysis.pair import Pair, Row, Scores
+from sumcurve.analysis.sides import Side, find_metrics, side_names
+from sumcurve.analysis.statistics import Estimates, estimate
 from sumcurve.metrics.metric import Metric
-from sumcurve.noise.registry import ORIGINAL
 from summarizers.errors import InputError
 
-CLEAN: Level = (ORIGINAL, 0.0)
 RANKED_SHARE = 0.9
 _LEAST_SHARED = 0.5
 _COLUMNS = "noise level metric field topics a b difference low high p".split()  # noqa: SIM905
@@ -59,17 +53,6 @@ def compare(
     return Comparison(db, list(dict.fromkeys(sides)), shown, chosen, statistic)
 
 
-class Row(NamedTuple):
-    metric: Metric
-    statistic: str
-    level: Level
-    gap: Gap
-
-    @property
-    def title(self) -> str:
-        return self.metric.title(self.statistic)
-
-
 class Preference(NamedTuple):
     """Its gap is between 1 and 0 on a topic where A was preferred, and 0 and 1 where B was."""
 
@@ -92,7 +75,7 @@ class Comparison:
         self.db, self.sides, self.conditions, self.metrics = db, sides, conditions, metrics
         self.names = side_names(sides)
         self.statistics = {name: m.statistic_or_main(statistic) for name, m in metrics.items()}
-        self._scores = _Scores(db)
+        self._scores = Scores(db)
         self._pairs: dict[frozenset[Side], Pair] = {}
         self._places: dict[str, int] = {}
 
@@ -131,11 +114,10 @@ class Comparison:
 
     def figure(self, side: Side, name: str, *levels: Level) -> np.ndarray:
         """As `values`, for one of `Study.cell_figures`, which every run has."""
+        return self._scores.figure(side, name, levels)
 
-        def read() -> pd.DataFrame:
-            return side.study.cell_figures(self.db, name)[name]
-
-        return self._scores.mean(side, ("figure", name), read, levels)
+    def fault_sizes(self, side: Side, fault: Fault, levels: Sequence[Level]) -> np.ndarray:
+        return fault_sizes(self._scores, side, fault, levels)
 
     def sample_spread(self, side: Side, metric: str, level: Level) -> float | None:
         """The standard deviation between the side's samples of one input, if it has several."""
@@ -148,7 +130,7 @@ class Comparison:
         """The points of a curve: for each level, the mean over the side's own topics."""
         return estimate(np.array([self.values(side, metric, level) for level in levels]))
 
-    def pair(self, a: Side, b: Side) -> "Pair":
+    def pair(self, a: Side, b: Side) -> Pair:
         if a == b:
             raise InputError("A and B are the same. Choose another system, or another run, for B.")
         if (key := frozenset((a, b))) not in self._pairs:
@@ -232,129 +214,6 @@ def tested_preferences(choices: pd.DataFrame) -> list[Preference]:
     return [preference for preference in found if preference.gap.topics]
 
 
-class Pair:
-    """What two sides have in common, and their family of tests. Their order does not matter."""
-
-    def __init__(self, scores: "_Scores", a: Side, b: Side) -> None:
-        # Resampling depends on the topics' order, so that must not depend on which side is A.
-        self.sides = newer, older = sorted((a, b), key=lambda side: side.age_order, reverse=True)
-        self._scores, self._p_values = scores, cache(self._p_values_of)
-        theirs = scores.partners(newer.study, older.study)
-        self.positions = {newer: np.flatnonzero(theirs >= 0), older: theirs[theirs >= 0]}
-        """Where each side's study has the shared topics."""
-        self.topics = len(self.positions[newer])
-        self.levels = [level for level in newer.study.levels if level in older.study.levels]
-        self.unlike = unlike_metrics(older.study, newer.study)
-        """The metrics that cannot be compared, each with the reason."""
-        self.obstacle = self._obstacle()
-        """Why nothing can be compared, if that is so."""
-        alike = {n: m for n, m in newer.study.plan.metrics.items() if n not in self.unlike}
-        self.metrics = {} if self.obstacle else alike
-
-    def topic_names(self, side: Side) -> list[str]:
-        """The side's ids for the shared topics, in the order of a gap's values."""
-        return [side.study.topics[position] for position in self.positions[side].tolist()]
-
-    def values(
-        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
-    ) -> np.ndarray:
-        if metric not in self.metrics:
-            return np.full(self.topics, np.nan)
-        return self._scores.values(side, metric, statistic, levels)[self.positions[side]]
-
-    def gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
-        """Of `a` against the other side."""
-        name, b = metric.name, self.sides[1] if a == self.sides[0] else self.sides[0]
-        ours, theirs = (self.values(side, name, statistic, levels) for side in (a, b))
-        if name not in self.metrics or not set(levels) <= set(self.levels):
-            p = 1.0
-        elif len(levels) > 1:
-            (p,) = self.corrected_with_family((ours - theirs)[None])
-        else:
-            p = self._p_values(name, statistic)[self.levels.index(levels[0])]
-        return Gap(ours, theirs, metric.direction, p)
-
-    def family(self, a: Side) -> list[Row]:
-        """Every credit and error metric in every condition, for `a` against the other side."""
-        rows = (
-            Row(metric, statistic, level, self.gap(a, metric, statistic, [level]))
-            for metric, statistic in ((self.metrics[name], each) for name, each in self._family)
-            for level in self.levels
-        )
-        return [row for row in rows if row.gap.topics]
-
-    def worse(self, a: Side) -> list[Row]:
-        """The rows of the family in which `a` is significantly worse."""
-        sign = 1 if a == self.sides[0] else -1
-        p_values = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
-        rows = []
-        for number, column in np.argwhere((p_values < ALPHA) & (sign * self._family_gains < 0)):
-            (name, statistic), level = self._family[number], self.levels[column]
-            gap = self.gap(a, self.metrics[name], statistic, [level])
-            rows.append(Row(self.metrics[name], statistic, level, gap))
-        return rows
-
-    def corrected_with_family(self, differences: np.ndarray) -> list[float]:
-        """The p-values of rows that are not in the family, corrected as if they had joined it."""
-        together = np.append(self._family_p_values, raw_p_values(differences))
-        return corrected(together)[self._family_p_values.size :].tolist()
-
-    @property
-    def tests(self) -> int:
-        """The size of the family, which counts only the rows in which some topic differs."""
-        return int((~np.isnan(self._family_p_values)).sum())
-
-    @property
-    def fewest_topics(self) -> int:
-        """On fewer, even a loss on every topic would not be significant."""
-        return fewest_topics(max(self.tests, 1))
-
-    @cached_property
-    def _family(self) -> list[tuple[str, str]]:
-        return [(n, m.main_statistic) for n, m in self.metrics.items() if m.role != "cost"]
-
-    @property
-    def _family_p_values(self) -> np.ndarray:
-        """Not yet corrected. A row for each metric of the family, and a column a level."""
-        return self._family_tests[0]
-
-    @property
-    def _family_gains(self) -> np.ndarray:
-        """In the same shape: by how much the newer side is better, summed over the topics."""
-        return self._family_tests[1]
-
-    @cached_property
-    def _family_tests(self) -> tuple[np.ndarray, np.ndarray]:
-        shape = len(self._family), len(self.levels)
-        gains = np.empty((*shape, self.topics))
-        for rows, (name, statistic) in zip(gains, self._family, strict=True):
-            for row, level in zip(rows, self.levels, strict=True):
-                row[:] = self.metrics[name].direction * self._differences(name, statistic, [level])
-        p_values = raw_p_values(gains.reshape(shape[0] * shape[1], self.topics))
-        return p_values.reshape(shape), np.nansum(gains, axis=2)
-
-    def _p_values_of(self, metric: str, statistic: str) -> list[float]:
-        """For each level."""
-        if (metric, statistic) not in self._family:
-            rows = [self._differences(metric, statistic, [level]) for level in self.levels]
-            return self.corrected_with_family(np.array(rows))
-        family = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
-        return family[self._family.index((metric, statistic))].tolist()
-
-    def _differences(self, metric: str, statistic: str, levels: Sequence[Level]) -> np.ndarray:
-        ours, theirs = (self.values(side, metric, statistic, levels) for side in self.sides)
-        return ours - theirs
-
-    def _obstacle(self) -> str | None:
-        newer, older = (side.study for side in self.sides)
-        reason = unlike_budgets(older, newer)
-        if not reason and not self.topics:
-            reason = "They have no topic with the same documents and references."
-        if not reason and self.unlike.keys() >= newer.plan.metrics.keys():
-            reason = " ".join(["They have no metric in common.", *self.unlike.values()])
-        return f"These runs are not tested against each other. {reason}" if reason else None
-
-
 @dataclass(frozen=True)
 class Ranking:
     """The sides in order, by one metric in one condition.
@@ -423,46 +282,3 @@ class Ranking:
         while kept and np.all([present[s] for s in kept], axis=0).sum() < _LEAST_SHARED * most:
             kept.remove(min(reversed(kept), key=topics.__getitem__))
         return {side: rows[side] for side in kept}
-
-
-class _Scores:
-    """Reads each frame of a run, and matches each two runs' topics, only once."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        self._frames: dict[tuple, dict[tuple, np.ndarray]] = {}
-        self._partners: dict[tuple[int, int], np.ndarray] = {}
-
-    def partners(self, ours: Study, theirs: Study) -> np.ndarray:
-        if (key := (ours.run.id, theirs.run.id)) not in self._partners:
-            self._partners[key] = partners(self._db, ours, theirs)
-        return self._partners[key]
-
-    def values(
-        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
-    ) -> np.ndarray:
-        own = side.study.plan.metrics.get(metric)
-        if own is None or statistic not in own.statistics:
-            return np.full(len(side.study.topics), np.nan)
-        read = partial(side.study.scores, self._db, metric, statistic)
-        return self.mean(side, ("scores", metric, statistic), read, levels)
-
-    def mean(
-        self, side: Side, name: tuple, read: Callable[[], pd.DataFrame], levels: Sequence[Level]
-    ) -> np.ndarray:
-        """The side's row of the frame, or its mean over several levels.
-
-        Each noise weighs the same in that. A topic that lacks a level is left out, since the levels
-        that it has would flatter it.
-        """
-        if (key := (side.study.run.id, *name)) not in self._frames:
-            self._frames[key] = rows_by_key(read())
-        by_noise = defaultdict(list)
-        for level in levels:
-            row = self._frames[key].get((side.system, *level))
-            if row is None:
-                return np.full(len(side.study.topics), np.nan)
-            if len(levels) == 1:
-                return row
-            by_noise[level[0]].append(row)
-        return np.mean([np.mean(rows, axis=0) for rows in by_noise.values()], axis=0)

@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from sumcurve.noise.registry import ORIGINAL
+
 Level = tuple[str, float]
 """A noise, and one of its levels."""
+CLEAN: Level = (ORIGINAL, 0.0)
 
 
 def rows_by_key(frame: pd.DataFrame) -> dict[tuple, np.ndarray]:

@@ -8,12 +8,20 @@ from functools import cached_property
 import numpy as np
 from scipy.special import stdtrit
 
-from sumcurve.analysis.compare import Comparison, Pair, Preference, Row
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.compare import Comparison, Preference
+from sumcurve.analysis.faults import COPY, INVENTION, FaultCount, fault_count, fault_counts
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
+from sumcurve.analysis.pair import Pair, Row
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import ALPHA, POWER, TIE
+from sumcurve.metrics.metric import Metric
 from summarizers.errors import InputError
+
+ANSWERED, STABILITY = "answered", "stability"
+# A system does best in these by ignoring its input.
+_REWARD_SAYING_NOTHING = (STABILITY, "unsupported", "injected")
+_FAR_LESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Gate:
     margin: float = 0.0
     """A loss to accept, in each metric's own units."""
     has_named_metrics: bool = False
-    """The user asked for them. Then costs count too, and none may be left out."""
+    """The user asked for them. Then costs count too, and none is left out or excused."""
     preferences: Sequence[Preference] = ()
     failed_judge: str = ""
     """A judge that was asked to vote, and did not do so on every topic."""
@@ -48,7 +56,8 @@ class Gate:
 
     @property
     def fails(self) -> bool:
-        return bool(self.regressions or self.lost_votes or self.lacking or self.without_values)
+        is_worse = self.regressions or self.faults or self.lost_votes
+        return bool(is_worse or self.lacking or self.without_values)
 
     @property
     def is_too_small(self) -> bool:
@@ -84,7 +93,29 @@ class Gate:
     @cached_property
     def regressions(self) -> list[Row]:
         tests = max(self.pair.tests, len(self.levels))
-        return [row for row in self.rows if is_regression(row.gap, self.margin, tests)]
+        rows = [row for row in self.rows if is_regression(row.gap, self.margin, tests)]
+        return rows if self.has_named_metrics else unexcused(self.pair, self.a, rows)
+
+    @cached_property
+    def excused(self) -> list[Row]:
+        """A is worse in these, but only because it says more than B."""
+        worse = [row for row in self.rows if row.gap.verdict is Verdict.WORSE]
+        counted = worse if self.has_named_metrics else unexcused(self.pair, self.a, worse)
+        return [row for row in worse if row not in counted]
+
+    @cached_property
+    def fault_counts(self) -> list[FaultCount]:
+        counts = fault_counts(self.pair, self.a, self.levels)
+        return [c for c in counts if c.fault.metric in self.metrics or not self.has_named_metrics]
+
+    @property
+    def faults(self) -> list[FaultCount]:
+        """Those that A has in clearly more topics than B."""
+        return [
+            count
+            for count in self.fault_counts
+            if count.verdict is Verdict.WORSE and (not self.margin or count.loss > self.margin)
+        ]
 
     @property
     def lost_votes(self) -> list[Preference]:
@@ -99,12 +130,7 @@ class Gate:
     @cached_property
     def without_values(self) -> list[str]:
         """The metrics that could not have failed A: they have no value, or failed too often."""
-        found = []
-        for name in self.metrics:
-            topics = max((r.gap.topics for r in self.rows if r.metric.name == name), default=0)
-            is_thin = topics < min(self.pair.fewest_topics, self.topics)
-            if not topics or (is_thin and self._has_failed_values(name)):
-                found.append(name)
+        found = [name for name in self.metrics if self._is_silent(name)]
         return [*found, self.failed_judge] if self.failed_judge else found
 
     @cached_property
@@ -123,7 +149,7 @@ class Gate:
         db, found = self.comparison.db, {}
         for level in self.levels:
             ours, theirs = (self._scored(side, metric, level) for side in (self.a, self.b))
-            planned = self._planned(level)
+            planned = self.a.answers_at(level)
             count = int(np.minimum(theirs, planned)[ours == 0].sum())
             # Where A has only some of its seeds, their number does not say whether they are B's.
             for topic in np.flatnonzero((ours > 0) & (ours < planned)).tolist():
@@ -138,19 +164,68 @@ class Gate:
                 found[level] = count
         return found
 
-    def _has_failed_values(self, metric: str) -> bool:
-        for level in self.levels:
-            made = self.comparison.figure(self.a, "scored", level)
-            if (self.comparison.scored(self.a, metric, level) < made).any():
-                return True
-        return False
+    def _is_silent(self, metric: str) -> bool:
+        """Not if it merely does not apply: to these conditions, or to a side with no summary."""
+        topics = max((row.gap.topics for row in self.rows if row.metric.name == metric), default=0)
+        if topics and topics >= min(self.pair.fewest_topics, self.topics):
+            return False
+        sides = self.a, self.b
+        if any(self._has_failed_values(side, metric) for side in sides):
+            return True
+        if topics:
+            return False
+        return self.has_named_metrics or any(self._is_unmeasured(side, metric) for side in sides)
 
-    def _planned(self, level: Level) -> int:
-        plan = self.a.study.plan
-        return plan.seeds_of(level[0]) * plan.samples_of(self.a.system)
+    def _has_failed_values(self, side: Side, metric: str) -> bool:
+        comparison = self.comparison
+        return any(
+            (comparison.scored(side, metric, at) < comparison.figure(side, "scored", at)).any()
+            for at in self.levels
+        )
+
+    def _is_unmeasured(self, side: Side, metric: str) -> bool:
+        """It wrote summaries, and the metric has a value for none of them."""
+        levels = side.study.levels
+        has_written = all((self.comparison.figure(side, "words", at) > 0).any() for at in levels)
+        values = [self.comparison.values(side, metric, at) for at in levels]
+        return has_written and bool(np.isnan(values).all())
 
     def _scored(self, side: Side, metric: str, level: Level) -> np.ndarray:
         return self.comparison.scored(side, metric, level)[self.pair.positions[side]]
+
+
+def measures_content(metric: Metric) -> bool:
+    """A fixed sentence is always answered, perfectly stable and free of errors. These see that."""
+    return metric.role == "credit" and metric.name not in (ANSWERED, STABILITY)
+
+
+def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
+    """Of the rows in which `a` is worse, those that count against it.
+
+    A system that says nothing never changes and never mishears, and must not keep a real one out.
+    """
+    if not any(row.metric.name in _REWARD_SAYING_NOTHING for row in worse):
+        return list(worse)
+    content = [metric for metric in pair.metrics.values() if measures_content(metric)]
+
+    def keeps_more(metrics: Sequence[Metric], level: Level) -> list[Gap]:
+        gaps = (pair.gap(a, metric, metric.main_statistic, [level]) for metric in metrics)
+        return [gap for gap in gaps if gap.verdict is Verdict.BETTER]
+
+    rival_is_no_summary = fault_count(pair, a, COPY).verdict is Verdict.BETTER or any(
+        0 <= gap.mean_b < _FAR_LESS * gap.mean_a for gap in keeps_more(content[:1], CLEAN)
+    )
+
+    def is_excused(row: Row) -> bool:
+        if row.metric.name == STABILITY:
+            return rival_is_no_summary or bool(keeps_more(content, row.level))
+        if row.metric.name == INVENTION.metric:
+            # Only what came from the input is excused. In an old run the two are not told apart.
+            invented = pair.gap(a, row.metric, INVENTION.statistic, [row.level])
+            return rival_is_no_summary and invented.topics > 0 and not invented.is_significant
+        return rival_is_no_summary and row.metric.name in _REWARD_SAYING_NOTHING
+
+    return [row for row in worse if not is_excused(row)]
 
 
 def is_regression(gap: Gap, margin: float, tests: int) -> bool:

@@ -41,6 +41,10 @@ class Side:
         """None if its summaries were imported."""
         return next((each for each in self.study.plan.systems if each.spec == self.system), None)
 
+    def answers_at(self, level: Level) -> int:
+        """How many it should have for each topic: its seeds times its samples."""
+        return self.study.plan.seeds_of(level[0]) * self.study.plan.samples_of(self.system)
+
     @property
     def age_order(self) -> tuple[str, int, str]:
         """Older runs sort first. Ids alone would not do, since a loaded run gets a new one."""

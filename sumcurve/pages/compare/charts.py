@@ -7,8 +7,7 @@ from urllib.parse import urlencode
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.rivals import Trial
 from sumcurve.analysis.sides import Side, run_names
 from sumcurve.analysis.statistics import TIE, estimate
@@ -80,7 +79,7 @@ def topic_dots(words: Wording, trial: Trial, metric: str, level: Level) -> Chart
     names, titles = comparison.pair(a, b).topic_names(a), topic_titles(comparison.db, a.study)
     scored = gap.has_both.nonzero()[0].tolist()
     drawn = scored[:: -(-len(scored) // MOST_DOTS)]
-    address = words.topic_link(trial, metric, comparison.statistics[metric], level).address
+    address = words.topic_link(trial, metric, comparison.statistics[metric], [level]).address
     dots = []
     for number in drawn:
         ours, theirs, name = float(gap.a[number]), float(gap.b[number]), names[number]
@@ -143,7 +142,7 @@ def _point(
     spread = f"{figures.span(low, high, places)}, " if topics > 1 else ""
     size = f"{figures.score(value, places)} ({spread}{figures.counted(topics, 'topic')})"
     sides = list(dict.fromkeys([side, against, *filter(None, [a])]))[:2]
-    link = words.topic_link(sides, metric, comparison.statistics[metric], level)
+    link = words.topic_link(sides, metric, comparison.statistics[metric], [level])
     tip = f"{comparison.names[side]}, {condition}: {size}"
     return {"value": value, "low": low, "high": high, "tip": tip, "note": "", "link": link.address}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import Row
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.pair import Row
 from sumcurve.analysis.sides import Side
 from sumcurve.pages.blocks import Block, Cell, Sentence, Span, Table, Text
 from sumcurve.pages.compare.wording import Wording
@@ -68,7 +68,7 @@ def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -
     gap, places = comparison.gap(a, b, metric, level), comparison.places(metric)
     if not gap.topics:
         return
-    link = words.topic_link([a, b], metric, comparison.statistics[metric], level)
+    link = words.topic_link([a, b], metric, comparison.statistics[metric], [level])
     opening = f"In {comparison.title(metric)} {words.condition(level)}, "
     if gap.verdict is Verdict.SAME:
         text: Text = [opening, "they score the same on ", Span("every topic", link=link), "."]

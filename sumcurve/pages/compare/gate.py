@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.advice import advise
+from sumcurve.analysis.faults import FEWEST_FAULTS
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import side_names
@@ -31,6 +32,7 @@ def gate_verdict(gate: Gate) -> list[Notice]:
     beyond = f" by more than {gate.margin:g}" if gate.margin else ""
     among = figures.counted(len(gate.rows), "comparison")
     if gate.passes:
+        among = figures.counted(len(gate.rows) - len(gate.excused), "comparison")
         claim = f"{a} is not significantly worse than {b}{beyond} in {among}"
         return [Notice(f"No regression found: {claim}.", "success")]
     faults = []
@@ -38,6 +40,11 @@ def gate_verdict(gate: Gate) -> list[Notice]:
         titles = ", ".join(dict.fromkeys(row.title for row in worse))
         faults.append(
             f"Regression: {a} is worse than {b}{beyond} in {len(worse)} of {among} ({titles})."
+        )
+    for count in gate.faults:
+        faults.append(
+            f"Regression: {a} has {count.fault.finding} in {count.ours:,} of "
+            f"{figures.counted(count.topics, 'topic')}, and {b} in {count.theirs or 'none'}."
         )
     for by in dict.fromkeys(each.by for each in gate.lost_votes):
         faults.append(f"Regression: {a} loses to {b} in the vote by {by}.")
@@ -58,7 +65,7 @@ def gate_blocks(gate: Gate) -> Iterator[Block]:
     yield from gate_verdict(gate)
     if gate.passes:
         yield Caption(_missable(gate))
-    if reasons := left_out(gate.comparison, gate.a, gate.b):
+    if reasons := _not_counted(gate):
         yield Caption(" ".join(["Left out.", *reasons]))
 
 
@@ -119,11 +126,26 @@ def gate_json(gate: Gate) -> str:
             for metric, levels in gate.lacking.items()
             for (noise, level), count in levels.items()
         ],
+        "faults": [
+            {"fault": each.fault.finding, "topics": each.topics, "a": each.ours, "b": each.theirs}
+            for each in gate.faults
+        ],
         "without_values": gate.without_values,
         "missable": gate.missable,
-        "remarks": [*(plain(each.text) for each in remarks), *left_out(comparison, a, b)],
+        "remarks": [*(plain(each.text) for each in remarks), *_not_counted(gate)],
     }
     return json.dumps(_as_json(answer), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _not_counted(gate: Gate) -> list[str]:
+    reasons = left_out(gate.comparison, gate.a, gate.b)
+    if excused := ", ".join(dict.fromkeys(row.metric.name for row in gate.excused)):
+        a, b = (gate.comparison.names[side] for side in (gate.a, gate.b))
+        reasons.append(
+            f"{a} is worse in {excused}, but there {b} is the poorer summary, and one that "
+            "ignores its input would do best."
+        )
+    return reasons
 
 
 def _lacks(gate: Gate, a: str, b: str) -> Iterator[str]:
@@ -145,8 +167,8 @@ def _missable(gate: Gate) -> str:
         elif round(loss, places) > 0:
             sizes.append(f"{figures.score(loss, places)} in {title}")
     sentences = [
-        f"A fault on fewer than {gate.pair.fewest_topics} of the {gate.topics:,} topics "
-        "could not have failed the gate."
+        f"A loss on fewer than {gate.pair.fewest_topics} of the {gate.topics:,} topics could not "
+        f"have failed the gate, nor inventions or refusals on fewer than {FEWEST_FAULTS}."
     ]
     if sizes:
         sentences.append(

@@ -89,8 +89,10 @@ def scorecard(
     tags: dict[Side, list[str]] = {side: [] for side in sides}
     if against.study.run.is_baseline and any(s.study.run.id != against.study.run.id for s in sides):
         tags[against].append("baseline")
-    for side in [best.side, *best.tied] if best and len(sides) > 1 else []:
-        tags[side].append("tied for best" if best and best.tied else "best")
+    if best and len(sides) > 1:
+        tag = "tied for best" if best.tied else "scores most" if best.weakness else "best"
+        for side in (best.side, *best.tied):
+            tags[side].append(tag)
     ranked = comparison.only(sides).ranking(best.metric, level).order if best else []
     in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
     preferences = {side: stored_preferences(comparison, side, against) for side in sides}

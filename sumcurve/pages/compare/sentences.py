@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from sumcurve.analysis import figures
-from sumcurve.analysis.advice import ANSWERED, Advice, Leader, Reason
-from sumcurve.analysis.compare import Preference, Row
+from sumcurve.analysis.advice import Advice, Finding, Leader, Reason
+from sumcurve.analysis.compare import Preference
+from sumcurve.analysis.faults import FaultCount
 from sumcurve.analysis.frames import Level
-from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.pair import Row
 from sumcurve.analysis.preferences import preference_evidence
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.voting.preferences import PEOPLE
-from sumcurve.pages.blocks import Sentence, Span, Text, Tone
-from sumcurve.pages.compare.wording import Wording, phrase
+from sumcurve.pages.blocks import Sentence, Span, Text, Tone, joined
+from sumcurve.pages.compare.wording import Wording, fault_evidence, phrase
 
 _MOST_NAMED = 4
 _MOST_TOPICS = 10_000
@@ -26,7 +26,7 @@ _SENTENCES = {
     Reason.LACKS_RESULTS: "{hold} {a}: it lacks results that {b} has.",
     Reason.UNCHECKED: "{hold} {a} yet: {silent} gave too few values to check it.",
     Reason.TOO_LONG: "{hold} {a}: it writes {overrun} times its budget, far more than {b}.",
-    Reason.BETTER: "{ship} {a}: it {finding}, and we find nothing worse.",
+    Reason.BETTER: "{ship} {a}: it {finding}.",
     Reason.FEWER_ERRORS: "{ship} {a}: it keeps as much, and {finding}.",
     Reason.TOO_FEW_TOPICS: "Not settled: {a} and {b} share only {topics}.",
     Reason.MAY_BE_WORSE: "Not settled: {a} {finding}, which may be chance.",
@@ -55,11 +55,16 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
 
 def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]:
     """What speaks the other way, and what it costs. It is nothing where there is no news."""
-    rows = gate.pair.family(gate.a)
-    better = list(dict.fromkeys(r.metric.name for r in rows if r.gap.verdict is Verdict.BETTER))
-    parts = []
-    if better and advice.decision != "ship":
-        parts.append(f"is better in {', '.join(better)}")
+    is_shipped = advice.decision == "ship"
+    contrary = Verdict.WORSE if is_shipped else Verdict.BETTER
+    rows = [row for row in gate.pair.family(gate.a) if row.gap.verdict is contrary]
+    parts: list[Text] = []
+    if rows:
+        names = ", ".join(dict.fromkeys(row.metric.name for row in rows))
+        parts.append(f"is {contrary} in {names}")
+    if advice.reason is not Reason.MAY_BE_WORSE and gate.passes:
+        doubts = [each for each in gate.fault_counts if each.ours > each.theirs]
+        parts += [[_fault(words, gate.a, gate.b, each), ", which may be chance"] for each in doubts]
     gap = words.comparison.figure_gap(gate.a, gate.b, "seconds")
     quick, slow = sorted((gap.mean_a, gap.mean_b))
     if gap.is_significant and slow >= max(_SLOWER * quick, NOTICEABLE_SECONDS):
@@ -67,7 +72,7 @@ def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]
         speed = "slower" if gap.verdict is Verdict.WORSE else "quicker"
         parts.append(f"is {speed}, at {ours} a summary against {theirs}")
     if parts:
-        yield Sentence([words.name(gate.a), " ", ", and ".join(parts), "."], is_minor=True)
+        yield Sentence([words.name(gate.a), " ", joined(parts, "; it "), "."], is_minor=True)
 
 
 def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
@@ -99,8 +104,10 @@ def _more_topics(count: int) -> str:
     return f"About {figures.counted(count, 'more topic')} would settle it."
 
 
-def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Text:
+def _finding(words: Wording, a: Side, b: Side, finding: Finding) -> Text:
     """What A does, without its name: has an invented name or number in 9 of 20 topics."""
+    if isinstance(finding, FaultCount):
+        return _fault(words, a, b, finding)
     gap, other, where = finding.gap, words.name(b), _where(words, finding.level)
     is_better = gap.gains.sum() > 0
     if isinstance(finding, Preference):
@@ -109,38 +116,35 @@ def _finding(words: Wording, a: Side, b: Side, finding: Row | Preference) -> Tex
         return [result, other, f"{where}, by {gap.wins:,} topics to {gap.losses:,}"]
     if counts := _counts(words, a, b, finding):
         return counts
-    link = words.topic_link([a, b], finding.metric.name, finding.statistic, finding.level)
+    link = words.topic_link([a, b], finding.metric.name, finding.statistic, [finding.level])
     topics = Span(f"{gap.wins if is_better else gap.losses:,} of {gap.topics:,} topics", link=link)
     relation = "is better than " if is_better else "is worse than "
     return [relation, other, f" in {finding.title}{where} (", topics, ")"]
 
 
+def _fault(words: Wording, a: Side, b: Side, count: FaultCount) -> Text:
+    ours = Span(
+        f"{count.ours:,} of {count.topics:,} topics",
+        link=words.fault_link(a, count.fault, count.levels, count.a),
+    )
+    theirs = Span(
+        f"{count.theirs:,}" if count.theirs else "none",
+        link=words.fault_link(b, count.fault, count.levels, count.b),
+    )
+    return [f"has {count.fault.finding} in ", ours, ", and ", words.name(b), " in ", theirs]
+
+
 def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
-    """Where counts of topics show the gap, they say more than shares do."""
-    metric, pair = row.metric, words.comparison.pair(a, b)
-    statistics = [each for each in ("invented", row.statistic) if each in metric.statistics]
-    for statistic in dict.fromkeys(statistics):
-        fault = "no whole summary" if metric.name == ANSWERED else metric.finding(statistic)
-        if not fault:
-            continue
-        gap = pair.gap(a, metric, statistic, [row.level])
-        ours, theirs = _flawed_topics(gap)
-        fewer, more = (ours, theirs) if row.gap.gains.sum() > 0 else (theirs, ours)
-        if not more or more < 2 * fewer:
-            continue
-        sides = [a, b] if ours > theirs else [b, a]
-        link = words.topic_link(sides, metric.name, statistic, row.level, flawed=True)
-        where = _where(words, row.level)
-        count = Span(f"{ours:,} of {gap.topics:,} topics", link=link)
-        return [f"has {fault} in ", count, f"{where}, and ", words.name(b), f" in {theirs:,}"]
-    return ""
-
-
-def _flawed_topics(gap: Gap) -> tuple[int, int]:
-    """For A and B, the topics that fall short of 1 where that is best, or else exceed 0."""
-    best = 1 if gap.direction > 0 else 0
-    ours, theirs = (int((np.abs(each[gap.has_both] - best) > TIE).sum()) for each in (gap.a, gap.b))
-    return ours, theirs
+    """Of an error, the topics that have it say more than shares do, if they show the gap."""
+    gap, error = row.gap, row.metric.finding(row.statistic)
+    ours, theirs = (int((values[gap.has_both] > TIE).sum()) for values in (gap.a, gap.b))
+    fewer, more = (ours, theirs) if gap.gains.sum() > 0 else (theirs, ours)
+    if not error or more < 2 * fewer:
+        return ""
+    link = words.topic_link([a], row.metric.name, row.statistic, [row.level], flawed=True)
+    count = Span(f"{ours:,} of {gap.topics:,} topics", link=link if ours else None)
+    where = _where(words, row.level)
+    return [f"has {error} in ", count, f"{where}, and ", words.name(b), f" in {theirs or 'none'}"]
 
 
 def _where(words: Wording, level: Level) -> str:
@@ -149,7 +153,9 @@ def _where(words: Wording, level: Level) -> str:
     return f" {words.condition(level)}" if has_noise else ""
 
 
-def _evidence(words: Wording, a: Side, finding: Row | Preference) -> str:
+def _evidence(words: Wording, a: Side, finding: Finding) -> str:
+    if isinstance(finding, FaultCount):
+        return fault_evidence(finding, words.comparison.names[a])
     gap, condition = finding.gap, words.comparison.condition_label(finding.level)
     if isinstance(finding, Preference):
         return f"{finding.by}, {condition}: {preference_evidence(gap, words.comparison.names[a])}"

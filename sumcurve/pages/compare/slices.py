@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN, Comparison
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.slices import FEWEST_TOPICS, gaps_by_slice, losses_by_slice
 from sumcurve.analysis.statistics import ALPHA, TIE

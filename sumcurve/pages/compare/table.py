@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.advice import ANSWERED
-from sumcurve.analysis.compare import CLEAN, Comparison, Preference
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.compare import Comparison, Preference
+from sumcurve.analysis.faults import INVENTION, NO_SUMMARY, Fault, fault_count, has_fault
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.gate import ANSWERED
 from sumcurve.analysis.preferences import preference_evidence
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
@@ -21,7 +22,7 @@ from sumcurve.library.voting.preferences import PEOPLE
 from sumcurve.metrics.metric import Metric
 from sumcurve.pages.blocks import Cell, Mark, Span, Table, Text, Tone, joined, plain
 from sumcurve.pages.compare.sentences import NOTICEABLE_SECONDS
-from sumcurve.pages.compare.wording import MARKS, Wording
+from sumcurve.pages.compare.wording import MARKS, Wording, fault_evidence
 from sumcurve.summary import Outcome
 
 _ALL_SUMMARIES = "All summaries"
@@ -72,7 +73,7 @@ class Scorecard:
             at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions
         ]
         columns = [column for level in levels for column in self._metric_columns(level)]
-        usage = (self._failures(), self._length(), self._time(), self._cost())
+        usage = (self._inventions(), self._failures(), self._length(), self._time(), self._cost())
         return [*columns, *self._preference_columns(), *filter(None, usage)]
 
     def _name(self, side: Side) -> Text:
@@ -160,6 +161,15 @@ class Scorecard:
             title = Span(f"{who}, {self.comparison.condition_label(level)}", hover=by)
             yield _Column("Topics won in a vote", title, [own.get(s, Cell("")) for s in self.sides])
 
+    def _inventions(self) -> _Column | None:
+        if INVENTION.metric not in self.comparison.metrics:
+            return None
+        cells = [self._fault_cell(side, INVENTION) for side in self.sides]
+        if not any(cell.number for cell in cells):
+            return None
+        about = "Topics in which some summary has a name or number that its input lacks."
+        return _Column(_ALL_SUMMARIES, Span("Invents in", hover=about), cells)
+
     def _failures(self) -> _Column | None:
         outcomes = self._by_run(lambda side: side.study.outcomes(self.comparison.db))
         counts = [self._own_rows(outcomes, side).sum() for side in self.sides]
@@ -170,24 +180,31 @@ class Scorecard:
         for side, all_answers, own in zip(self.sides, counts, faults, strict=True):
             hover = ", ".join(f"{count:,} {outcome}" for outcome, count in own.items() if count)
             text = f"{own.sum():,} of {all_answers.sum():,}"
-            cells.append(replace(self._answered(side), text=text, number=own.sum(), hover=hover))
+            cell = self._fault_cell(side, NO_SUMMARY)
+            cells.append(replace(cell, text=text, number=own.sum(), hover=hover))
         about = "Answers that were empty, refused, cut off, malformed or failed."
         return _Column(_ALL_SUMMARIES, Span("Failures", hover=about), cells)
 
-    def _answered(self, side: Side) -> Cell:
-        """The mark and the link of the condition in which `answered` says most."""
-        comparison = self.comparison
-        if ANSWERED not in comparison.metrics or side == self.against:
-            return Cell("")
-        gaps = {
-            at: comparison.gap(side, self.against, ANSWERED, at) for at in comparison.conditions
-        }
-        level = min(
-            gaps,
-            key=lambda at: (gaps[at].verdict is not Verdict.WORSE, gaps[at].p, -gaps[at].losses),
-        )
-        link = self.words.curve_link(side, self.against, ANSWERED, "value", level)
-        return _marked(Cell("", link=link), gaps[level], figures.PLACES)
+    def _fault_cell(self, side: Side, fault: Fault) -> Cell:
+        """The topics that have the fault, with the link to their list."""
+        comparison, levels = self.comparison, self._levels(side)
+        sizes = comparison.fault_sizes(side, fault, levels)
+        count, topics = int(has_fault(sizes).sum()), int((~np.isnan(sizes)).any(axis=0).sum())
+        if not topics:
+            return Cell(figures.MISSING)
+        link = self.words.fault_link(side, fault, levels, sizes)
+        cell = Cell(f"{count:,} of {topics:,} topics", count, link=link)
+        if side == self.against:
+            return cell
+        pair = comparison.pair(side, self.against)
+        both = fault_count(pair, side, fault)
+        if not both.topics:
+            return cell
+        # It is also worse if that is significant in one condition, though both have some in all.
+        is_worse = fault is NO_SUMMARY and any(r.metric.name == ANSWERED for r in pair.worse(side))
+        verdict = Verdict.WORSE if is_worse else both.verdict
+        hover = fault_evidence(both, comparison.names[side])
+        return replace(cell, mark=MARKS.get(verdict), hover=hover)
 
     def _length(self) -> _Column:
         cells = []

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from string import Formatter
 
-from sumcurve.analysis.compare import CLEAN, Comparison
-from sumcurve.analysis.frames import Level
+import numpy as np
+
+from sumcurve.analysis import figures
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.faults import COPY, Fault, FaultCount
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.sides import Side
+from sumcurve.analysis.statistics import TIE
 from sumcurve.pages.blocks import Mark, Span, Text, joined, system_name
 from sumcurve.pages.charts.palette import Look, side_looks
 from sumcurve.pages.query import Link, level_key
@@ -18,6 +23,13 @@ def phrase(template: str, **parts: Text) -> list[Text]:
     """As `str.format`, for parts that may have a colour or a link."""
     pieces = Formatter().parse(template)
     return [[literal, parts[name] if name else ""] for literal, name, _, _ in pieces]
+
+
+def fault_evidence(count: FaultCount, name: str) -> str:
+    ours, theirs = (int((count.differences == sign).sum()) for sign in (1, -1))
+    where = ", counted over all conditions" if len(count.levels) > 1 else ""
+    topics = figures.counted(ours, "topic")
+    return f"Only {name} has it in {topics}, and only the other in {theirs:,}{where}"
 
 
 class Wording:
@@ -55,12 +67,30 @@ class Wording:
         )  # fmt: skip
 
     def topic_link(
-        self, sides: Sequence[Side], metric: str, statistic: str, level: Level, **more: object
+        self,
+        sides: Sequence[Side],
+        metric: str,
+        statistic: str,
+        levels: Sequence[Level],
+        flawed: bool | None = None,
     ) -> Link:
         return Link.to(
             "topic", run=self._run(sides[0]), side=[side.key for side in sides], metric=metric,
-            field=statistic, at=level_key(*level), where=self.where, **more,
+            field=statistic, at=[level_key(*at) for at in levels], where=self.where, flawed=flawed,
         )  # fmt: skip
+
+    def fault_link(
+        self, side: Side, fault: Fault, levels: Sequence[Level], sizes: np.ndarray
+    ) -> Link | None:
+        """The list of the topics that have it, in as few conditions as show them all."""
+        left, chosen = sizes > TIE, []
+        while left.any():
+            chosen.append(most := int(left.sum(axis=1).argmax()))
+            left = left & ~left[most]
+        if not chosen or fault.metric not in side.study.plan.metrics:
+            return None
+        shown = [levels[number] for number in sorted(chosen)]
+        return self.topic_link([side], fault.metric, fault.statistic, shown, fault is not COPY)
 
     def vote_link(self, a: Side, b: Side) -> Link:
         return Link.to("votes", run=a.study.run.id, side=[a.key, b.key])

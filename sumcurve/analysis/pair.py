@@ -1,0 +1,211 @@
+"""Two sides, tested on the topics that those two share.
+
+Their p-values are corrected over one family: every credit and error metric, in every condition,
+that the two have in common. Nothing in that depends on what else is compared or shown, so a gap
+has the same figures everywhere.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from store.connection import Database
+from sumcurve.analysis.differences import unlike_budgets, unlike_metrics
+from sumcurve.analysis.frames import Level, rows_by_key
+from sumcurve.analysis.gaps import Gap, corrected, raw_p_values
+from sumcurve.analysis.sides import Side, partners
+from sumcurve.analysis.statistics import ALPHA, fewest_topics
+from sumcurve.library.results.study import Study
+from sumcurve.metrics.metric import Metric
+
+
+class Row(NamedTuple):
+    metric: Metric
+    statistic: str
+    level: Level
+    gap: Gap
+
+    @property
+    def title(self) -> str:
+        return self.metric.title(self.statistic)
+
+
+class Scores:
+    """Reads each frame of a run, and matches each two runs' topics, only once."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self._frames: dict[tuple, dict[tuple, np.ndarray]] = {}
+        self._partners: dict[tuple[int, int], np.ndarray] = {}
+
+    def partners(self, ours: Study, theirs: Study) -> np.ndarray:
+        if (key := (ours.run.id, theirs.run.id)) not in self._partners:
+            self._partners[key] = partners(self.db, ours, theirs)
+        return self._partners[key]
+
+    def values(
+        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
+    ) -> np.ndarray:
+        own = side.study.plan.metrics.get(metric)
+        if own is None or statistic not in own.statistics:
+            return np.full(len(side.study.topics), np.nan)
+        read = partial(side.study.scores, self.db, metric, statistic)
+        return self.mean(side, ("scores", metric, statistic), read, levels)
+
+    def figure(self, side: Side, name: str, levels: Sequence[Level]) -> np.ndarray:
+        """As `values`, for one of `Study.cell_figures`, which every run has."""
+
+        def read() -> pd.DataFrame:
+            return side.study.cell_figures(self.db, name)[name]
+
+        return self.mean(side, ("figure", name), read, levels)
+
+    def mean(
+        self, side: Side, name: tuple, read: Callable[[], pd.DataFrame], levels: Sequence[Level]
+    ) -> np.ndarray:
+        """The side's row of the frame, or its mean over several levels.
+
+        Each noise weighs the same in that. A topic that lacks a level is left out, since the levels
+        that it has would flatter it.
+        """
+        if (key := (side.study.run.id, *name)) not in self._frames:
+            self._frames[key] = rows_by_key(read())
+        by_noise = defaultdict(list)
+        for level in levels:
+            row = self._frames[key].get((side.system, *level))
+            if row is None:
+                return np.full(len(side.study.topics), np.nan)
+            if len(levels) == 1:
+                return row
+            by_noise[level[0]].append(row)
+        return np.mean([np.mean(rows, axis=0) for rows in by_noise.values()], axis=0)
+
+
+class Pair:
+    """What two sides have in common, and their family of tests. Their order does not matter."""
+
+    def __init__(self, scores: Scores, a: Side, b: Side) -> None:
+        # Resampling depends on the topics' order, so that must not depend on which side is A.
+        self.sides = newer, older = sorted((a, b), key=lambda side: side.age_order, reverse=True)
+        self.scores, self._p_values = scores, cache(self._p_values_of)
+        theirs = scores.partners(newer.study, older.study)
+        self.positions = {newer: np.flatnonzero(theirs >= 0), older: theirs[theirs >= 0]}
+        """Where each side's study has the shared topics."""
+        self.topics = len(self.positions[newer])
+        self.levels = [level for level in newer.study.levels if level in older.study.levels]
+        self.unlike = unlike_metrics(older.study, newer.study)
+        """The metrics that cannot be compared, each with the reason."""
+        self.obstacle = self._obstacle()
+        """Why nothing can be compared, if that is so."""
+        alike = {n: m for n, m in newer.study.plan.metrics.items() if n not in self.unlike}
+        self.metrics = {} if self.obstacle else alike
+
+    def other(self, side: Side) -> Side:
+        return self.sides[1] if side == self.sides[0] else self.sides[0]
+
+    def topic_names(self, side: Side) -> list[str]:
+        """The side's ids for the shared topics, in the order of a gap's values."""
+        return [side.study.topics[position] for position in self.positions[side].tolist()]
+
+    def values(
+        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
+    ) -> np.ndarray:
+        if metric not in self.metrics:
+            return np.full(self.topics, np.nan)
+        return self.scores.values(side, metric, statistic, levels)[self.positions[side]]
+
+    def gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
+        """Of `a` against the other side."""
+        name, b = metric.name, self.other(a)
+        ours, theirs = (self.values(side, name, statistic, levels) for side in (a, b))
+        if name not in self.metrics or not set(levels) <= set(self.levels):
+            p = 1.0
+        elif len(levels) > 1:
+            (p,) = self.corrected_with_family((ours - theirs)[None])
+        else:
+            p = self._p_values(name, statistic)[self.levels.index(levels[0])]
+        return Gap(ours, theirs, metric.direction, p)
+
+    def family(self, a: Side) -> list[Row]:
+        """Every credit and error metric in every condition, for `a` against the other side."""
+        rows = (
+            Row(metric, statistic, level, self.gap(a, metric, statistic, [level]))
+            for metric, statistic in ((self.metrics[name], each) for name, each in self._family)
+            for level in self.levels
+        )
+        return [row for row in rows if row.gap.topics]
+
+    def worse(self, a: Side) -> list[Row]:
+        """The rows of the family in which `a` is significantly worse."""
+        sign = 1 if a == self.sides[0] else -1
+        p_values = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
+        rows = []
+        for number, column in np.argwhere((p_values < ALPHA) & (sign * self._family_gains < 0)):
+            (name, statistic), level = self._family[number], self.levels[column]
+            gap = self.gap(a, self.metrics[name], statistic, [level])
+            rows.append(Row(self.metrics[name], statistic, level, gap))
+        return rows
+
+    def corrected_with_family(self, differences: np.ndarray) -> list[float]:
+        """The p-values of rows that are not in the family, corrected as if they had joined it."""
+        together = np.append(self._family_p_values, raw_p_values(differences))
+        return corrected(together)[self._family_p_values.size :].tolist()
+
+    @property
+    def tests(self) -> int:
+        """The size of the family, which counts only the rows in which some topic differs."""
+        return int((~np.isnan(self._family_p_values)).sum())
+
+    @property
+    def fewest_topics(self) -> int:
+        """On fewer, even a loss on every topic would not be significant."""
+        return fewest_topics(max(self.tests, 1))
+
+    @cached_property
+    def _family(self) -> list[tuple[str, str]]:
+        return [(n, m.main_statistic) for n, m in self.metrics.items() if m.role != "cost"]
+
+    @property
+    def _family_p_values(self) -> np.ndarray:
+        """Not yet corrected. A row for each metric of the family, and a column a level."""
+        return self._family_tests[0]
+
+    @property
+    def _family_gains(self) -> np.ndarray:
+        """In the same shape: by how much the newer side is better, summed over the topics."""
+        return self._family_tests[1]
+
+    @cached_property
+    def _family_tests(self) -> tuple[np.ndarray, np.ndarray]:
+        shape = len(self._family), len(self.levels)
+        gains = np.empty((*shape, self.topics))
+        for rows, (name, statistic) in zip(gains, self._family, strict=True):
+            for row, level in zip(rows, self.levels, strict=True):
+                row[:] = self.metrics[name].direction * self._differences(name, statistic, [level])
+        p_values = raw_p_values(gains.reshape(shape[0] * shape[1], self.topics))
+        return p_values.reshape(shape), np.nansum(gains, axis=2)
+
+    def _p_values_of(self, metric: str, statistic: str) -> list[float]:
+        """For each level."""
+        if (metric, statistic) not in self._family:
+            rows = [self._differences(metric, statistic, [level]) for level in self.levels]
+            return self.corrected_with_family(np.array(rows))
+        family = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
+        return family[self._family.index((metric, statistic))].tolist()
+
+    def _differences(self, metric: str, statistic: str, levels: Sequence[Level]) -> np.ndarray:
+        ours, theirs = (self.values(side, metric, statistic, levels) for side in self.sides)
+        return ours - theirs
+
+    def _obstacle(self) -> str | None:
+        newer, older = (side.study for side in self.sides)
+        reason = unlike_budgets(older, newer)
+        if not reason and not self.topics:
+            reason = "They have no topic with the same documents and references."
+        if not reason and self.unlike.keys() >= newer.plan.metrics.keys():
+            reason = " ".join(["They have no metric in common.", *self.unlike.values()])
+        return f"These runs are not tested against each other. {reason}" if reason else None
