@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis.compare import Comparison, Preference
-from sumcurve.analysis.faults import COPY, TOO_LONG, FaultCount, fault_counts
+from sumcurve.analysis.faults import COPY, INVENTION, NO_SUMMARY, TOO_LONG, FaultCount, fault_counts
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
-from sumcurve.analysis.gate import ANSWERED, STABILITY, Gate, measures_content, unexcused
-from sumcurve.analysis.pair import Pair, Row
+from sumcurve.analysis.gate import Gate, unexcused
+from sumcurve.analysis.pair import ANSWERED, STABILITY, Pair, Row, measures_content
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import topics_to_show
 
@@ -37,6 +37,7 @@ class Reason(Enum):
     TOO_LONG = auto()
     BETTER = auto()
     FEWER_ERRORS = auto()
+    NO_RESULTS = auto()
     TOO_FEW_TOPICS = auto()
     MAY_BE_WORSE = auto()
     CANNOT_TELL = auto()
@@ -67,13 +68,15 @@ def advise(gate: Gate) -> Advice:
         return Advice(Reason.WORSE, min(worse, key=_importance))
     if gate.fails:
         return Advice(Reason.LACKS_RESULTS if gate.lacking else Reason.UNCHECKED)
-    overrun = _budget_overrun(gate.comparison, gate.a)
-    if _is_too_long(overrun, _budget_overrun(gate.comparison, gate.b)):
+    overrun = budget_overrun(gate.comparison, gate.a)
+    if _is_too_long(overrun, budget_overrun(gate.comparison, gate.b)):
         return Advice(Reason.TOO_LONG, overrun=overrun)
 
     rows, faults = gate.pair.family(gate.a), fault_counts(gate.pair, gate.a)
     content = [row for row in rows if measures_content(row.metric)]
     credit: list[Row | Preference] = [*content, *gate.preferences]
+    if not rows:
+        return Advice(Reason.NO_RESULTS)
     if gate.is_too_small:
         return _unsettled(gate, Reason.TOO_FEW_TOPICS, credit)
     if doubts := [each for each in faults if each.excess >= _DOUBTFUL_FAULTS]:
@@ -106,6 +109,8 @@ class Leader(NamedTuple):
     """The others that cannot be told from it in that metric, and that it does not beat."""
     weakness: tuple[Side, Row | FaultCount] | None
     """A rival that is surely better in some way, and in what."""
+    passed_over: dict[Side, Row | FaultCount | None]
+    """Those that score as much, each with its shortfall against it; None if it is too long."""
 
 
 def leader(comparison: Comparison, level: Level) -> Leader | None:
@@ -115,7 +120,7 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
     ranking = next((each for each in rankings if each.order), None)
     if ranking is None:
         return None
-    overruns = {side: _budget_overrun(comparison, side) for side in ranking.order}
+    overruns = {side: budget_overrun(comparison, side) for side in ranking.order}
     sides = [s for s in ranking.order if not _is_too_long(overruns[s], min(overruns.values()))]
 
     @cache
@@ -128,15 +133,22 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
         )
 
     best = next((side for side in sides if not is_beaten(side, sides)), sides[0])
-    rivals = [side for side in sides if side != best]
-    close = [side for side in rivals if not ranking.gap(best, side).is_significant]
-    tied = [side for side in close if not is_beaten(side, [best])]
-    weaknesses = [(rival, finding) for rival in rivals for finding in worse(best, rival)]
+    rivals = [side for side in ranking.order if side != best]
+    close = [side for side in rivals if ranking.gap(best, side).verdict is not Verdict.BETTER]
+    tied, passed_over = [], dict[Side, Row | FaultCount | None]()
+    for side in close:
+        if side not in sides:
+            passed_over[side] = None
+        elif is_beaten(side, [best]):
+            passed_over[side] = min(worse(side, best), key=_importance)
+        elif not ranking.gap(best, side).is_significant:
+            tied.append(side)
+    weaknesses = [(s, finding) for s in rivals if s in sides for finding in worse(best, s)]
     weakness = min(weaknesses, key=lambda each: _importance(each[1]), default=None)
-    return Leader(best, ranking.metric, tied, weakness)
+    return Leader(best, ranking.metric, tied, weakness, passed_over)
 
 
-def _budget_overrun(comparison: Comparison, side: Side) -> float:
+def budget_overrun(comparison: Comparison, side: Side) -> float:
     """The words that the side wrote on the original, as a multiple of those inside the budget."""
     written, inside = (
         np.nansum(comparison.figure(side, name, CLEAN)) for name in ("words", "scored_words")
@@ -153,19 +165,14 @@ def _keeps_as_much(gap: Gap) -> bool:
     return worst_case >= -_AS_MUCH * abs(gap.mean_b)
 
 
-def _importance(finding: Finding) -> tuple[int, bool]:
+def _importance(finding: Finding) -> tuple[int, bool, bool]:
     """Least for the finding that a meeting should hear first. Among equals, the first one wins."""
     if isinstance(finding, FaultCount):
-        return 0, finding.fault is COPY
+        return 0 if finding.fault in (NO_SUMMARY, INVENTION, COPY) else 2, False, False
     if isinstance(finding, Preference):
-        rank = 4
-    elif finding.metric.name == ANSWERED:
-        rank = 1
-    elif finding.metric.name == STABILITY:
-        rank = 5
-    else:
-        rank = 2 if finding.metric.role == "error" else 3
-    return rank, finding.level != CLEAN
+        return 3, finding.level != CLEAN, False
+    rank = 4 if finding.metric.name == STABILITY else 1
+    return rank, finding.level != CLEAN, measures_content(finding.metric)
 
 
 def _unsettled(gate: Gate, reason: Reason, findings: Sequence[Finding]) -> Advice:

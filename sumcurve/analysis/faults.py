@@ -1,4 +1,4 @@
-"""Gross faults, counted in topics: no summary, an invention, or the source handed back.
+"""Gross faults, counted in topics: no summary, an invention, a copy, or next to no content.
 
 They are rare, so spread over the conditions they seldom reach significance in any one. Counting
 the topics that have one at all shows them from five topics on.
@@ -13,13 +13,15 @@ import numpy as np
 
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Verdict
-from sumcurve.analysis.pair import Pair, Scores
+from sumcurve.analysis.pair import ANSWERED, Pair, Scores
 from sumcurve.analysis.sides import Side
-from sumcurve.analysis.statistics import TIE
+from sumcurve.analysis.statistics import TIE, fewest_topics
+from sumcurve.metrics.metric import Metric
 
 FEWEST_FAULTS = 5
 """Also the threshold of McNemar's statistic, which equal systems reach about once in 80."""
 _COPIED_SHARE = 0.8
+_NEXT_TO_NOTHING = 0.25
 TOO_LONG = 2
 """Times the budget. A last sentence that runs past a small budget is no fault."""
 
@@ -31,7 +33,7 @@ class Fault(NamedTuple):
     statistic: str
 
 
-NO_SUMMARY = Fault("no whole summary", "answered", "value")
+NO_SUMMARY = Fault("no whole summary", ANSWERED, "value")
 INVENTION = Fault("an invented name or number", "unsupported", "invented")
 COPY = Fault("a summary as long as its source", "words", "value")
 
@@ -45,8 +47,9 @@ class FaultCount:
     a: np.ndarray
     b: np.ndarray
     """`fault_sizes` on the shared topics. Each is NaN where either is unknown."""
-    more_answers: int
-    """1 if A has more answers for a topic than B, and so more chances to err; -1 if B has."""
+    handicap: int
+    """1 if A has more chances to show the fault than B, as with more samples, and -1 if B has.
+    That side's count is not held against it."""
 
     @property
     def topics(self) -> int:
@@ -77,35 +80,41 @@ class FaultCount:
         total = self.differences.sum()
         return float(total * abs(total) / max(np.abs(self.differences).sum(), 1))
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
-        if self.excess >= FEWEST_FAULTS and self.more_answers <= 0:
-            return Verdict.WORSE
-        if self.excess <= -FEWEST_FAULTS and self.more_answers >= 0:
-            return Verdict.BETTER
-        return Verdict.UNSURE if self.differences.any() else Verdict.SAME
+        if not self.differences.any():
+            return Verdict.SAME
+        if abs(self.excess) < FEWEST_FAULTS or self.topics < fewest_topics(1):
+            return Verdict.UNSURE
+        if np.sign(self.excess) == self.handicap:
+            return Verdict.UNSURE
+        return Verdict.WORSE if self.excess > 0 else Verdict.BETTER
 
 
 def fault_counts(pair: Pair, a: Side, levels: Sequence[Level] | None = None) -> list[FaultCount]:
     """The faults that either side has, by default in any condition that the two share."""
-    counts = (fault_count(pair, a, fault, levels) for fault in (NO_SUMMARY, INVENTION, COPY))
+    levels = levels or pair.levels
+    counts = [fault_count(pair, a, fault, levels) for fault in (NO_SUMMARY, INVENTION, COPY)]
+    for metric in pair.content_metrics[:1]:
+        if metric.higher_is_better and metric.lowest == 0:
+            counts.append(_collapses(pair, a, metric, levels))
     return [count for count in counts if count.ours or count.theirs]
 
 
-def fault_count(
-    pair: Pair, a: Side, fault: Fault, levels: Sequence[Level] | None = None
-) -> FaultCount:
-    b, levels = pair.other(a), levels or pair.levels
-    if fault is COPY:
+def fault_count(pair: Pair, a: Side, fault: Fault, levels: Sequence[Level]) -> FaultCount:
+    if pair.obstacle:
+        levels = []
+    elif fault is COPY:
         levels = [at for at in levels if at == CLEAN]
-    if pair.obstacle or (fault is not COPY and fault.metric not in pair.metrics):
+    elif fault.metric not in pair.metrics:
         levels = []
     ours, theirs = (
-        fault_sizes(pair.scores, side, fault, levels)[:, pair.positions[side]] for side in (a, b)
+        fault_sizes(pair.scores, side, fault, levels)[:, pair.positions[side]]
+        for side in (a, pair.other(a))
     )
     unknown = np.isnan(ours - theirs)
     ours[unknown] = theirs[unknown] = np.nan
-    more = sum(a.answers_at(level) - b.answers_at(level) for level in levels)
+    more = sum(a.answers_at(level) - pair.other(a).answers_at(level) for level in levels)
     return FaultCount(fault, levels, ours, theirs, int(np.sign(more)))
 
 
@@ -124,6 +133,20 @@ def fault_sizes(scores: Scores, side: Side, fault: Fault, levels: Sequence[Level
 def has_fault(sizes: np.ndarray) -> np.ndarray:
     """For each topic, in any condition."""
     return (sizes > TIE).any(axis=0)
+
+
+def _collapses(pair: Pair, a: Side, metric: Metric, levels: Sequence[Level]) -> FaultCount:
+    """A vague line in place of a summary is an answer, and this is where it shows."""
+    b, name, statistic = pair.other(a), metric.name, metric.main_statistic
+    fault = Fault(f"under a quarter of the other's {metric.title(statistic)}", name, statistic)
+    ours, theirs = (
+        np.array([pair.values(side, name, statistic, [at]) for at in levels]) for side in (a, b)
+    )
+    our_losses = (theirs - ours) * (ours < _NEXT_TO_NOTHING * theirs)
+    their_losses = (ours - theirs) * (theirs < _NEXT_TO_NOTHING * ours)
+    # These are means, so here it is the side with fewer answers that has more low ones by chance.
+    fewer = sum(b.answers_at(level) - a.answers_at(level) for level in levels)
+    return FaultCount(fault, levels, our_losses, their_losses, int(np.sign(fewer)))
 
 
 def _is_copy(scores: Scores, side: Side, level: Level) -> np.ndarray:

@@ -12,13 +12,12 @@ from sumcurve.analysis.compare import Comparison, Preference
 from sumcurve.analysis.faults import COPY, INVENTION, FaultCount, fault_count, fault_counts
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
-from sumcurve.analysis.pair import Pair, Row
+from sumcurve.analysis.pair import STABILITY, Pair, Row
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import ALPHA, POWER, TIE
 from sumcurve.metrics.metric import Metric
 from summarizers.errors import InputError
 
-ANSWERED, STABILITY = "answered", "stability"
 # A system does best in these by ignoring its input.
 _REWARD_SAYING_NOTHING = (STABILITY, "unsupported", "injected")
 _FAR_LESS = 0.5
@@ -194,11 +193,6 @@ class Gate:
         return self.comparison.scored(side, metric, level)[self.pair.positions[side]]
 
 
-def measures_content(metric: Metric) -> bool:
-    """A fixed sentence is always answered, perfectly stable and free of errors. These see that."""
-    return metric.role == "credit" and metric.name not in (ANSWERED, STABILITY)
-
-
 def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
     """Of the rows in which `a` is worse, those that count against it.
 
@@ -206,13 +200,13 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
     """
     if not any(row.metric.name in _REWARD_SAYING_NOTHING for row in worse):
         return list(worse)
-    content = [metric for metric in pair.metrics.values() if measures_content(metric)]
+    content = pair.content_metrics
 
     def keeps_more(metrics: Sequence[Metric], level: Level) -> list[Gap]:
         gaps = (pair.gap(a, metric, metric.main_statistic, [level]) for metric in metrics)
         return [gap for gap in gaps if gap.verdict is Verdict.BETTER]
 
-    rival_is_no_summary = fault_count(pair, a, COPY).verdict is Verdict.BETTER or any(
+    rival_is_no_summary = fault_count(pair, a, COPY, [CLEAN]).verdict is Verdict.BETTER or any(
         0 <= gap.mean_b < _FAR_LESS * gap.mean_a for gap in keeps_more(content[:1], CLEAN)
     )
 

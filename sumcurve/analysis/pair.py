@@ -22,6 +22,13 @@ from sumcurve.analysis.statistics import ALPHA, fewest_topics
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
+ANSWERED, STABILITY = "answered", "stability"
+
+
+def measures_content(metric: Metric) -> bool:
+    """A fixed sentence is always answered, perfectly stable and free of errors. These see that."""
+    return metric.role == "credit" and metric.name not in (ANSWERED, STABILITY)
+
 
 class Row(NamedTuple):
     metric: Metric
@@ -103,6 +110,11 @@ class Pair:
         """Why nothing can be compared, if that is so."""
         alike = {n: m for n, m in newer.study.plan.metrics.items() if n not in self.unlike}
         self.metrics = {} if self.obstacle else alike
+
+    @property
+    def content_metrics(self) -> list[Metric]:
+        """The first is the one that a run opens on, such as ROUGE-1 or `coverage`."""
+        return [metric for metric in self.metrics.values() if measures_content(metric)]
 
     def other(self, side: Side) -> Side:
         return self.sides[1] if side == self.sides[0] else self.sides[0]

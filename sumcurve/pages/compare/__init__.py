@@ -31,7 +31,7 @@ from sumcurve.pages.blocks import (
     Slot,
 )
 from sumcurve.pages.compare import charts
-from sumcurve.pages.compare.changes import run_differences, shared_topics, what_changed
+from sumcurve.pages.compare.changes import changes_section, shared_topics
 from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
 from sumcurve.pages.compare.gate import gate_blocks
 from sumcurve.pages.compare.scorecard import gate_of, main_level, scorecard
@@ -101,11 +101,7 @@ def _blocks(
     drawn.append(charts.topic_dots(words, trial, metric, level))
     yield Columns([[chart] for chart in drawn if chart])
     yield from filter(None, [charts.history(words, trial, metric, level)])
-    changes = what_changed(a, b)
-    if len(studies := _studies(comparison.sides)) > 1:
-        changes.append(run_differences(studies))
-    if changes:
-        yield from (Heading("What changed"), *changes)
+    yield from changes_section(comparison.sides, trial)
     if not is_tested:
         return
     yield from (Heading("The gate"), Slot("gate"), *gate_blocks(gate_of(comparison, trial, margin)))

@@ -9,8 +9,7 @@ from sumcurve.analysis.differences import differences, noise_versions
 from sumcurve.analysis.sides import Side, run_names, side_names
 from sumcurve.backends.prompts import prompt_text
 from sumcurve.engine.plan import PlannedSystem
-from sumcurve.library.results.study import Study
-from sumcurve.pages.blocks import Block, Caption, Diff, Notice, Paragraph, Table
+from sumcurve.pages.blocks import Block, Caption, Diff, Heading, Notice, Paragraph, Table
 
 _UNSET = "not set"
 # Their values are digests, which say nothing but that something changed.
@@ -43,11 +42,16 @@ def what_changed(a: Side, b: Side) -> list[Block]:
     return [Paragraph("\n".join(lines)), *diffs] if lines else list(diffs)
 
 
-def run_differences(studies: Sequence[Study]) -> Block:
-    if not (found := differences(studies)):
-        return Caption("The runs have the same settings.")
-    rows = [[setting, *(value or figures.MISSING for value in values)] for setting, values in found]
-    return Table(["What differs", *run_names(studies).values()], rows, is_prose=True)
+def changes_section(sides: Sequence[Side], trial: tuple[Side, Side]) -> list[Block]:
+    """What differs between the trial's two systems, and between the sides' runs."""
+    blocks = what_changed(*trial)
+    studies = list({side.study.run.id: side.study for side in sides}.values())
+    if found := differences(studies):
+        rows = [[name, *(value or figures.MISSING for value in values)] for name, values in found]
+        blocks.append(Table(["What differs", *run_names(studies).values()], rows, is_prose=True))
+    elif len(studies) > 1:
+        blocks.append(Caption(f"The runs {'otherwise ' if blocks else ''}have the same settings."))
+    return [Heading("What changed"), *blocks] if blocks else []
 
 
 def shared_topics(comparison: Comparison, a: Side, b: Side) -> str:

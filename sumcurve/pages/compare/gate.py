@@ -14,10 +14,9 @@ from sumcurve.analysis.statistics import POWER
 from sumcurve.pages.blocks import Block, Caption, Details, Heading, Notice, plain
 from sumcurve.pages.compare.changes import (
     caveats,
+    changes_section,
     left_out,
-    run_differences,
     shared_topics,
-    what_changed,
 )
 from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
 from sumcurve.pages.compare.sentences import advice_sentence, trade_offs
@@ -85,11 +84,7 @@ def report(gate: Gate, level: Level) -> Iterator[Block]:
     first = rows[0].metric.name if rows else None
     if first and a.study.plan.samples + b.study.plan.samples > 2:
         yield from gap_sentences(words, a, b, first, level)
-    changes = what_changed(a, b)
-    if a.study.run.id != b.study.run.id:
-        changes.append(run_differences([a.study, b.study]))
-    if changes:
-        yield from (Heading("What changed"), *changes)
+    yield from changes_section([a, b], (a, b))
     if first:
         tables = gap_table(words, a, b, rows), *loss_table(words, a, b, first)
         yield Details("Every gap", [*tables, *gap_slices(words, a, b, first, level)])

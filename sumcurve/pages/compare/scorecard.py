@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sumcurve.analysis.advice import advise, leader
+from sumcurve.analysis.advice import Leader, advise, leader
 from sumcurve.analysis.compare import Comparison, Preference, compare, tested_preferences
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gate import Gate
@@ -15,12 +15,18 @@ from sumcurve.library.results.study import Study
 from sumcurve.library.voting import preferences as votes
 from sumcurve.pages.blocks import Block, Details, Notice
 from sumcurve.pages.compare.changes import caveats
-from sumcurve.pages.compare.sentences import advice_sentence, leader_sentence, trade_offs
+from sumcurve.pages.compare.sentences import (
+    advice_sentence,
+    leader_sentence,
+    passed_over,
+    trade_offs,
+)
 from sumcurve.pages.compare.table import Scorecard
 from sumcurve.pages.compare.wording import Wording
 
-# More rows would push the curves off the first screen.
-_ROWS_SHOWN = 8
+# Of sentences and rows together. More would push the curves off the first screen.
+_LINES_SHOWN = 9
+_FEWEST_ROWS = 4
 _FURTHER_TRIALS = 2
 
 
@@ -78,30 +84,38 @@ def scorecard(
     """The first trial has the sentence. Without one, the sentence says who is best."""
     comparison, sides = words.comparison, list(dict.fromkeys(sides))
     best = leader(comparison.only(sides), level) if len(sides) > 2 or not trials else None
+    trial: Side | None
     if trials:
-        trial, against = trials[0]
-        yield from _advice(words, trials)
+        (trial, against), head = trials[0], list(_advice(words, trials))
     elif best:
         trial, against = None, best.side
-        yield leader_sentence(words, best, level)
+        head = [leader_sentence(words, best, level), *passed_over(words, best)]
     else:
         return
-    tags: dict[Side, list[str]] = {side: [] for side in sides}
+    yield from head
+
+    ranked = comparison.only(sides).ranking(best.metric, level).order if best else []
+    in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
+    preferences = {side: stored_preferences(comparison, side, against) for side in sides}
+    tags = _tags(sides, against, best)
+    table = Scorecard(words, in_order, against, level, trial, tags, preferences).table()
+    shown = max(_LINES_SHOWN - len(head), _FEWEST_ROWS)
+    if len(table.rows) <= shown:
+        yield table
+    else:
+        yield replace(table, rows=table.rows[:shown], name="")
+        yield Details(f"All {len(table.rows)} systems", [replace(table, caption="")])
+
+
+def _tags(sides: Sequence[Side], against: Side, best: Leader | None) -> dict[Side, list[str]]:
+    tags = {side: ["ceiling"] if side.is_oracle else [] for side in sides}
     if against.study.run.is_baseline and any(s.study.run.id != against.study.run.id for s in sides):
         tags[against].append("baseline")
     if best and len(sides) > 1:
         tag = "tied for best" if best.tied else "scores most" if best.weakness else "best"
         for side in (best.side, *best.tied):
             tags[side].append(tag)
-    ranked = comparison.only(sides).ranking(best.metric, level).order if best else []
-    in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
-    preferences = {side: stored_preferences(comparison, side, against) for side in sides}
-    table = Scorecard(words, in_order, against, level, trial, tags, preferences).table()
-    if len(table.rows) <= _ROWS_SHOWN:
-        yield table
-        return
-    yield replace(table, rows=table.rows[:_ROWS_SHOWN], name="")
-    yield Details(f"All {len(table.rows)} systems", [replace(table, caption="")])
+    return tags
 
 
 def gate_of(comparison: Comparison, trial: Trial, margin: float = 0.0) -> Gate:

@@ -1,9 +1,10 @@
 """The one sentence above a scorecard: ship, do not ship, more topics, or who is best."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.advice import Advice, Finding, Leader, Reason
+from sumcurve.analysis.advice import Advice, Finding, Leader, Reason, budget_overrun
 from sumcurve.analysis.compare import Preference
 from sumcurve.analysis.faults import FaultCount
 from sumcurve.analysis.frames import Level
@@ -20,6 +21,7 @@ from sumcurve.pages.compare.wording import Wording, fault_evidence, phrase
 _MOST_NAMED = 4
 _MOST_TOPICS = 10_000
 _SLOWER = 2
+_MOST_PASSED_OVER = 2
 NOTICEABLE_SECONDS = 0.1
 _SENTENCES = {
     Reason.WORSE: "{hold} {a}: it {finding}.",
@@ -28,9 +30,10 @@ _SENTENCES = {
     Reason.TOO_LONG: "{hold} {a}: it writes {overrun} times its budget, far more than {b}.",
     Reason.BETTER: "{ship} {a}: it {finding}.",
     Reason.FEWER_ERRORS: "{ship} {a}: it keeps as much, and {finding}.",
+    Reason.NO_RESULTS: "Not settled: {a} and {b} have no results to compare.",
     Reason.TOO_FEW_TOPICS: "Not settled: {a} and {b} share only {topics}.",
     Reason.MAY_BE_WORSE: "Not settled: {a} {finding}, which may be chance.",
-    Reason.CANNOT_TELL: "Not settled: on {topics}, we cannot tell that {a} keeps more than {b}.",
+    Reason.CANNOT_TELL: "Not settled: on {topics}, we cannot tell whether {a} or {b} keeps more.",
     Reason.SAME: "{a} and {b} score the same on each of {topics}.",
 }
 
@@ -98,6 +101,19 @@ def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
     return Sentence(text, f"Against {comparison.names[rival]}: {figures.evidence(gap, places)}")
 
 
+def passed_over(words: Wording, leader: Leader) -> Iterator[Sentence]:
+    """Why a side that scores as much as the best one is not named with it."""
+    text: list[Text] = []
+    for side, finding in list(leader.passed_over.items())[:_MOST_PASSED_OVER]:
+        if finding:
+            reason = _finding(words, side, leader.side, finding)
+        else:
+            reason = f"writes {budget_overrun(words.comparison, side):.0f} times its budget"
+        text.append([words.name(side), " may score as much, but ", reason, "."])
+    if text:
+        yield Sentence(joined(text), is_minor=True)
+
+
 def _more_topics(count: int) -> str:
     if count > _MOST_TOPICS:
         return f"The gap is so small that it would take over {_MOST_TOPICS:,} topics to settle it."
@@ -123,26 +139,27 @@ def _finding(words: Wording, a: Side, b: Side, finding: Finding) -> Text:
 
 
 def _fault(words: Wording, a: Side, b: Side, count: FaultCount) -> Text:
-    ours = Span(
-        f"{count.ours:,} of {count.topics:,} topics",
-        link=words.fault_link(a, count.fault, count.levels, count.a),
-    )
-    theirs = Span(
-        f"{count.theirs:,}" if count.theirs else "none",
-        link=words.fault_link(b, count.fault, count.levels, count.b),
-    )
-    return [f"has {count.fault.finding} in ", ours, ", and ", words.name(b), " in ", theirs]
+    """The side that has more of it comes first."""
+    sides = [(a, count.ours, count.a), (b, count.theirs, count.b)]
+    (worse, more, its_sizes), (better, fewer, sizes) = sorted(sides, key=lambda each: -each[1])
+    link = partial(words.fault_link, fault=count.fault, levels=count.levels)
+    return [
+        "" if worse == a else ["errs less. ", words.name(b), " "],
+        f"has {count.fault.finding} in ",
+        Span(f"{more:,} of {count.topics:,} topics", link=link(worse, sizes=its_sizes)),
+        [", and ", words.name(better), " in "],
+        Span(f"{fewer:,}" if fewer else "none", link=link(better, sizes=sizes)),
+    ]
 
 
 def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
     """Of an error, the topics that have it say more than shares do, if they show the gap."""
     gap, error = row.gap, row.metric.finding(row.statistic)
     ours, theirs = (int((values[gap.has_both] > TIE).sum()) for values in (gap.a, gap.b))
-    fewer, more = (ours, theirs) if gap.gains.sum() > 0 else (theirs, ours)
-    if not error or more < 2 * fewer:
+    if not error or gap.gains.sum() > 0 or ours < 2 * theirs:
         return ""
     link = words.topic_link([a], row.metric.name, row.statistic, [row.level], flawed=True)
-    count = Span(f"{ours:,} of {gap.topics:,} topics", link=link if ours else None)
+    count = Span(f"{ours:,} of {gap.topics:,} topics", link=link)
     where = _where(words, row.level)
     return [f"has {error} in ", count, f"{where}, and ", words.name(b), f" in {theirs or 'none'}"]
 

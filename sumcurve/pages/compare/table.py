@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from sumcurve.analysis.compare import Comparison, Preference
 from sumcurve.analysis.faults import INVENTION, NO_SUMMARY, Fault, fault_count, has_fault
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
-from sumcurve.analysis.gate import ANSWERED
+from sumcurve.analysis.pair import ANSWERED, STABILITY
 from sumcurve.analysis.preferences import preference_evidence
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE
@@ -69,10 +70,7 @@ class Scorecard:
 
     @cached_property
     def _columns(self) -> list[_Column]:
-        levels = [
-            at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions
-        ]
-        columns = [column for level in levels for column in self._metric_columns(level)]
+        columns = [each for level in self._shown_levels for each in self._metric_columns(level)]
         usage = (self._inventions(), self._failures(), self._length(), self._time(), self._cost())
         return [*columns, *self._preference_columns(), *filter(None, usage)]
 
@@ -81,9 +79,13 @@ class Scorecard:
         return joined([self.words.name(side), *tags])
 
     def _caption(self, is_clickable: bool = True) -> Text:
-        if len(self.sides) < 2:
+        if not self._usual_topics:
             return ""
+        topics = f"On {figures.counted(self._usual_topics, 'topic')}."
+        if len(self.sides) < 2:
+            return topics
         key: list[Text] = [
+            f"{topics} ",
             "▲ better, ▼ worse, ≈ cannot tell, against ",
             self.words.name(self.against),
             ".",
@@ -98,7 +100,7 @@ class Scorecard:
 
     @cached_property
     def _shown(self) -> set[str]:
-        levels = CLEAN, self.level
+        levels = self._shown_levels
         return {m.name for m in self._metrics if any(self._says_something(m, at) for at in levels)}
 
     @property
@@ -109,6 +111,8 @@ class Scorecard:
 
     def _says_something(self, metric: Metric, level: Level) -> bool:
         """Not where it has no value, or its best value for every side on every topic."""
+        if metric.name == STABILITY and level == CLEAN:
+            return False
         best = metric.highest if metric.higher_is_better else metric.lowest
         values = np.concatenate([self.comparison.values(s, metric.name, level) for s in self.sides])
         values = values[~np.isnan(values)]
@@ -130,20 +134,30 @@ class Scorecard:
         mean, rival = float(np.nanmean(values)), self.trial or side
         a = side if side != self.against else rival
         link = self.words.curve_link(a, self.against, name, statistic, level)
-        is_partial = topics < self._most_topics(level)
-        note = figures.counted(topics, "topic") if is_partial else ""
+        note = figures.counted(topics, "topic") if topics != self._usual_topics else ""
         cell = Cell(figures.score(mean, places), mean, note=note, link=link)
-        if side == self.against:
+        if side == self.against or side.is_oracle:
             return cell
         return _marked(cell, comparison.gap(side, self.against, name, level), places)
 
-    def _most_topics(self, level: Level) -> int:
-        """As many as the side on trial could share with the reference."""
-        plan = self.against.study.plan
-        most = plan.topics_at(level[0]) if level in self.against.study.levels else 0
-        return (
-            min(most, self.comparison.pair(self.trial, self.against).topics) if self.trial else most
-        )
+    @cached_property
+    def _usual_topics(self) -> int:
+        """How many topics most figures rest on. The others say their own number."""
+        counts = [
+            self._topics(side, metric, level)
+            for level in self._shown_levels
+            for metric in self._metrics[:1]
+            for side in self.sides
+        ]
+        return max(multimode(filter(None, counts)), default=0)
+
+    def _topics(self, side: Side, metric: Metric, level: Level) -> int:
+        values = shown_values(self.comparison, side, self.against, self.trial, metric.name, level)
+        return int((~np.isnan(values)).sum())
+
+    @property
+    def _shown_levels(self) -> list[Level]:
+        return [at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions]
 
     def _preference_columns(self) -> Iterator[_Column]:
         cells: dict[tuple[str, Level], dict[Side, Cell]] = {}
@@ -197,7 +211,7 @@ class Scorecard:
         if side == self.against:
             return cell
         pair = comparison.pair(side, self.against)
-        both = fault_count(pair, side, fault)
+        both = fault_count(pair, side, fault, pair.levels)
         if not both.topics:
             return cell
         # It is also worse if that is significant in one condition, though both have some in all.
@@ -225,13 +239,11 @@ class Scorecard:
         quantiles = [np.quantile(each, [0.5, 0.95]) if len(each) else [] for each in times]
         if not any(len(each) and each[1] >= _SHORTEST_SECONDS for each in quantiles):
             return None
-        is_noticeable = any(len(each) and each[0] >= NOTICEABLE_SECONDS for each in quantiles)
-        cells = []
+        reference, cells = next(iter(quantiles[self.sides.index(self.against)]), 0), []
         for side, own in zip(self.sides, quantiles, strict=True):
-            cell = Cell(
-                " / ".join(map(figures.seconds, own)) or figures.MISSING,
-                own[0] if len(own) else None,
-            )
+            text = " / ".join(map(figures.seconds, own)) or figures.MISSING
+            cell = Cell(text, own[0] if len(own) else None)
+            is_noticeable = len(own) and max(own[0], reference) >= NOTICEABLE_SECONDS
             cells.append(self._figure_cell(side, "seconds", cell, 3) if is_noticeable else cell)
         about = "The median time for a summary, and the time within which 19 in 20 came."
         return _Column(_ALL_SUMMARIES, Span("Time, median / 95%", hover=about), cells)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.compare import Comparison
-from sumcurve.analysis.faults import COPY, Fault, FaultCount
+from sumcurve.analysis.faults import INVENTION, NO_SUMMARY, Fault, FaultCount
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.sides import Side
@@ -90,7 +90,8 @@ class Wording:
         if not chosen or fault.metric not in side.study.plan.metrics:
             return None
         shown = [levels[number] for number in sorted(chosen)]
-        return self.topic_link([side], fault.metric, fault.statistic, shown, fault is not COPY)
+        flawed = fault in (NO_SUMMARY, INVENTION) or None
+        return self.topic_link([side], fault.metric, fault.statistic, shown, flawed)
 
     def vote_link(self, a: Side, b: Side) -> Link:
         return Link.to("votes", run=a.study.run.id, side=[a.key, b.key])
