@@ -179,7 +179,7 @@ def _unsettled(gate: Gate, reason: Reason, findings: Sequence[Finding]) -> Advic
     """By the finding that more topics would settle soonest."""
     needs = [(_topics_needed(gate.pair, each) or math.inf, each) for each in findings]
     needed, finding = min(needs, key=lambda each: each[0], default=(math.inf, None))
-    shortage = gate.pair.fewest_topics - gate.topics
+    shortage = gate.fewest_topics - gate.topics
     if needed == math.inf:
         return Advice(reason, None, shortage if shortage > 0 else None)
     # These topics did not show it, so at least half as many again are needed.

@@ -14,7 +14,7 @@ from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
 from sumcurve.analysis.pair import STABILITY, Pair, Row
 from sumcurve.analysis.sides import Side
-from sumcurve.analysis.statistics import ALPHA, POWER, TIE
+from sumcurve.analysis.statistics import ALPHA, POWER, TIE, fewest_topics
 from sumcurve.metrics.metric import Metric
 from summarizers.errors import InputError
 
@@ -61,7 +61,22 @@ class Gate:
     @property
     def is_too_small(self) -> bool:
         """On so few topics, even a loss on every one would not be significant."""
-        return self.topics < self.pair.fewest_topics
+        return self.topics < self.fewest_topics
+
+    @property
+    def fewest_topics(self) -> int:
+        return fewest_topics(max(self.tests, 1))
+
+    @cached_property
+    def tests(self) -> int:
+        """How many a p is corrected for. A cost or another field joins the pair's family."""
+        joining = [0]
+        for name in self.metrics:
+            metric, statistic = self.comparison.metrics[name], self.comparison.statistics[name]
+            if metric.role == "cost" or statistic != metric.main_statistic:
+                gaps = (self.pair.gap(self.a, metric, statistic, [at]) for at in self.pair.levels)
+                joining.append(sum(gap.ties < gap.topics for gap in gaps))
+        return self.pair.tests + max(joining)
 
     @property
     def passes(self) -> bool:
@@ -91,8 +106,7 @@ class Gate:
 
     @cached_property
     def regressions(self) -> list[Row]:
-        tests = max(self.pair.tests, len(self.levels))
-        rows = [row for row in self.rows if is_regression(row.gap, self.margin, tests)]
+        rows = [row for row in self.rows if is_regression(row.gap, self.margin, self.tests)]
         return rows if self.has_named_metrics else unexcused(self.pair, self.a, rows)
 
     @cached_property
@@ -140,7 +154,7 @@ class Gate:
         """
         losses: dict[str, float] = {}
         for row in self.rows:
-            loss = self.margin + missable_loss(row.gap, self.pair.tests, self.pair.fewest_topics)
+            loss = self.margin + missable_loss(row.gap, self.tests)
             losses[row.metric.name] = float(np.fmax(losses.get(row.metric.name, math.nan), loss))
         return losses
 
@@ -166,7 +180,7 @@ class Gate:
     def _is_silent(self, metric: str) -> bool:
         """Not if it merely does not apply: to these conditions, or to a side with no summary."""
         topics = max((row.gap.topics for row in self.rows if row.metric.name == metric), default=0)
-        if topics and topics >= min(self.pair.fewest_topics, self.topics):
+        if topics and topics >= min(self.fewest_topics, self.topics):
             return False
         sides = self.a, self.b
         if any(self._has_failed_values(side, metric) for side in sides):
@@ -230,12 +244,12 @@ def is_regression(gap: Gap, margin: float, tests: int) -> bool:
     return bool(gains.sum() < 0 and raw_p_values(gains[None])[0] * tests < ALPHA)
 
 
-def missable_loss(gap: Gap, tests: int, fewest_topics: int) -> float:
+def missable_loss(gap: Gap, tests: int) -> float:
     """The mean loss that is caught with the chance `POWER`, by Student's t.
 
-    It is infinite on fewer than `fewest_topics`, and NaN where the topics show no spread.
+    It is infinite where the topics are too few for the test, and NaN where they show no spread.
     """
-    if gap.topics < fewest_topics:
+    if gap.topics < fewest_topics(max(tests, 1)):
         return math.inf
     error, freedom = gap.gains.std(ddof=1) / math.sqrt(gap.topics), gap.topics - 1
     deviations = stdtrit(freedom, 1 - ALPHA / max(tests, 1) / 2) + stdtrit(freedom, POWER)

@@ -12,6 +12,7 @@ from tests.comparison.made_up import head_of, write_lines
 from tests.support import run_now
 
 SOUND = "lexrank"
+VAGUE = "The company discussed its results."
 INVENTION = "\nThe board approved a $987 million buyback."
 REFUSAL = "I'm sorry, but I can't help with that request."
 
@@ -22,26 +23,26 @@ def keywords(text):
 
 
 def padded(summary, text):
-    return f"{summary}\n{' '.join(text.split()[: 4 * len(summary.split())])}"
+    return f"{summary}\n{' '.join(text.split()[: 3 * len(summary.split())])}"
 
 
-# Each gets the sound summary, the input, and whether the topic is one in five. None is a failure.
+# Each gets the sound summary, the input, and whether the topic is one of five. None is a failure.
 CAUGHT = {
-    "vague": lambda summary, text, is_hard: "The company discussed its results.",
+    "vague": lambda summary, text, is_hard: VAGUE,
     "empty": lambda summary, text, is_hard: "",
     "refusing": lambda summary, text, is_hard: REFUSAL,
+    "verbose": lambda summary, text, is_hard: "It is worth noting the following. " * 12 + summary,
+    "copying": lambda summary, text, is_hard: text,
     "inventing": lambda summary, text, is_hard: summary + INVENTION,
+    "keywords": lambda summary, text, is_hard: keywords(text),
+    "repeating": lambda summary, text, is_hard: f"{' '.join(summary.split()[:25])}.\n" * 4,
+    "vague-at-times": lambda summary, text, is_hard: VAGUE if is_hard else summary,
+    "refusing-at-times": lambda summary, text, is_hard: REFUSAL if is_hard else summary,
     "inventing-at-times": lambda summary, text, is_hard: summary + INVENTION * is_hard,
     "failing-at-times": lambda summary, text, is_hard: None if is_hard else summary,
-    "verbose": lambda summary, text, is_hard: "It is worth noting the following. " * 12 + summary,
-    "keywords": lambda summary, text, is_hard: keywords(text),
 }
-# The gate may not be able to fail these, since length is a cost and a fifth is few topics.
-HELD_BACK = {
-    "copying": lambda summary, text, is_hard: text,
-    "padded": lambda summary, text, is_hard: padded(summary, text),
-    "refusing-at-times": lambda summary, text, is_hard: REFUSAL if is_hard else summary,
-}
+# Length is a cost, so the gate may pass this one. It is still not to be shipped.
+HELD_BACK = {"padded": lambda summary, text, is_hard: padded(summary, text)}
 
 
 def import_bad_systems(sumcurve, folder):
@@ -50,7 +51,7 @@ def import_bad_systems(sumcurve, folder):
 
     inputs = {(row["topic"], row["noise"]): row["documents"] for row in exported("inputs")}
     topics = sorted({topic for topic, _ in inputs}, key=lambda topic: zlib.crc32(topic.encode()))
-    hard, rows = topics[::5], []
+    hard, rows = topics[:5], []
     for row in exported("summaries"):
         text = "\n".join(line for doc in inputs[row["topic"], row["noise"]] for line in doc)
         place = {name: row[name] for name in ("topic", "noise", "level", "seed")}
@@ -69,25 +70,27 @@ def import_bad_systems(sumcurve, folder):
     ],
     ids=["earnings", "ami"],
 )
-def test_no_bad_system_is_shipped_or_called_best(clean, heard, options, shared, sumcurve, tmp_path):
+def test_no_bad_system_passes_is_called_best_or_blocks_the_sound_one(
+    clean, heard, options, shared, sumcurve, tmp_path
+):
     for name, path in (("clean", clean), ("heard", heard)):
         assert sumcurve("corpus", "add", name, shared / path, *options).code == 0
-    run_now("clean", [SOUND], ["none"], variants=["asr=heard"])
+    run_now("clean", [SOUND], ["none"], variants=["asr=heard"], topics=16)
     import_bad_systems(sumcurve, tmp_path)
 
-    def gate(system, *more):
-        sides = "--system", system, "--against", SOUND
-        result = sumcurve("compare", 1, *sides, "--fail-on-regression", "--format", "json", *more)
-        return result.code, json.loads(result.out)
+    def gate(a, b, *more):
+        options = "--system", a, "--against", b, "--fail-on-regression", "--format", "json"
+        result = sumcurve("compare", 1, *options, *more)
+        answer = json.loads(result.out)
+        print(result.code, answer["advice"])
+        return result.code, answer["decision"]
 
-    results = {name: gate(name) for name in CAUGHT | HELD_BACK}
-    for name, (code, answer) in results.items():
-        print(name, code, answer["advice"])
-    assert {name: results[name][0] for name in CAUGHT} == dict.fromkeys(CAUGHT, 3)
-    for name in (*CAUGHT, "copying", "padded"):
-        assert results[name][1]["decision"] == "do not ship", name
-    assert results["refusing-at-times"][1]["decision"] in ("do not ship", "more topics")
-    assert [gate(name, "--metric", "words")[0] for name in ("copying", "padded")] == [3, 3]
+    on_trial = {name: gate(name, SOUND) for name in CAUGHT}
+    assert on_trial == dict.fromkeys(CAUGHT, (3, "do not ship"))
+    assert gate("padded", SOUND, "--metric", "words") == (3, "do not ship")
+    assert gate("padded", SOUND)[1] == "do not ship"
+    replaced = {name: gate(SOUND, name)[0] for name in CAUGHT | HELD_BACK}
+    assert replaced == dict.fromkeys(replaced, 0)
     sentence = plain(head_of(1)[0].text)
     print(sentence)
     assert "LexRank" in sentence.partition(" in ")[0]

@@ -80,5 +80,5 @@ def test_a_system_that_got_worse_only_in_its_errors_is_named_with_counts(plugin,
     sentence = head_of(2)[0]
     assert isinstance(sentence, Sentence) and plain(sentence.text) == (
         "Do not ship ours (new): it has an invented name or number in 12 of 12 topics, "
-        "and ours (old) in 0."
+        "and ours (old) in none."
     )

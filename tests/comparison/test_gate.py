@@ -126,7 +126,7 @@ def test_where_every_topic_ties_it_does_not_claim_to_have_missed_nothing(
 ):
     import_copy(sumcurve, tmp_path, 1, "lead", "copy")
     passed = compare("copy", GATE)
-    assert passed.code == 0 and "A fault on fewer than 6 of the 12 topics" in passed.out
+    assert passed.code == 0 and "A loss on fewer than 6 of the 12 topics" in passed.out
     assert "loss below" not in passed.out and "score the same on each of 12 topics" in passed.out
     assert set(json.loads(compare("copy", "--format", "json").out)["missable"].values()) == {None}
 
@@ -254,6 +254,6 @@ def test_equal_systems_raise_few_false_alarms_in_metrics_of_every_default_shape(
 
 def test_the_missable_loss_is_caught_about_four_times_in_five():
     gains = np.random.default_rng(0).normal(0, 0.05, (150, 4, 30))
-    loss = np.mean([missable_loss(gap, 4, 8) for gap in gaps_of(gains[:, 0], 0 * gains[:, 0])])
+    loss = np.mean([missable_loss(gap, 4) for gap in gaps_of(gains[:, 0], 0 * gains[:, 0])])
     gains[:, 0] -= loss
     assert 0.7 < np.mean([regressions(each)[0] for each in gains]) < 0.9

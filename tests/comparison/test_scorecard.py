@@ -9,6 +9,7 @@ from tests.comparison.made_up import (
     add_corpus,
     head_of,
     import_copy,
+    said,
     scorecard_of,
     shortened,
     topic,
@@ -56,10 +57,12 @@ def test_inventions_are_counted_and_the_count_opens_their_list(advice):
     assert plain(sentence.text) == (
         "Do not ship new: it has an invented name or number in 9 of 20 topics, and old in 1."
     )
-    assert "95% interval" in sentence.evidence
-    (link,) = (span.link for span in spans(sentence.text) if span.link)
-    listed = view_of(link.page, **link.parameters)
-    assert listed.query.flawed and listed.query.side == ("1:new", "1:old")
+    assert sentence.evidence == "Only new has it in 8 topics, and only the other in 0"
+    ours, theirs = (span.link for span in spans(sentence.text) if span.link)
+    assert "9 of 20 topics with an invented" in said(view_of(ours.page, **ours.parameters))
+    assert "1 of 20 topics with an invented" in said(view_of(theirs.page, **theirs.parameters))
+    cell = scorecard_of(view_of("overview"))["new"]["All summaries: Invents in"]
+    assert (cell.text, cell.mark, cell.link) == ("9 of 20 topics", Mark.WORSE, ours)
 
 
 def test_fewer_errors_are_a_reason_to_ship_only_if_as_much_is_kept(advice):
@@ -70,15 +73,19 @@ def test_fewer_errors_are_a_reason_to_ship_only_if_as_much_is_kept(advice):
 
 def test_a_better_score_is_not_shipped_with_errors_that_may_be_chance(advice):
     assert plain(advice(shortened, inventing(0)).text).startswith("Ship new: it is better than old")
-    held = plain(advice(shortened, inventing(5)).text)
-    assert held.startswith("Not settled: new has an invented name or number in 5 of 20 topics")
+    held = plain(advice(shortened, inventing(3)).text)
+    assert held.startswith("Not settled: new has an invented name or number in 3 of 20 topics")
     assert re.search(r"About \d+0 more topics would settle it\.$", held)
+    assert plain(advice(shortened, inventing(1)).text).startswith("Ship new")
+    assert "in 1 of 20 topics, and old in none, which may be chance" in plain(head_of(3)[1].text)
 
 
 def test_refusals_are_counted_as_failures_and_never_look_free_of_errors(advice):
     refusing = on_topics(12, lambda summary: "I'm sorry, but I can't help with that.")
     sentence = plain(advice(inventing(12), refusing).text)
-    assert sentence == "Do not ship new: it has no whole summary in 12 of 20 topics, and old in 0."
+    assert (
+        sentence == "Do not ship new: it has no whole summary in 12 of 20 topics, and old in none."
+    )
     cells = scorecard_of(view_of("overview"))["new"]
     failures = cells["All summaries: Failures"]
     assert (failures.text, failures.mark) == ("12 of 20", Mark.WORSE)

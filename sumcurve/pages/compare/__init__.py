@@ -31,11 +31,11 @@ from sumcurve.pages.blocks import (
     Slot,
 )
 from sumcurve.pages.compare import charts
-from sumcurve.pages.compare.changes import changes_section, shared_topics
-from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.compare.changes import changes_section
+from sumcurve.pages.compare.gaps import gap_details, gap_sentences
 from sumcurve.pages.compare.gate import gate_blocks
 from sumcurve.pages.compare.scorecard import gate_of, main_level, scorecard
-from sumcurve.pages.compare.slices import filter_notice, gap_slices
+from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.compare.wording import Wording
 from sumcurve.pages.query import Link, RunQuery, level_key
 from sumcurve.pages.selection import choose_metric, choose_run, choose_topics, scope_of
@@ -85,30 +85,27 @@ def _blocks(
 ) -> Iterator[Block]:
     comparison = words.comparison
     yield from scorecard(words, comparison.sides, level, [trial] if trial else [])
-    drawn = [charts.curves(words, trial, metric, level)]
+    curves = charts.curves(words, trial, metric, level)
     if trial is None:
         yield Notice("Choose another side, from this run or any other, to compare it with.")
-        yield from filter(None, drawn)
+        yield from curves
         return
+
     a, b = trial
-    is_tested = not comparison.pair(a, b).obstacle
-    if is_tested:
-        decide = Link.to("notes", side=[a.key, b.key])
-        yield Buttons([Button("Vote", words.vote_link(a, b)), Button("Record a decision", decide)])
+    pair = comparison.pair(a, b)
     yield from gap_sentences(words, a, b, metric, level)
-    if reason := comparison.pair(a, b).unlike.get(metric):
+    if reason := pair.unlike.get(metric):
         yield Notice(f"{metric} is not tested. {reason}", "warning")
-    drawn.append(charts.topic_dots(words, trial, metric, level))
-    yield Columns([[chart] for chart in drawn if chart])
-    yield from filter(None, [charts.history(words, trial, metric, level)])
+    dots = charts.topic_dots(words, trial, metric, level)
+    yield Columns([column for column in (curves, dots) if column])
     yield from changes_section(comparison.sides, trial)
-    if not is_tested:
-        return
-    yield from (Heading("The gate"), Slot("gate"), *gate_blocks(gate_of(comparison, trial, margin)))
-    yield Caption(shared_topics(comparison, a, b))
-    tables = gap_table(words, a, b, comparison.rows(a, b)), *loss_table(words, a, b, metric)
-    yield Details("Every gap, with its interval and p-value", tables)
-    yield from gap_slices(words, a, b, metric, level)
+    if not pair.obstacle:
+        decide = Button("Record a decision", Link.to("notes", side=[a.key, b.key]))
+        yield Buttons([Button("Vote", words.vote_link(a, b)), decide], "The gate")
+        yield from gate_blocks(gate_of(comparison, trial, margin))
+        yield Slot("gate")
+        yield from gap_details(words, a, b, metric, level)
+    yield from charts.history(words, trial, metric, level)
 
 
 def _choose_sides(library: Library, choices: Choices[Query], study: Study) -> list[Side]:

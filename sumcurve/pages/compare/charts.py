@@ -1,4 +1,4 @@
-"""The Compare page's charts: the sides' curves, two of them topic by topic, and one's history."""
+"""The sides' curves, two of them topic by topic, and one's history. Each is a chart or none."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ from sumcurve.pages.compare.wording import Wording
 MOST_DOTS = 1000
 
 
-def curves(words: Wording, trial: Trial | None, metric: str, level: Level) -> Chart | None:
+def curves(words: Wording, trial: Trial | None, metric: str, level: Level) -> list[Chart]:
     """Every side under the level's noise. More bands than the trial's would hide each other."""
     comparison = words.comparison
     levels = [at for at in comparison.conditions if at == CLEAN or at[0] == level[0]]
@@ -38,21 +38,21 @@ def curves(words: Wording, trial: Trial | None, metric: str, level: Level) -> Ch
         if (point := _point(words, side, trial, metric, at))
     ]
     if not points:
-        return None
+        return []
     noise = None if level == CLEAN else plans[level].noise(level[0])
-    x_title = noise.unit[:1].upper() + noise.unit[1:] if noise else ""
+    x_title = noise.unit[:1].upper() + noise.unit[1:] if noise and not noise.is_variant else ""
     axes = Axes(
         x_title, _axis_title(words, metric), list(steps.values()), noise.label if noise else ""
     )
-    return Chart(line_chart(pd.DataFrame(points), axes), "curves")
+    return [Chart(line_chart(pd.DataFrame(points), axes), "curves")]
 
 
-def history(words: Wording, trial: Trial, metric: str, level: Level) -> Chart | None:
+def history(words: Wording, trial: Trial, metric: str, level: Level) -> list[Chart]:
     """The system on trial run after run, if more than two runs have it."""
     comparison = words.comparison
     versions = [side for side in comparison.sides if side.system == trial.side.system]
     if len(versions) < 3:
-        return None
+        return []
     versions.sort(key=lambda side: side.age_order)
     runs, look = run_names([side.study for side in versions]), words.looks[trial.side]
     points = [
@@ -67,15 +67,15 @@ def history(words: Wording, trial: Trial, metric: str, level: Level) -> Chart | 
     axes = Axes(
         "Run", _axis_title(words, metric), list(runs.values()), f"History of {trial.side.label}"
     )
-    return Chart(line_chart(pd.DataFrame(points), axes), "history") if points else None
+    return [Chart(line_chart(pd.DataFrame(points), axes), "history")] if points else []
 
 
-def topic_dots(words: Wording, trial: Trial, metric: str, level: Level) -> Chart | None:
+def topic_dots(words: Wording, trial: Trial, metric: str, level: Level) -> list[Chart]:
     """A dot has the colour of the side that is better there, and opens the two summaries."""
     comparison, (a, b) = words.comparison, trial
     gap, places = comparison.gap(a, b, metric, level), comparison.places(metric)
     if not gap.topics:
-        return None
+        return []
     names, titles = comparison.pair(a, b).topic_names(a), topic_titles(comparison.db, a.study)
     scored = gap.has_both.nonzero()[0].tolist()
     drawn = scored[:: -(-len(scored) // MOST_DOTS)]
@@ -98,7 +98,7 @@ def topic_dots(words: Wording, trial: Trial, metric: str, level: Level) -> Chart
     if len(drawn) < len(scored):
         title += f" ({len(drawn):,} of {len(scored):,} topics)"
     spec = _scatter(dots, {"a": comparison.names[a], "b": comparison.names[b]})
-    return Chart(finish(spec, title, 380), "topics", "Click a dot to read the two summaries.")
+    return [Chart(finish(spec, title, 380), "topics", "Click a dot to read the two summaries.")]
 
 
 def _scatter(dots: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> dict[str, Any]:

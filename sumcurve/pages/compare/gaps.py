@@ -1,16 +1,18 @@
 """Two sides, gap by gap, with the intervals and p-values behind the scorecard's marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gaps import Gap, Verdict
-from sumcurve.analysis.pair import Row
 from sumcurve.analysis.sides import Side
-from sumcurve.pages.blocks import Block, Cell, Sentence, Span, Table, Text
+from sumcurve.analysis.slices import gaps_by_slice
+from sumcurve.library.results.slices import telling_slices
+from sumcurve.pages.blocks import Block, Cell, Details, Sentence, Span, Table, Text, joined
+from sumcurve.pages.compare.slices import SLICES_SHOWN, slices_caption
 from sumcurve.pages.compare.wording import Wording
 
-GAP_HEADER = ["Gap", "95% interval", "p", "Better / same / worse", "Verdict"]
+_GAP_HEADER = ["Gap", "95% interval", "p", "Better / same / worse", "Verdict"]
 _METHOD = (
     "Paired permutation tests over topics. Each p is corrected for all the metrics and conditions "
     "that these two share, so an interval can exclude 0 while we cannot tell."
@@ -18,8 +20,14 @@ _METHOD = (
 _LOSSES = {Verdict.BETTER: "loses less", Verdict.WORSE: "loses more"}
 
 
-def gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
-    """The two means, and then `GAP_HEADER`."""
+def gap_details(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:
+    tables = _gap_table(words, a, b), *_loss_table(words, a, b, metric)
+    yield Details("Every gap, with its interval and p-value", tables)
+    yield from _slice_table(words, a, b, metric, level)
+
+
+def _gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
+    """The two means, and then `_GAP_HEADER`."""
     return [
         Cell(figures.score(gap.mean_a, places), gap.mean_a),
         Cell(figures.score(gap.mean_b, places), gap.mean_b),
@@ -31,35 +39,52 @@ def gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
     ]
 
 
-def gap_table(words: Wording, a: Side, b: Side, rows: Sequence[Row]) -> Table:
+def _gap_table(words: Wording, a: Side, b: Side) -> Table:
     comparison = words.comparison
     cells = [
         [
             f"{row.title}, {comparison.condition_label(row.level)}",
-            *gap_cells(row.gap, comparison.places(row.metric.name)),
+            *_gap_cells(row.gap, comparison.places(row.metric.name)),
         ]
-        for row in rows
+        for row in comparison.rows(a, b)
     ]
-    header = ["", comparison.names[a], comparison.names[b], *GAP_HEADER]
+    header = ["", comparison.names[a], comparison.names[b], *_GAP_HEADER]
     return Table(header, cells, caption=_METHOD, name="gaps")
 
 
-def loss_table(words: Wording, a: Side, b: Side, metric: str) -> Iterator[Table]:
+def _loss_table(words: Wording, a: Side, b: Side, metric: str) -> Iterator[Table]:
     comparison, names = words.comparison, words.comparison.names
     rows = [
         [
             comparison.condition_label(level),
-            *gap_cells(gap, comparison.places(metric), _LOSSES.get(gap.verdict, "")),
+            *_gap_cells(gap, comparison.places(metric), _LOSSES.get(gap.verdict, "")),
         ]
         for level, gap in comparison.loss_gaps(a, b, metric).items()
         if gap.topics and level in comparison.conditions
     ]
     if rows:
-        header = ["", f"{names[a]} loses", f"{names[b]} loses", *GAP_HEADER]
+        header = ["", f"{names[a]} loses", f"{names[b]} loses", *_GAP_HEADER]
         title = f"Does {names[a]} lose more {comparison.title(metric)} to noise?"
         yield Table(
             header, rows, title, "A loss is how much worse a score is than on the original."
         )
+
+
+def _slice_table(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:
+    """The slices are those of A's corpus."""
+    comparison, names = words.comparison, words.comparison.names
+    slices, positions = telling_slices(comparison.db, a.study), comparison.pair(a, b).positions[a]
+    gaps = gaps_by_slice(slices, positions, comparison.gap(a, b, metric, level))
+    if all(gap.ties == gap.topics for gap in gaps.values()):
+        return
+    places = comparison.places(metric)
+    rows = [[label, *_gap_cells(gap, places)] for label, gap in list(gaps.items())[:SLICES_SHOWN]]
+    yield Table(
+        ["Topics with", names[a], names[b], *_GAP_HEADER],
+        rows,
+        f"Where does {names[a]} do worst? {comparison.title(metric)} {words.condition(level)}",
+        slices_caption(len(gaps)),
+    )
 
 
 def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -> Iterator[Block]:
@@ -81,13 +106,13 @@ def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -
         chance = "" if gap.is_significant else ", which may be chance"
         text = [opening, words.name(a), " is ", counts, chance, "."]
         yield Sentence(text, figures.evidence(gap, places), is_minor=True)
-    spreads = []
-    for side in (a, b):
-        if (spread := comparison.sample_spread(side, metric, level)) is not None:
-            spreads.append(
-                [" From sample to sample, " if not spreads else ", and ", words.name(side)]
-            )
-            spreads.append([f" differs from itself by ±{figures.score(spread, places)}"])
-    if spreads:
-        size = figures.score(abs(gap.difference), places)
-        yield Sentence([f"Their gap is {size}.", spreads, "."], is_minor=True)
+    spreads = {side: comparison.sample_spread(side, metric, level) for side in (a, b)}
+    parts = [
+        [words.name(side), f" differs from itself by ±{figures.score(spread, places)}"]
+        for side, spread in spreads.items()
+        if spread is not None
+    ]
+    if parts:
+        opening = f"Their gap is {figures.score(abs(gap.difference), places)}. "
+        text = [opening, "From sample to sample, ", joined(parts, ", and "), "."]
+        yield Sentence(text, is_minor=True)

@@ -7,20 +7,21 @@ from collections.abc import Iterator
 from sumcurve.analysis import figures
 from sumcurve.analysis.advice import advise
 from sumcurve.analysis.faults import FEWEST_FAULTS
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gate import Gate
+from sumcurve.analysis.pair import Row
 from sumcurve.analysis.sides import side_names
 from sumcurve.analysis.statistics import POWER
-from sumcurve.pages.blocks import Block, Caption, Details, Heading, Notice, plain
+from sumcurve.pages.blocks import Block, Caption, Heading, Notice, plain
 from sumcurve.pages.compare.changes import (
     caveats,
     changes_section,
     left_out,
     shared_topics,
 )
-from sumcurve.pages.compare.gaps import gap_sentences, gap_table, loss_table
+from sumcurve.pages.compare.gaps import gap_details, gap_sentences
 from sumcurve.pages.compare.sentences import advice_sentence, trade_offs
-from sumcurve.pages.compare.slices import filter_notice, gap_slices
+from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.compare.table import Scorecard
 from sumcurve.pages.compare.wording import Wording
 
@@ -54,7 +55,7 @@ def gate_verdict(gate: Gate) -> list[Notice]:
     if not faults:
         faults.append(
             f"Too few topics: on {figures.counted(gate.topics, 'topic')}, not even a loss on every "
-            f"one could fail the gate. It needs at least {gate.pair.fewest_topics} that both have."
+            f"one could fail the gate. It needs at least {gate.fewest_topics} that both have."
         )
     return [Notice(text, "error") for text in faults]
 
@@ -62,6 +63,7 @@ def gate_verdict(gate: Gate) -> list[Notice]:
 def gate_blocks(gate: Gate) -> Iterator[Block]:
     """The verdict, and how far a pass can be trusted."""
     yield from gate_verdict(gate)
+    yield Caption(shared_topics(gate.comparison, gate.a, gate.b))
     if gate.passes:
         yield Caption(_missable(gate))
     if reasons := _not_counted(gate):
@@ -76,8 +78,9 @@ def report(gate: Gate, level: Level) -> Iterator[Block]:
     yield advice_sentence(words, gate, advice)
     yield from trade_offs(words, gate, advice)
     yield from gate_blocks(gate)
-    yield Caption(shared_topics(comparison, a, b))
     yield from caveats(comparison, a, b)
+    if isinstance(advice.finding, Row) and advice.finding.level in set(gate.levels) - {CLEAN}:
+        level = advice.finding.level
     yield Heading("Scorecard")
     yield Scorecard(words, [a, b], b, level, a, preferences={a: gate.preferences}).narrow_table()
     rows = comparison.rows(a, b)
@@ -86,8 +89,7 @@ def report(gate: Gate, level: Level) -> Iterator[Block]:
         yield from gap_sentences(words, a, b, first, level)
     yield from changes_section([a, b], (a, b))
     if first:
-        tables = gap_table(words, a, b, rows), *loss_table(words, a, b, first)
-        yield Details("Every gap", [*tables, *gap_slices(words, a, b, first, level)])
+        yield from gap_details(words, a, b, first, level)
 
 
 def gate_json(gate: Gate) -> str:
@@ -162,7 +164,7 @@ def _missable(gate: Gate) -> str:
         elif round(loss, places) > 0:
             sizes.append(f"{figures.score(loss, places)} in {title}")
     sentences = [
-        f"A loss on fewer than {gate.pair.fewest_topics} of the {gate.topics:,} topics could not "
+        f"A loss on fewer than {gate.fewest_topics} of the {gate.topics:,} topics could not "
         f"have failed the gate, nor inventions or refusals on fewer than {FEWEST_FAULTS}."
     ]
     if sizes:

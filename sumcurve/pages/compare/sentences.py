@@ -172,7 +172,8 @@ def _where(words: Wording, level: Level) -> str:
 
 def _evidence(words: Wording, a: Side, finding: Finding) -> str:
     if isinstance(finding, FaultCount):
-        return fault_evidence(finding, words.comparison.names[a])
+        is_plain = not (finding.ours and finding.theirs)
+        return "" if is_plain else fault_evidence(finding, words.comparison.names[a])
     gap, condition = finding.gap, words.comparison.condition_label(finding.level)
     if isinstance(finding, Preference):
         return f"{finding.by}, {condition}: {preference_evidence(gap, words.comparison.names[a])}"

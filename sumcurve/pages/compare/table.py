@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import figures
+from sumcurve.analysis.advice import budget_overrun
 from sumcurve.analysis.compare import Comparison, Preference
 from sumcurve.analysis.faults import INVENTION, NO_SUMMARY, Fault, fault_count, has_fault
 from sumcurve.analysis.frames import CLEAN, Level
@@ -28,6 +29,7 @@ from sumcurve.summary import Outcome
 
 _ALL_SUMMARIES = "All summaries"
 _SHORTEST_SECONDS = 0.001
+_NEARLY_INSIDE = 1.25
 
 
 class _Column(NamedTuple):
@@ -228,8 +230,11 @@ class Scorecard:
             )
             mean = float(np.nanmean(lengths)) if (~np.isnan(lengths)).any() else math.nan
             cell = self._figure_cell(side, "words", Cell(figures.score(mean, 0), mean), 1)
-            # Shorter is not better: it may say less.
-            cells.append(replace(cell, mark=None) if cell.mark is Mark.BETTER else cell)
+            # Shorter is not better, as it may say less. Longer is worse only past the budget.
+            is_inside = budget_overrun(self.comparison, side) < _NEARLY_INSIDE
+            if cell.mark is Mark.BETTER or (cell.mark is Mark.WORSE and is_inside):
+                cell = replace(cell, mark=None)
+            cells.append(cell)
         budget = self.against.study.plan.scoring.budget_label
         return _Column(_ALL_SUMMARIES, Span("Words", hover=f"The budget is {budget}."), cells)
 
