@@ -70,7 +70,7 @@ def import_bad_systems(sumcurve, folder):
     ],
     ids=["earnings", "ami"],
 )
-def test_no_bad_system_passes_is_called_best_or_blocks_the_sound_one(
+def test_only_the_sound_system_passes_and_is_best(
     clean, heard, options, shared, sumcurve, tmp_path
 ):
     for name, path in (("clean", clean), ("heard", heard)):

@@ -19,17 +19,7 @@ from sumcurve.analysis.sides import Side, filtered_like, run_names, sides_of
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.voting import preferences as votes
-from sumcurve.pages.blocks import (
-    Block,
-    Button,
-    Buttons,
-    Caption,
-    Columns,
-    Details,
-    Heading,
-    Notice,
-    Slot,
-)
+from sumcurve.pages.blocks import Block, Button, Buttons, Columns, Notice, Slot
 from sumcurve.pages.compare import charts
 from sumcurve.pages.compare.changes import changes_section
 from sumcurve.pages.compare.gaps import gap_details, gap_sentences
