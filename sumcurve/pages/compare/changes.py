@@ -9,7 +9,19 @@ from sumcurve.analysis.differences import differences, noise_versions
 from sumcurve.analysis.sides import Side, run_names, side_names
 from sumcurve.backends.prompts import prompt_text
 from sumcurve.engine.plan import PlannedSystem
-from sumcurve.pages.blocks import Block, Caption, Diff, Heading, Notice, Paragraph, Table
+from sumcurve.pages.blocks import (
+    Block,
+    Caption,
+    Diff,
+    Heading,
+    Notice,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    Tone,
+    joined,
+)
 
 _UNSET = "not set"
 # Their values are digests, which say nothing but that something changed.
@@ -23,8 +35,9 @@ def what_changed(a: Side, b: Side) -> list[Block]:
         return []
     before, after = _settings(old), _settings(new)
     is_one_kind = old.name == new.name
-    lines = [
-        f"{name}: {before.get(name, _UNSET)} → {after.get(name, _UNSET)}"
+    # A setting may name a folder, and a shared file leaves that out of code.
+    lines: list[Text] = [
+        Span(f"{name}: {before.get(name, _UNSET)} → {after.get(name, _UNSET)}", Tone.CODE)
         for name in before | after
         if is_one_kind and before.get(name) != after.get(name)
     ]
@@ -39,7 +52,7 @@ def what_changed(a: Side, b: Side) -> list[Block]:
         diffs.append(Diff(prompt_text(prompts[0]), prompt_text(prompts[1]), names[b], names[a]))
     if is_one_kind and not lines and not diffs and old.identity != new.identity:
         lines.append("Its prompt, model or code changed.")
-    return [Paragraph("\n".join(lines)), *diffs] if lines else list(diffs)
+    return [Paragraph(joined(lines, "\n")), *diffs] if lines else list(diffs)
 
 
 def changes_section(sides: Sequence[Side], trial: tuple[Side, Side]) -> list[Block]:

@@ -64,7 +64,8 @@ def overview_head(
 
 def decision_blocks(library: Library, a: Side, b: Side) -> list[Block]:
     comparison = compare(library.db, [a, b])
-    return list(scorecard(Wording(comparison), [a, b], main_level(comparison), [Trial(a, b)]))
+    words, level = Wording(comparison), main_level(comparison)
+    return list(scorecard(words, [a, b], level, [Trial(a, b)], is_clickable=False))
 
 
 def main_level(comparison: Comparison) -> Level:
@@ -79,7 +80,11 @@ def main_level(comparison: Comparison) -> Level:
 
 
 def scorecard(
-    words: Wording, sides: Sequence[Side], level: Level, trials: Sequence[Trial]
+    words: Wording,
+    sides: Sequence[Side],
+    level: Level,
+    trials: Sequence[Trial],
+    is_clickable: bool = True,
 ) -> Iterator[Block]:
     """The first trial has the sentence. Without one, the sentence says who is best."""
     comparison, sides = words.comparison, list(dict.fromkeys(sides))
@@ -98,7 +103,9 @@ def scorecard(
     in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
     preferences = {side: stored_preferences(comparison, side, against) for side in sides}
     tags = _tags(sides, against, best)
-    table = Scorecard(words, in_order, against, level, trial, tags, preferences).table()
+    table = Scorecard(
+        words, in_order, against, level, trial, tags, preferences, is_clickable
+    ).table()
     shown = max(_LINES_SHOWN - len(head), _FEWEST_ROWS)
     if len(table.rows) <= shown:
         yield table

@@ -93,7 +93,8 @@ def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
     elif count > 1:
         text = [words.names([best, *leader.tied]), f" are tied for best {where}."]
     elif leader.weakness:
-        text = [name, f" scores most {where}, but ", _finding(words, best, *leader.weakness), "."]
+        weakness = _finding(words, best, *leader.weakness, said=level)
+        text = [name, f" scores most {where}, but ", weakness, "."]
     else:
         text = [name, f" is best {where}."]
     if leader.tied and gap.topics < (fewest := comparison.pair(best, rival).fewest_topics):
@@ -120,17 +121,19 @@ def _more_topics(count: int) -> str:
     return f"About {figures.counted(count, 'more topic')} would settle it."
 
 
-def _finding(words: Wording, a: Side, b: Side, finding: Finding) -> Text:
-    """What A does, without its name: has an invented name or number in 9 of 20 topics."""
+def _finding(words: Wording, a: Side, b: Side, finding: Finding, said: Level | None = None) -> Text:
+    """What A does, without its name. `said` is a condition that the sentence has named."""
     if isinstance(finding, FaultCount):
         return _fault(words, a, b, finding)
-    gap, other, where = finding.gap, words.name(b), _where(words, finding.level)
+    gap, other = finding.gap, words.name(b)
+    has_noise = any(side.study.plan.noises for side in words.comparison.sides)
+    where = f" {words.condition(finding.level)}" if has_noise and finding.level != said else ""
     is_better = gap.gains.sum() > 0
     if isinstance(finding, Preference):
         vote = "the vote" if finding.by == PEOPLE else "the judge's vote"
         result = f"{'wins' if is_better else 'loses'} {vote} against "
         return [result, other, f"{where}, by {gap.wins:,} topics to {gap.losses:,}"]
-    if counts := _counts(words, a, b, finding):
+    if counts := _counts(words, a, b, finding, where):
         return counts
     link = words.topic_link([a, b], finding.metric.name, finding.statistic, [finding.level])
     topics = Span(f"{gap.wins if is_better else gap.losses:,} of {gap.topics:,} topics", link=link)
@@ -152,7 +155,7 @@ def _fault(words: Wording, a: Side, b: Side, count: FaultCount) -> Text:
     ]
 
 
-def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
+def _counts(words: Wording, a: Side, b: Side, row: Row, where: str) -> Text:
     """Of an error, the topics that have it say more than shares do, if they show the gap."""
     gap, error = row.gap, row.metric.finding(row.statistic)
     ours, theirs = (int((values[gap.has_both] > TIE).sum()) for values in (gap.a, gap.b))
@@ -160,14 +163,7 @@ def _counts(words: Wording, a: Side, b: Side, row: Row) -> Text:
         return ""
     link = words.topic_link([a], row.metric.name, row.statistic, [row.level], flawed=True)
     count = Span(f"{ours:,} of {gap.topics:,} topics", link=link)
-    where = _where(words, row.level)
     return [f"has {error} in ", count, f"{where}, and ", words.name(b), f" in {theirs or 'none'}"]
-
-
-def _where(words: Wording, level: Level) -> str:
-    """Nothing, if there is no other condition."""
-    has_noise = any(side.study.plan.noises for side in words.comparison.sides)
-    return f" {words.condition(level)}" if has_noise else ""
 
 
 def _evidence(words: Wording, a: Side, finding: Finding) -> str:

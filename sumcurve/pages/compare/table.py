@@ -48,12 +48,13 @@ class Scorecard:
     trial: Side | None = None
     tags: Mapping[Side, Sequence[str]] | None = None
     preferences: Mapping[Side, Sequence[Preference]] | None = None
+    is_clickable: bool = False
 
     @property
     def comparison(self) -> Comparison:
         return self.words.comparison
 
-    def table(self, name: str = "scorecard") -> Table:
+    def table(self) -> Table:
         columns = self._columns
         groups = dict.fromkeys(column.group for column in columns)
         spans = [(group, sum(column.group == group for column in columns)) for group in groups]
@@ -62,13 +63,15 @@ class Scorecard:
             for number, side in enumerate(self.sides)
         ]
         header = ["", *(column.title for column in columns)]
-        return Table(header, rows, caption=self._caption(), groups=[("", 1), *spans], name=name)
+        return Table(
+            header, rows, caption=self._caption(), groups=[("", 1), *spans], name="scorecard"
+        )
 
     def narrow_table(self) -> Table:
         """Turned on its side, for a terminal or a comment."""
         rows = [[f"{c.group}: {plain(c.title)}", *c.cells] for c in self._columns]
         header = ["", *(self.words.name(side) for side in self.sides)]
-        return Table(header, rows, caption=self._caption(is_clickable=False))
+        return Table(header, rows, caption=self._caption())
 
     @cached_property
     def _columns(self) -> list[_Column]:
@@ -80,7 +83,7 @@ class Scorecard:
         tags = [Span(tag, Tone.TAG) for tag in (self.tags or {}).get(side, ())]
         return joined([self.words.name(side), *tags])
 
-    def _caption(self, is_clickable: bool = True) -> Text:
+    def _caption(self) -> Text:
         if not self._usual_topics:
             return ""
         topics = f"On {figures.counted(self._usual_topics, 'topic')}."
@@ -96,7 +99,7 @@ class Scorecard:
             m.name for m in self._metrics if not m.higher_is_better and m.name in self._shown
         ]:
             key.append(f" Less is better in {', '.join(lower)}.")
-        if is_clickable:
+        if self.is_clickable:
             key.append(" Point at a figure for its interval; click it for its curve and topics.")
         return key
 
@@ -123,9 +126,15 @@ class Scorecard:
     def _metric_columns(self, level: Level) -> Iterator[_Column]:
         for metric in self._metrics:
             if self._says_something(metric, level):
-                title = Span(self.comparison.title(metric.name), hover=metric.about)
+                title = Span(self._title(metric), hover=metric.about)
                 cells = [self._metric_cell(side, metric, level) for side in self.sides]
                 yield _Column(self.comparison.condition_label(level), title, cells)
+
+    def _title(self, metric: Metric) -> str:
+        """`judge:model=M` is `judge`, unless there are several."""
+        kind, _, settings = metric.name.partition(":")
+        alike = [each for each in self._metrics if each.name.partition(":")[0] == kind]
+        return kind if "=" in settings and len(alike) == 1 else self.comparison.title(metric.name)
 
     def _metric_cell(self, side: Side, metric: Metric, level: Level) -> Cell:
         comparison, name = self.comparison, metric.name

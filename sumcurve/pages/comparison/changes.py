@@ -1,1 +1,0 @@
-from sumcurve.pages.compare.changes import *  # noqa: F403

@@ -1,1 +1,0 @@
-from sumcurve.pages.compare.slices import *  # noqa: F403

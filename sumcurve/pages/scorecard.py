@@ -1,1 +1,0 @@
-from sumcurve.pages.compare.scorecard import *  # noqa: F403
