@@ -38,7 +38,8 @@ _USUAL = (*_TOPIC, *OUTPUT_KEYS, "response", "result", "system", "model", *_SETT
 _OTHER_ID = re.compile(r"annotat|rat(?:ing|er)|review|worker|assignment|response|request")
 _FINISH_REASONS = {"cut off": "length", "refused": "refusal"}
 _VERDICT = re.compile(
-    r"\s*(?:(?i:[\[(](?:pass|fail|error|ok|(?:in)?correct)\w*[\])]|(?:score|grade|verdict) *[:=])"
+    r"\s*(?:(?i:[\[(](?:pass|fail|error|ok|(?:in)?correct)\w*[\])]|(?:score|grade|verdict) *[:=]"
+    r"|(?:result|status) *[:=] *(?:pass|fail))"
     r"|(?:PASS|FAIL)(?:ED)?\b|[✅❌✓✗]).*"
 )
 _LARGEST_SEED = 2**63 - 1

@@ -145,7 +145,8 @@ def test_a_full_excel_cell_gives_a_warning(tmp_path):
 
 def test_colour_codes_from_a_terminal_are_removed(tmp_path):
     record = {"text": "\x1b[32mRain fell.\x1b[0m Roads shut.", "summary": "\x1b[1mRain."}
-    assert read_record(tmp_path, record).topics == [RAIN]
+    for suffix in (".jsonl", ".csv"):
+        assert read_record(tmp_path, record, suffix).topics == [RAIN]
 
 
 def test_a_row_that_alone_lacks_an_id_is_named(tmp_path):

@@ -14,7 +14,7 @@ from summarizers.errors import InputError
 
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz|gz)$", re.IGNORECASE)
 _BLOCK_BYTES = 1 << 20
-Member = tuple[str, int, io.IOBase]
+Member = tuple[str, int, io.BufferedIOBase]
 """A file's name, the size that is claimed for it, and its content."""
 
 

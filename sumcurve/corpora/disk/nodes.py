@@ -162,7 +162,8 @@ class Node:
         from chardet import detect
 
         with self.path.open("rb") as stream:
-            start = stream.read(_SAMPLE_BYTES + 1)
+            # With a terminal's colour codes, text would pass for binary.
+            start = stream.read(_SAMPLE_BYTES + 1).replace(b"\x1b", b" ")
         found = detect(start, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
         if not found["encoding"]:
             kind = found["mime_type"]

@@ -73,8 +73,7 @@ def _has_valid_quoting(file: Node) -> bool:
 
 
 def _csv_grid(file: Node, separator: str, quoted: bool) -> Iterator[tuple[str, list[str]]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = _reader(file.lines(), delimiter=separator, quoting=quoting)
+    reader = _reader(file.lines(), delimiter=separator, quotechar='"' if quoted else None)
     line = 1
     try:
         for cells in reader:

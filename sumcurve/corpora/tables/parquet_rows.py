@@ -19,7 +19,6 @@ def parquet_rows(file: Node, expected: Expected) -> Iterator[Row]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
-    file.check_file(streamed=True)
     try:
         with ParquetFile(file.path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as table:
             refuse_repeats(table.schema_arrow.names, file.label)

@@ -119,7 +119,8 @@ class ColumnPickers:
         self._taken = guess.taken if isinstance(guess, Account) else {}
 
     def one(self, flag: str, role: str, otherwise: str = "Choose") -> str | None:
-        """Empty if the guess was cleared."""
+        """Empty if the guess was cleared. `otherwise` says what happens without a column."""
+        otherwise = otherwise if self._taken else "As it seems"
         guessed = next(iter(self._guessed(role)), None)
         key = f"{flag}-{self._key}-{guessed}"
         st.session_state.setdefault(key, guessed)

@@ -1,5 +1,6 @@
 """Training and downloading, with the progress of what is under way."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -117,8 +118,9 @@ def _start_training(
         for role, chosen in sources.items()
         if chosen
     }
-    train = {BACKGROUND: train_background, EXTRACTOR: train_keyphrases, NOISE: train_noise}[kind]
-    jobs.start_job(home, train, name, folder=folder, name=name, options=options, **paths)
+    train: dict[str, Callable[..., object]]
+    train = {BACKGROUND: train_background, EXTRACTOR: train_keyphrases, NOISE: train_noise}
+    jobs.start_job(home, train[kind], name, folder=folder, name=name, options=options, **paths)
 
 
 def download_form(library: Library) -> None:
