@@ -17,7 +17,7 @@ def controls(screen: Screen) -> None:
         screen.segments("marks", "Marked words")
         if screen.query.topic is None:
             screen.segments("order", "Order")
-            screen.toggle("flawed", "Only flawed", help="Topics that fall short of the best value.")
+            screen.segments("flawed", "Topics")
     screen.draw()
 
 

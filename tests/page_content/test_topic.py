@@ -23,6 +23,7 @@ from tests.page_content.reading import (
     opened,
     said,
     table,
+    texts,
     toned,
     town_rows,
     view,
@@ -292,11 +293,15 @@ def test_facts_are_ticked_and_invented_is_marked_apart_from_misheard(sumcurve, p
         "def write(documents, budget):\n    return ' '.join(documents[0]) + ' It has 987 shops.'"
     )
     run_now("calls", ["mine:write"], ["none"], variants=["asr=heard"])
-    before, after = blocks(view("topic", topic="q"), Cards)[0].cards
-    ticks = [[plain(b.text) for b in inside(card, Details)[0].blocks] for card in (before, after)]
-    assert ticks == [[f"✓{facts[0]}", f"✓{facts[1]}"], [f"✗{facts[0]}", f"✓{facts[1]}"]]
+    shown = view("topic", topic="q")
+    _, after = blocks(shown, Cards)[0].cards
+    ticks = [list(row.values()) for row in texts(table(shown, "Facts")).values()]
+    assert ticks == [[facts[0], "✓ found", "✗ missing"], [facts[1], "✓ found", "✓ found"]]
+    assert "1 of 2 facts" in said(shown)
+    (listed,) = table(view("topic"), "Topic").values()
+    assert listed["Topic"].note == " ".join(facts)
     assert toned(text_of(after), Tone.BOXED) == ["987"] and "14" in toned(text_of(after), Tone.WARY)
-    assert toned(text_of(after), Tone.TAG) == ["misheard", "invented"]
+    assert toned(text_of(after), Tone.TAG) == ["invented"]
     destroyed = table(view("diagnostics"), "Which facts")
     assert {fact: plain(row["asr"]) for fact, row in destroyed.items()} == {
         facts[0]: "lost in 1 of 1"
@@ -308,4 +313,6 @@ def test_a_judge_s_reason_is_shown_as_text(towns, endpoint):
     endpoint.answer = lambda prompt: answer(json.dumps({"reason": MARKUP, "score": 4}))
     run_now(systems=["lead"], noises=["none"], metrics=[f"judge:model={MODEL}"], topics=1)
     shown = view("topic", topic="flood")
-    assert f": {MARKUP}" in said(shown) and "<b>A_B" not in HtmlWriter().blocks(shown.blocks)
+    assert f"Judge, 4: {MARKUP}" in said(shown) and "<b>A_B" not in HtmlWriter().blocks(
+        shown.blocks
+    )

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from store.connection import Database
@@ -23,9 +24,10 @@ from sumcurve.topic import as_topic
 from summarizers.budget import Budget
 from summarizers.denoise.reasons import Dropped
 
-__all__ = ["Case", "Condition", "SystemResult", "topic_titles"]
+__all__ = ["Case", "Condition", "SystemResult", "first_words", "topic_titles"]
 
 _TITLE_COLUMNS = ("title", "headline", "subject")
+_OPENING = 60
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,13 @@ class Case:
     def _input(self, condition: Condition) -> NoisyTopic | None:
         stored = get_input(self._db, self.study.run.id, self._position, condition)
         return unpack_input(stored.body, self.topic.sentences) if stored else None
+
+
+def first_words(db: Database, study: Study, topic: str) -> str:
+    """They tell a reader which topic it is, where it has no title. `study` is unfiltered."""
+    stored = get_topic(db, study.run.corpus_id, study.topics.index(topic))
+    opening = " ".join(chain.from_iterable(as_topic(stored).sentences[:1]))
+    return opening if len(opening) <= _OPENING else f"{opening[:_OPENING].rstrip()}…"
 
 
 def topic_titles(db: Database, study: Study) -> dict[str, str]:

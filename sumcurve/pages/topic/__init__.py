@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sumcurve.analysis.compare import CLEAN
 from sumcurve.analysis.frames import Level, at, row_means
+from sumcurve.analysis.relatives import families
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.table import last_level, main_noise
 from sumcurve.library.library import Library
@@ -17,7 +18,7 @@ from sumcurve.pages.topic.columns import Series, SummaryColumn, series_of, summa
 from sumcurve.pages.topic.listing import Listing
 from sumcurve.pages.topic.query import BY_DIFFERENCE, BY_SCORE, DIFFERENCES, MATCHES, Query
 from sumcurve.pages.topic.reasons import reasons
-from sumcurve.pages.topic.sheet import sheet
+from sumcurve.pages.topic.sheet import fact_tables, sheet
 from sumcurve.pages.view import Choices, View
 from summarizers.registry import SYSTEMS
 
@@ -33,6 +34,10 @@ def build(library: Library, query: Query) -> View[Query]:
     topic = choices.optional("topic", _topic_labels(library, chosen.study, titles))
     if len(series) > 1:
         choices.one("order", {BY_DIFFERENCE: "Largest difference", BY_SCORE: "Worst score"})
+    # Every topic falls short of a perfect ROUGE.
+    metric = chosen.metric
+    if query.flawed or metric.role == "error" or metric.name in ("answered", "facts"):
+        choices.one("flawed", {False: "All", True: "Only flawed"})
 
     studies = [chosen.study, *(side.study for side in sides)]
     names = list(dict.fromkeys(each.name for each in series))
@@ -65,6 +70,7 @@ def _blocks(
     _choose_marks(choices, chosen.study, columns)
     yield Listing(library, chosen, series, titles, choices.query).steps(topic)
     yield sheet(columns, chosen, choices.query)
+    yield from fact_tables(columns)
     yield from reasons(columns, choices.query)
 
 
@@ -94,12 +100,15 @@ def _choose_sides(library: Library, choices: Choices[Query], chosen: Selection) 
 
 
 def _first_pair(chosen: Selection) -> list[str]:
-    """The team's own systems before the built-in ones, and the better before the worse."""
+    """The team's own before the built-in ones, the better before the worse, and a twin last."""
     study = chosen.study
     systems = [system for system in study.labels if system not in study.oracles]
     means = chosen.metric.direction * row_means(at(chosen.scores, systems, *CLEAN))
     ranked = list(means.sort_values(ascending=False, kind="stable").index) or list(study.labels)
-    return sorted(ranked, key=lambda system: study.kinds[system] in SYSTEMS)[:2]
+    first, *others = sorted(ranked, key=lambda system: study.kinds[system] in SYSTEMS)
+    family = families(study)
+    rivals = [system for system in others if family[system] != family[first]] or others
+    return [first, *rivals[:1]]
 
 
 def _choose_levels(choices: Choices[Query], chosen: Selection, sides: list[Side]) -> list[Level]:

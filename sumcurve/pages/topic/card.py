@@ -9,6 +9,7 @@ import numpy as np
 
 from sumcurve.analysis import figures
 from sumcurve.metrics.detail import Mark
+from sumcurve.metrics.metric import VALUE
 from sumcurve.pages.blocks import (
     Block,
     Caption,
@@ -124,17 +125,10 @@ class SummaryCard:
 
     def _findings(self) -> Iterator[Block]:
         """What the metrics and the filter say in words."""
-        result, case = self.column.result, self.column.case
-        assert case
+        result = self.column.result
         for metric, detail in result.details.items():
-            if detail.ticks:
-                count = f"Facts: {sum(detail.ticks)} of {len(detail.ticks)}"
-                ticks = map(_tick, case.topic.facts, detail.ticks)
-                yield Details(
-                    count if metric == "facts" else f"{count} ({metric})", list(ticks), True
-                )
             if detail.reason:
-                yield Paragraph([Span(f"{metric}: ", Tone.STRONG), detail.reason])
+                yield Paragraph([self._verdict(metric), " ", detail.reason])
         for metric, error in result.failures.items():
             yield Notice(f"{metric} gave no value: {error}", "error")
         if (dropped := result.dropped) is not None:
@@ -142,6 +136,12 @@ class SummaryCard:
             why = "; ".join(f"{reason} ({count:,})" for reason, count in counts)
             size = f"{len(dropped):,} of {figures.counted(len(result.passages), 'sentence')}"
             yield Caption([Span(f"Dropped by denoise: {size}. ", Tone.STRONG), why.capitalize()])
+
+    def _verdict(self, metric: str) -> Span:
+        """What stands before a metric's reason, such as "Judge, 4:"."""
+        name = "Judge" if metric.startswith("judge:") else metric
+        value = self.column.result.values.get(metric, {}).get(VALUE)
+        return Span(f"{name}:" if value is None else f"{name}, {value:g}:", Tone.STRONG, metric)
 
     def _background(self) -> Iterator[Block]:
         result = self.column.result
@@ -165,6 +165,8 @@ class SummaryCard:
         summary = result.summary
         assert summary
         yield figures.counted(word_count(summary.text, result.language), "word")
+        if ticks := next((each.ticks for each in result.details.values() if each.ticks), None):
+            yield f"{sum(ticks)} of {figures.counted(len(ticks), 'fact')}"
         restored = result.restored_value(self.chosen.metric, self.chosen.statistic)
         if restored is not None:
             yield f"{self._write(restored)} without its word errors"
@@ -181,8 +183,3 @@ class SummaryCard:
                 value = result.value(metric, statistic)
                 written = figures.score(value, figures.places_for(metric, np.array([value])))
                 yield [Span(metric.title(statistic), hover=metric.about), written]
-
-
-def _tick(fact: str, is_found: bool) -> Block:
-    tick = Span("✓", Tone.GOOD) if is_found else Span("✗", Tone.BAD)
-    return Passage([Span(tick, Tone.TAG, "found" if is_found else "missing"), fact])

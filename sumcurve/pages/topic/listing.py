@@ -11,6 +11,7 @@ from sumcurve.analysis import figures
 from sumcurve.analysis.compare import CLEAN
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.library import Library
+from sumcurve.library.results.case import first_words
 from sumcurve.pages import run_facts
 from sumcurve.pages.blocks import Block, Button, Buttons, Cell, Heading, Span, Table, Text, Tone
 from sumcurve.pages.charts.palette import GREY
@@ -142,7 +143,8 @@ class Listing:
     def _row(self, position: int) -> list[Cell]:
         topic = self.chosen.study.topics[position]
         title = self.titles.get(topic)
-        cells = [Cell(title or topic, note=topic if title else "", link=self._link(position))]
+        note = topic if title else first_words(self.library.db, self.chosen.whole, topic)
+        cells = [Cell(title or topic, note=note, link=self._link(position))]
         for value, outcomes in zip(self._values[:, position], self._outcomes, strict=True):
             note = ", ".join(name for name, counts in outcomes.items() if counts[position] > 0)
             cells.append(Cell(figures.score(value, self._places), float(value), note=note))

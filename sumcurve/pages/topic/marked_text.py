@@ -132,7 +132,7 @@ def _mark_errors(heard: list[_Word], said: list[str]) -> None:
 
 
 def _attach(sentence: list[_Word], text: str, marks: Sequence[Mark]) -> None:
-    """Gives each word the marks that touch it. A mark's last word gets its kind as a label."""
+    """Gives each word the marks that touch it. An invention also gets a label."""
     touched, end = defaultdict(list), 0
     for word in sentence if marks else ():
         start = max(text.find(word.text, end), end)
@@ -141,7 +141,7 @@ def _attach(sentence: list[_Word], text: str, marks: Sequence[Mark]) -> None:
         for mark in word.marks:
             touched[mark].append(word)
     for mark, own in touched.items():
-        if mark.statistic:
+        if mark.statistic and mark.statistic != MISHEARD:
             own[-1].after.insert(0, Span(mark.statistic, Tone.TAG, mark.note))
 
 

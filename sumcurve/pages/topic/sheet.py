@@ -1,8 +1,20 @@
 """One topic: the summaries in a row, beside the source and the references."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sumcurve.pages.blocks import Card, Cards, Paragraph, Passage, Span, Strip, Text, Tone, walk
+from sumcurve.pages.blocks import (
+    Card,
+    Cards,
+    Paragraph,
+    Passage,
+    Span,
+    Strip,
+    Table,
+    Text,
+    Tone,
+    walk,
+)
 from sumcurve.pages.selection import Selection
 from sumcurve.pages.topic.card import SummaryCard
 from sumcurve.pages.topic.columns import SummaryColumn
@@ -12,8 +24,8 @@ from sumcurve.pages.topic.source import source_card
 from sumcurve.pages.topic.tags import ORIGINS, column_tags, explained
 
 _STATISTICS = {
-    "invented": "in neither the clean source nor the input",
-    "misheard": "taken from the noisy input",
+    "invented": "a name or number in neither the clean source nor the input",
+    "misheard": "a name or number that only the noisy input has",
 }
 
 
@@ -34,6 +46,27 @@ def sheet(columns: Sequence[SummaryColumn], chosen: Selection, query: Query) -> 
         beside.append(Card(title, [Paragraph(text) for text in references]))
     blocks = [card.block for card in cards]
     return Cards(blocks, beside, list(_key(cards, source, Cards(blocks, beside))))
+
+
+def fact_tables(columns: Sequence[SummaryColumn]) -> Iterator[Table]:
+    """Each fact, ticked for each summary. There is a table for each metric that looks for them."""
+    ticks: dict[str, dict[SummaryColumn, Sequence[bool]]] = defaultdict(dict)
+    cases = [column.case for column in columns if column.case]
+    facts = cases[0].topic.facts if cases else []
+    for column in columns:
+        for metric, detail in column.result.details.items():
+            # Another run's corpus may list other facts for the same text.
+            if detail.ticks and column.case and column.case.topic.facts == facts:
+                ticks[metric][column] = detail.ticks
+    for metric, own in ticks.items():
+        found = zip(facts, *own.values(), strict=True)
+        rows = [[fact, *map(_tick, marks)] for fact, *marks in found]
+        title = "Facts" if len(ticks) == 1 else f"Facts, by {metric}"
+        yield Table(["Fact", *(column.title for column in own)], rows, title, is_prose=True)
+
+
+def _tick(is_found: bool) -> Span:
+    return Span(Span("✓ found", Tone.GOOD) if is_found else Span("✗ missing", Tone.BAD), Tone.TAG)
 
 
 def _clicked(columns: Sequence[SummaryColumn], key: str | None) -> tuple[SummaryColumn, int] | None:
@@ -69,11 +102,8 @@ def _key(cards: Sequence[SummaryCard], source: SummaryColumn, drawn: Cards) -> I
         yield [Span("The original word", Tone.STRUCK), " and ", made]
     marks = dict.fromkeys((m.statistic, text) for card in cards for text, m in card.word_marks)
     for statistic, meaning in marks:
-        yield [
-            mark_sample(statistic, statistic or "Boxed"),
-            " ",
-            _STATISTICS.get(statistic, meaning),
-        ]
+        sample = mark_sample(statistic, statistic or "Boxed")
+        yield [sample, " ", _STATISTICS.get(statistic, meaning)]
     origins = dict.fromkeys(passage.origin for passage in source.result.passages)
     tags = [tag for card in cards for sentence in card.tags for tag in sentence]
     yield from explained([*tags, *(ORIGINS[each] for each in origins if each in ORIGINS)])
