@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level, row_means
+from sumcurve.analysis.frames import CLEAN, Level, row_means
 from sumcurve.engine.plan import Plan
 from sumcurve.noise.spoken import WORD_ERROR_RATE
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sumcurve.analysis.compare import CLEAN, Comparison
-from sumcurve.analysis.frames import Level, topic_means
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.frames import CLEAN, Level, topic_means
 from sumcurve.analysis.gaps import Gap, Verdict, tested_gaps
 from sumcurve.analysis.relatives import twins
 from sumcurve.analysis.sides import Side

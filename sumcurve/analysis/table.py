@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.compare import CLEAN, Comparison, Ranking
-from sumcurve.analysis.frames import Level, at, row_means
+from sumcurve.analysis.compare import Comparison, Ranking
+from sumcurve.analysis.frames import CLEAN, Level, at, row_means
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import Estimates, estimate
 from sumcurve.library.results.study import Study

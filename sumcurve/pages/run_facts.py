@@ -75,7 +75,7 @@ def remarks(library: Library, study: Study, errors_only: bool = False) -> Iterat
     """The messages of the whole run, errors first."""
     found = library.cached(study, "remarks", lambda: study.remarks(library.db))
     found = found[found["kind"] == "error"] if errors_only else found
-    rows = [
+    rows: list[list[Text]] = [
         [
             named(study, row.system),
             f"{row.cells:,} {'failed' if row.kind == 'error' else 'warned'}",

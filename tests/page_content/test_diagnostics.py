@@ -12,14 +12,12 @@ from tests.endpoint import said as answer
 from tests.page_content.reading import (
     charts,
     link_in,
-    many_towns,
     opened,
     said,
     sentences,
     table,
     texts,
     view,
-    write_lines,
 )  # fmt: skip
 from tests.support import ROOT, cell, run_now
 
@@ -63,20 +61,17 @@ def test_copies_are_blamed_only_for_what_they_cost(towns, sumcurve):
     assert split["9×: both"] == signed(noisy - clean)
 
 
-def test_each_system_has_its_loss_its_cause_and_the_overview_s_share_won_back(
-    sumcurve, plugin, tmp_path
-):
-    sumcurve("corpus", "add", "many", write_lines(tmp_path / "c.jsonl", many_towns(4)))
+def test_each_system_has_its_loss_its_cause_and_the_overview_s_share_won_back(sumcurve, plugin):
     plugin(
         "def shy(documents, budget):\n"
-        "    return documents[0][0] if sum(map(len, documents)) <= 10 else ''\n"
+        "    return '' if 'cookie' in str(documents).lower() else documents[0][0]\n"
         "def deaf(documents, budget):\n    return 'The town was new.'"
     )
     systems = ["lead", "lead:denoise=true", "shy=mine:shy", "deaf=mine:deaf"]
-    run_now("many", systems, ["boilerplate=2", "word-errors=0.6"], metrics=["none"])
+    run_now("aclsum", systems, ["boilerplate=5", "word-errors=0.6"], metrics=["none"], topics=12)
     scores, shown = sumcurve("export", 1).rows, view("diagnostics", noise="boilerplate")
     clean = mean_f1(scores, "lead", "none", "0")
-    noisy, mended = (mean_f1(scores, system, "boilerplate", "2") for system in systems[:2])
+    noisy, mended = (mean_f1(scores, system, "boilerplate", "5") for system in systems[:2])
     rows, share = texts(table(shown, "Main cause")), percent((mended - noisy) / (clean - noisy))
     assert list(rows["Lead"].values())[1:] == [
         f"{score(clean)} → {score(noisy)}",
@@ -86,7 +81,7 @@ def test_each_system_has_its_loss_its_cause_and_the_overview_s_share_won_back(
     ]
     assert rows["shy"]["Main cause"] == "more of its answers are empty"
     assert rows["deaf"]["Main cause"] == "no sure loss"
-    won_back = f"Under boilerplate at 2×, denoise wins back {share} of what Lead loses."
+    won_back = f"Under boilerplate at 5×, denoise wins back {share} of what Lead loses."
     assert won_back in sentences(shown)
     assert won_back in sentences(view("overview", noise="boilerplate"))
     answers = table(shown, "Answers and")

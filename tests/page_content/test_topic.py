@@ -313,6 +313,5 @@ def test_a_judge_s_reason_is_shown_as_text(towns, endpoint):
     endpoint.answer = lambda prompt: answer(json.dumps({"reason": MARKUP, "score": 4}))
     run_now(systems=["lead"], noises=["none"], metrics=[f"judge:model={MODEL}"], topics=1)
     shown = view("topic", topic="flood")
-    assert f"Judge, 4: {MARKUP}" in said(shown) and "<b>A_B" not in HtmlWriter().blocks(
-        shown.blocks
-    )
+    assert f"Judge, 4: {MARKUP}" in said(shown)
+    assert "<b>A_B" not in HtmlWriter().blocks(shown.blocks)

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from store.connection import Database
@@ -143,7 +142,7 @@ class Case:
 def first_words(db: Database, study: Study, topic: str) -> str:
     """They tell a reader which topic it is, where it has no title. `study` is unfiltered."""
     stored = get_topic(db, study.run.corpus_id, study.topics.index(topic))
-    opening = " ".join(chain.from_iterable(as_topic(stored).sentences[:1]))
+    opening = " ".join(as_topic(stored).sentences[:3])
     return opening if len(opening) <= _OPENING else f"{opening[:_OPENING].rstrip()}…"
 
 

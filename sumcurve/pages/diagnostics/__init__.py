@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 from sumcurve.library.library import Library
 from sumcurve.pages import run_facts
@@ -23,7 +24,7 @@ _MOST_ROWS = 12
 
 class Query(RunQuery):
     page_name = "diagnostics"
-    anchors = (*RunQuery.anchors, "noise")
+    anchors: ClassVar = (*RunQuery.anchors, "noise")
 
     noise: str | None = None
     level: str | None = None

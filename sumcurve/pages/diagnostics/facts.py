@@ -1,19 +1,20 @@
 """Which facts each noise destroys: those that a clean summary has and the noisy one lacks."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
 from store.records import Place, unpack
 from store.results import get_values
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level, at
+from sumcurve.analysis.frames import CLEAN, Level, at
 from sumcurve.analysis.table import last_level
+from sumcurve.library.results.study import Study
 from sumcurve.metrics.detail import Detail
-from sumcurve.pages.blocks import Block, Cell, Table, Text
+from sumcurve.pages.blocks import Block, Cell, Table
 from sumcurve.pages.overview.results import Results
 from sumcurve.pages.query import Link, level_key
 
@@ -22,53 +23,57 @@ _MOST_TOPICS = 40
 _MOST_ROWS = 15
 
 
+@dataclass
+class _Count:
+    """Of one fact in one condition."""
+
+    summaries: int = 0
+    """The noisy ones whose clean form has the fact."""
+    losers: list[str] = field(default_factory=list)
+    """The system of each of those that lacks it."""
+
+
 def lost_facts(results: Results) -> Iterator[Block]:
     """The chosen noise is taken at the chosen level, and every other one at its last."""
-    study, chosen_level = results.study, results.level
-    if FACTS not in study.plan.metrics or chosen_level == CLEAN:
+    study = results.study
+    if FACTS not in study.plan.metrics or results.level == CLEAN:
         return
     others = (last_level(study, n.name) for n in study.plan.noises if n.name != results.noise)
-    levels, systems = [chosen_level, *others], [s for s in study.labels if s not in study.oracles]
+    levels, systems = [results.level, *others], [s for s in study.labels if s not in study.oracles]
     topics = _topics_that_lose_most(results, systems, levels)
-    had, lost = Counter[tuple[int, int, Level]](), Counter[tuple[int, int, Level]]()
-    losers: dict[tuple[int, int, Level], dict[str, None]] = {}
-    for position, system, level in product(topics, systems, levels):
-        for fact, is_lost in _kept_or_lost(results, position, system, level):
-            had[position, fact, level] += 1
-            if is_lost:
-                lost[position, fact, level] += 1
-                losers.setdefault((position, fact, level), {})[system] = None
-    ranked = sorted({key[:2] for key in lost}, key=lambda f: ([-lost[*f, n] for n in levels], f))
-    if not ranked:
-        return
-
-    def cell(position: int, fact: int, level: Level) -> Cell | Text:
-        if (key := (position, fact, level)) not in lost:
-            return "kept" if had[key] else figures.MISSING
-        who = list(losers[key])
-        link = Link.to(
-            "topic",
-            run=study.run.id,
-            metric=FACTS,
-            side=f"{study.run.id}:{who[0]}",
-            at=[level_key(*CLEAN), level_key(*level)],
-            topic=study.topics[position],
-        )
-        hover = ", ".join(study.labels[system] for system in who)
-        return Cell(f"lost in {lost[key]} of {had[key]}", hover=hover, link=link)
-
-    infos = study.topic_infos(results.library.db)
-    rows = [
-        [Cell(infos[n].facts[fact], note=study.topics[n]), *(cell(n, fact, at) for at in levels)]
-        for n, fact in ranked[:_MOST_ROWS]
+    lost = [
+        (topic, fact, counts)
+        for topic in topics
+        for fact, counts in _counts(results, topic, systems, levels).items()
+        if any(count.losers for count in counts)
     ]
+    if not lost:
+        return
+    lost.sort(key=lambda row: [len(count.losers) for count in row[2]], reverse=True)
+    infos, rows = study.topic_infos(results.library.db), []
+    for topic, fact, counts in lost[:_MOST_ROWS]:
+        name = study.topics[topic]
+        cells = (_cell(study, name, *each) for each in zip(levels, counts, strict=True))
+        rows.append([Cell(infos[topic].facts[fact], note=name), *cells])
     key = "Counted over the summaries whose clean form has the fact."
-    if len(ranked) > _MOST_ROWS:
-        key += f" These are the worst {_MOST_ROWS} of {len(ranked):,}."
+    if len(lost) > _MOST_ROWS:
+        key += f" These are the worst {_MOST_ROWS} of {len(lost):,}."
     if len(topics) < len(study.topics):
         key += f" Only the {_MOST_TOPICS} topics that lose most were searched."
     header = ["Fact", *(study.plan.condition_label(*level) for level in levels)]
-    yield Table(header, rows, "Which facts the noise destroys", key)
+    yield Table(header, rows, "Which facts the noise destroys", key, is_prose=True)
+
+
+def _cell(study: Study, topic: str, level: Level, count: _Count) -> Cell:
+    if not count.losers:
+        return Cell("kept" if count.summaries else figures.MISSING)
+    run, at_both = study.run.id, [level_key(*CLEAN), level_key(*level)]
+    side = f"{run}:{count.losers[0]}"
+    return Cell(
+        f"lost in {len(count.losers)} of {count.summaries}",
+        hover=", ".join(study.labels[system] for system in dict.fromkeys(count.losers)),
+        link=Link.to("topic", run=run, metric=FACTS, side=side, at=at_both, topic=topic),
+    )
 
 
 def _topics_that_lose_most(results: Results, systems: list[str], levels: list[Level]) -> list[int]:
@@ -79,18 +84,24 @@ def _topics_that_lose_most(results: Results, systems: list[str], levels: list[Le
     return np.argsort(-losses, kind="stable")[:_MOST_TOPICS].tolist()
 
 
-def _kept_or_lost(
-    results: Results, position: int, system: str, level: Level
-) -> Iterator[tuple[int, bool]]:
-    """For each noisy summary: the number of each fact of the clean one, and whether it is lost."""
+def _counts(
+    results: Results, position: int, systems: list[str], levels: list[Level]
+) -> dict[int, list[_Count]]:
+    """For each fact of one topic, by its number: a count for each level."""
     plan = results.study.plan
     topic = results.chosen.whole.topics.index(results.study.topics[position])
-    for sample in range(plan.samples_of(system)):
-        clean = _ticks(results, Place(topic, system, *CLEAN, 0, sample))
-        for seed in range(plan.seeds_of(level[0])):
-            noisy = _ticks(results, Place(topic, system, *level, seed, sample))
-            pairs = enumerate(zip(clean, noisy, strict=False))
-            yield from ((fact, not after) for fact, (before, after) in pairs if before)
+    counts: dict[int, list[_Count]] = defaultdict(lambda: [_Count() for _ in levels])
+    draws = [(n, seed) for n, level in enumerate(levels) for seed in range(plan.seeds_of(level[0]))]
+    for system in systems:
+        for sample in range(plan.samples_of(system)):
+            clean = _ticks(results, Place(topic, system, *CLEAN, 0, sample))
+            for column, seed in draws if any(clean) else ():
+                noisy = _ticks(results, Place(topic, system, *levels[column], seed, sample))
+                for fact in compress(range(len(noisy)), clean):
+                    counts[fact][column].summaries += 1
+                    if not noisy[fact]:
+                        counts[fact][column].losers.append(system)
+    return counts
 
 
 def _ticks(results: Results, place: Place) -> list[bool]:

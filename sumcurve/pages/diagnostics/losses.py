@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import diagnostics, figures
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level, at
+from sumcurve.analysis.frames import CLEAN, Level, at
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.recovery import Recovery, loss_of, recoveries
 from sumcurve.analysis.sides import Side
@@ -95,7 +94,7 @@ def score_splits(results: Results) -> Iterator[Block]:
         return
     places = figures.places_for(chosen.metric, chosen.scores)
     whole = pd.concat([s.assign(both=s["first"] + s["rest"]) for s in splits.values()], axis=1)
-    rows = [
+    rows: list[list[Text]] = [
         [named(study, system), *(figures.signed(change, places) for change in changes)]
         for system, *changes in whole.dropna(how="all").itertuples()
     ]
@@ -140,7 +139,7 @@ class _Causes:
             )
             for level in (results.level, CLEAN)
         )
-        is_new = (noisy.any(axis=0) & ~clean.any(axis=0))[loss.has_both]
+        is_new = np.logical_and(noisy.any(axis=0), ~clean.any(axis=0))[loss.has_both]
         if loss.gains[is_new].sum() > loss.gains.sum() / 2:
             return ""
         return _NO_SUMMARY[int(noisy.sum(axis=1).argmax())]
@@ -224,8 +223,9 @@ def _headline(
     before, after = (figures.score(n, places) for n in (losses[side].mean_b, losses[side].mean_a))
     verb = "loses most" if side == ranked[0] and len(ranked) > 1 else "loses"
     cause = "" if causes[side] == _UNKNOWN else f": {causes[side]}"
-    text = [f"{opening}, ", named(study, side.system), f" {verb} in {title} ({before} → {after})"]
-    return Sentence([text, cause, "."], figures.evidence(losses[side], places))
+    claim = f" {verb} in {title} ({before} → {after}){cause}."
+    evidence = figures.evidence(losses[side], places)
+    return Sentence([f"{opening}, ", named(study, side.system), claim], evidence)
 
 
 def _won_back_cell(by_side: dict[Side, Recovery | None], side: Side, places: int) -> Cell | Text:

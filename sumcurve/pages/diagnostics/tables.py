@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import diagnostics, figures, published
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import at
+from sumcurve.analysis.frames import CLEAN, at
 from sumcurve.analysis.statistics import TIE
 from sumcurve.metrics.diagnostics.changes import CHANGED, PARTS
 from sumcurve.noise.adding.similarity import MEAN_SIMILARITY

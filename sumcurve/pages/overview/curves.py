@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.frames import CLEAN
 from sumcurve.analysis.lengths import Spread, length_spread
 from sumcurve.analysis.published import SOURCE, published_points
 from sumcurve.analysis.table import ALL_NOISES
@@ -69,7 +69,7 @@ def curve_section(results: Results, choices: Choices[Query]) -> Iterator[Block]:
         return
     main, *others = results.cached(("charts", lines, retained, published), make)
     said = [finding.sentence for finding in findings]
-    beside = [Slot("switches"), *said, Caption(run_facts.about_metric(chosen))]
+    beside: list[Block] = [Slot("switches"), *said, Caption(run_facts.about_metric(chosen))]
     yield Columns([[main], beside], widths=(2, 1))
     yield Slot("lines")
     yield from _length_warning(results, choices.query)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN, Comparison
-from sumcurve.analysis.frames import Level, topic_means
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.frames import CLEAN, Level, topic_means
 from sumcurve.analysis.gaps import tested_gaps
 from sumcurve.analysis.placement import ErrorRates, Placement
 from sumcurve.analysis.recovery import Recovery, pooled, recoveries
@@ -163,7 +163,7 @@ def _overtaking(table: ResultsTable, falling: Side, rising: Side, unsure: str) -
         f"{end.title}: {figures.evidence(end.ranking.gap(rising, falling), table.places)}"
         for end in table.ends
     )
-    text = [_name(rising), " overtakes ", _name(falling), when, doubt]
+    text: Text = [_name(rising), " overtakes ", _name(falling), when, doubt]
     return Finding(text, evidence, [rising, falling])
 
 

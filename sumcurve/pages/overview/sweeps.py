@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.frames import CLEAN
 from sumcurve.analysis.sweeps import find_sweeps
 from sumcurve.pages.blocks import Block, Chart, Columns, Heading, Slot
 from sumcurve.pages.charts.curve_charts import Curves

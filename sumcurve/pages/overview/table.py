@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sumcurve.analysis import figures, published
-from sumcurve.analysis.compare import CLEAN, compare
+from sumcurve.analysis.compare import compare
+from sumcurve.analysis.frames import CLEAN
 from sumcurve.analysis.sides import Side, sides_of
 from sumcurve.analysis.statistics import TIE, Estimates
 from sumcurve.analysis.table import (
@@ -35,7 +36,7 @@ def results_tables(library: Library, study: Study, metric: str, statistic: str) 
 
 
 def results_block(query: RunQuery, table: ResultsTable) -> Table:
-    study, rows = table.study, []
+    study, rows = table.study, list[list[Cell | Text]]()
     for row, side in enumerate(table.sides):
         cells = [_cell(query, table, column, row) for column in table.columns]
         if table.retained:
@@ -55,7 +56,7 @@ def results_block(query: RunQuery, table: ResultsTable) -> Table:
 def beside_published(study: Study, points: pd.DataFrame, theirs: pd.DataFrame) -> Table:
     """The first paper's Table 2."""
     ours = points.set_index(["system", "noise", "level"])["value"]
-    rows = []
+    rows: list[list[Cell | Text]] = []
     for system, printed in theirs.groupby("system", sort=False):
         cells = []
         for each in printed.itertuples():
@@ -141,7 +142,7 @@ def _records(table: ResultsTable) -> Iterator[dict[str, object]]:
     def record(row: int, title: str, estimates: Estimates, mark: Mark | None) -> dict[str, object]:
         *values, topics = (numbers[row] for numbers in estimates)
         rounded = ["" if math.isnan(value) else round(float(value), places) for value in values]
-        own = {"system": table.sides[row].system, "column": title}
+        own: dict[str, object] = {"system": table.sides[row].system, "column": title}
         own |= zip(("mean", "low", "high"), rounded, strict=True)
         return own | {"topics": int(topics), "mark": _CSV_MARKS[mark]} | scope
 

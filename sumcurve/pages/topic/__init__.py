@@ -1,9 +1,9 @@
 """Topic: what did they write? Summaries side by side, beside the source."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level, at, row_means
+from sumcurve.analysis.frames import CLEAN, Level, at, row_means
 from sumcurve.analysis.relatives import families
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.table import last_level, main_noise
@@ -90,7 +90,7 @@ def _choose_sides(library: Library, choices: Choices[Query], chosen: Selection) 
         if run.id != own.run.id:
             # Only its labels are needed, so its topics are not read.
             other = Study(run, [])
-            labels = library.cached(other, "labels", lambda other=other: other.labels)
+            labels = library.cached(other, "labels", partial(getattr, other, "labels"))
             offered |= {
                 f"{run.id}:{s}": f"{text} ({run.name}, run {run.id})" for s, text in labels.items()
             }

@@ -61,7 +61,7 @@ class SummaryCard:
         if result.summary is None:
             return Card(self.column.title, [self._absence])
         title = Span(f"{metric.title(statistic)} ", Tone.MUTED)
-        value = [title, self._write(result.value(metric, statistic))]
+        value: Text = [title, self._write(result.value(metric, statistic))]
         blocks = [*self._notices(), *self._sentences(), *self._findings(), *self._background()]
         return Card(self.column.title, blocks, corner=value)
 

@@ -7,8 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from sumcurve.analysis.compare import CLEAN
-from sumcurve.analysis.frames import Level, at
+from sumcurve.analysis.frames import CLEAN, Level, at
 from sumcurve.analysis.sides import Side, partners, side_names
 from sumcurve.library.library import Library
 from sumcurve.library.results.case import Case, Condition, SystemResult
@@ -46,6 +45,10 @@ class Series:
     def label(self) -> Span:
         return system_name(self.name, self.colour, self.side.system)
 
+    @property
+    def title(self) -> Text:
+        return [self.label, f" · {self.condition}"]
+
     def row(self, frame: pd.DataFrame) -> np.ndarray:
         """Its row of a frame of the side's run, for each topic of the page."""
         values = at(frame, [self.side.system], *self.level).to_numpy()[0]
@@ -64,7 +67,7 @@ class SummaryColumn:
     @property
     def title(self) -> Text:
         sample = f" · sample {self.sample}" if self.series.samples > 1 else ""
-        return [self.series.label, f" · {self.series.condition}{sample}"]
+        return [self.series.title, sample]
 
     def is_noisy_form_of(self, other: "SummaryColumn") -> bool:
         is_same = (self.series.side, self.sample) == (other.series.side, other.sample)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.compare import CLEAN
+from sumcurve.analysis.frames import CLEAN
 from sumcurve.analysis.statistics import TIE
 from sumcurve.library.library import Library
 from sumcurve.library.results.case import first_words
@@ -38,7 +38,7 @@ class Listing:
         yield Heading(self._heading)
         if len(self._order):
             shown = self._order[(page - 1) * _ROWS : page * _ROWS].tolist()
-            header: list[Text] = ["Topic", *([s.label, f" · {s.condition}"] for s in self.series)]
+            header: list[Text] = ["Topic", *(each.title for each in self.series)]
             if len(self.series) > 1:
                 header.append("Change" if self._is_loss else "Difference")
             yield Table(header, [self._row(position) for position in shown], caption=self._key)
@@ -52,7 +52,8 @@ class Listing:
     def steps(self, topic: str) -> Buttons:
         """The topic's title, with the way to its neighbours in the list."""
         order, title = self._order.tolist(), self.titles.get(topic)
-        about, links, page = [topic] if title else [], [None, None], None
+        about, page = [topic] if title else [], None
+        links: list[Link | None] = [None, None]
         if (position := self.chosen.study.topics.index(topic)) in order:
             rank = order.index(position)
             about.append(f"{rank + 1:,} of {len(order):,}, {self._order_label}")
@@ -61,7 +62,10 @@ class Listing:
                 self._link(order[n]) if 0 <= n < len(order) else None for n in (rank - 1, rank + 1)
             ]
         back = self.query.link(topic=None, sentence=None, step=None, page=page)
-        text = [title or f"Topic {topic}", Span("".join(f" · {n}" for n in about), Tone.MUTED)]
+        text: Text = [
+            title or f"Topic {topic}",
+            Span("".join(f" · {n}" for n in about), Tone.MUTED),
+        ]
         return Buttons([*_arrows(*links), Button("Back to the list", back)], text)
 
     @cached_property
