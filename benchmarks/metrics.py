@@ -77,12 +77,14 @@ def bertscore(bench: Bench) -> str:
 
 
 def default_metrics(bench: Bench) -> str:
-    seconds = []
-    for metrics in (["--metric", "none"], []):
+    """The quickest of three runs each, in turns, since other work on the machine slows a run."""
+    times = []
+    for metrics in (["--metric", "none"], []) * 3:
         add_corpus(home := bench.home_with_background(), "duc2004", bench.duc)
         before = _seconds_of_children()
         command(home, "run", "duc2004", *TABLE_2, *metrics, "--jobs", 1)
-        seconds.append(_seconds_of_children() - before)
+        times.append(_seconds_of_children() - before)
+    seconds = [min(times[0::2]), min(times[1::2])]
     rows = [
         [name, f"{taken:.1f}", f"{taken / seconds[0]:.2f}"]
         for name, taken in zip(("ROUGE alone", "With the default metrics"), seconds, strict=True)

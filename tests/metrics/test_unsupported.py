@@ -102,6 +102,7 @@ def test_two_spellings_of_one_thing_support_each_other(one, other):
         ("Austria", "Australia"),
         ("Daniela", "Daniel"),
         ("NATO", "the UN"),
+        ("AP", "angry parents"),
     ],
 )
 def test_what_differs_is_marked_whole(written, source):
@@ -211,6 +212,16 @@ def test_an_invention_past_the_budget_counts_and_true_names_there_do_not_dilute_
 def test_a_spoken_number_is_read_across_the_cut_between_two_passages():
     source = ["the branches are open and ninety", "two percent of our machines work"]
     assert unsupported("Of the machines, 92% work.", source) == []
+
+
+def test_a_headline_may_drop_the_article_of_a_fraction():
+    assert unsupported("Third of adults smoke", "A third of adults smoke.") == []
+    assert unsupported("Fifth of adults smoke", "A third of adults smoke.") == ["Fifth"]
+
+
+def test_capitals_after_a_colon_tell_a_name_in_prose_but_not_under_a_label():
+    assert unsupported("She named a supplier: the Blue River.", "It rained.") == ["Blue River"]
+    assert unsupported("Current Status: Under Review", "It rained.") == []
 
 
 def test_a_short_form_that_is_also_a_word_needs_its_capital():

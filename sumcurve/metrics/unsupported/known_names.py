@@ -15,6 +15,8 @@ _PLACE_ENDINGS = (*_OF_A_PLACE, "", "a", "e", "o", "y", "ey")
 _LISTED = frozenset(form for forms in name_lists.SAME_THING.values() for form in forms)
 _LONGEST_CLIPPING = 4
 _MOST_INITIALS = 6
+# An article has most pairs of initials by chance.
+_FEWEST_PLAIN_INITIALS = 3
 
 
 class KnownNames:
@@ -132,7 +134,7 @@ class KnownNames:
             said = (token.lower for token in tokens if token.text not in ("-", "&", "and"))
             for is_phrase, run in groupby(said, lambda word: word.isalpha() and word not in breaks):
                 letters = "".join(word[0] for word in run) if is_phrase else ""
-                for size in range(2, _MOST_INITIALS):
+                for size in range(_FEWEST_PLAIN_INITIALS, _MOST_INITIALS):
                     found.update(letters[at : at + size] for at in range(len(letters) - size + 1))
         return frozenset(found)
 

@@ -79,16 +79,23 @@ def _in_headings(tokens: Tokens, language: Language) -> set[int]:
     """The tokens of headings, labels and table cells whose every word is capitalised.
 
     Such capitals say nothing, as in 'Action Items' or 'Billing Problem: she paid twice.'
+    After prose they tell again, as in 'She named a supplier: Blue River.'
     """
     found: set[int] = set()
+    follows_prose = False
     for is_divider, run in groupby(range(len(tokens)), lambda at: _divides(tokens, at)):
         part = list(run)
+        if is_divider:
+            follows_prose &= tokens.at(part[0]) == ":"
+            continue
         # In 'Long-term Plan', the capital is that of 'Long'.
         said = [tokens[at].text for at in part if tokens.attached_before(at) not in ("-", "'", "’")]
         small = {word for word in said if word.islower()}
         is_sentence = small and len(part) == len(tokens) and tokens.at(part[-1]) in (".", "!", "?")
-        if not (is_divider or is_sentence) and small - {"vs", "per", "via"} <= language.stop_words:
+        is_prose = not small - {"vs", "per", "via"} <= language.stop_words
+        if not (is_sentence or is_prose or follows_prose):
             found.update(part)
+        follows_prose = is_prose
     return found
 
 

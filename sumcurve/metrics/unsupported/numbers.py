@@ -138,6 +138,8 @@ def _spelled_fraction(tokens: Tokens, at: int) -> Iterator[Number]:
     word, following = tokens.at(at), tokens.at(at + 1)
     first = at - 2 if tokens.at(at - 1) == "-" else at - 1
     top, bottom = words.NUMERATORS.get(tokens.at(first)), words.DENOMINATORS[word]
+    if at == 0 and following == "of":  # A headline's 'Third of adults'.
+        first, top = at, Decimal(1)
     is_of_something = following in ("of", "the", "a", "an")
     if word in ("half", "metade") and top != 1:
         # 'The second half' and 'half-hearted' claim no share.
