@@ -1,14 +1,16 @@
 """How often the gate fails a system that is as good as the other, and catches one that is not.
 
 Each trial draws topics from a population of per-topic differences: those of Lead and LexRank on
-ACLSum, in every default metric that the gate counts, at five levels.
+ACLSum, in every default metric that the gate counts, at five levels. Neither ever refuses, invents
+or says next to nothing, so those three faults are drawn, independently and at the same rate.
 """
 
 import numpy as np
 
 from benchmarks.bench import Bench, command, markdown
 from sumcurve.analysis.compare import compare
-from sumcurve.analysis.gaps import tested_gaps
+from sumcurve.analysis.faults import NO_SUMMARY, FaultCount
+from sumcurve.analysis.gaps import Verdict, tested_gaps
 from sumcurve.analysis.gate import is_regression, missable_loss
 from sumcurve.analysis.sides import sides_of
 from sumcurve.library.results.study import Study
@@ -17,47 +19,54 @@ from sumcurve.library.runs import get_run
 _TRIALS = 1000
 _SIZES = (12, 30, 100)
 _MARGIN = 0.01
+_FAULTS, _LEVELS = 3, 5
 _NOISES = ("word-errors=0.1,0.4", "speech=1", "off-topic=2")
 
 
 def measure(bench: Bench) -> str:
     chance, gains = np.random.default_rng(0), _real_gains(bench)
-    # Neither system ever refuses, so `answered` is drawn: each fails to answer one time in ten.
-    refusals = (chance.random((2, 5, gains.shape[1])) < 0.1).astype(float)
-    gains = np.vstack([gains, refusals[0] - refusals[1]])
     mirrored = np.hstack([gains, -gains])
     centred = gains - np.nanmean(gains, axis=1, keepdims=True)
     populations = {
-        "Equal: either is as likely to win by any amount": (mirrored, 0.0),
-        "Equal means, with the skew of real differences": (centred, 0.0),
-        "The same, with the skew reversed": (-centred, 0.0),
-        f"Equal, and then worse by just the margin of {_MARGIN}": (mirrored - _MARGIN, _MARGIN),
+        "Equal: either is as likely to win by any amount": (mirrored, 0.0, 0.0),
+        "Equal, and each has every fault in 2% of its answers": (mirrored, 0.0, 0.02),
+        "Equal, and each has every fault in 10% of its answers": (mirrored, 0.0, 0.1),
+        "Equal means, with the skew of real differences": (centred, 0.0, 0.0),
+        "The same, with the skew reversed": (-centred, 0.0, 0.0),
+        f"Equal, and then worse by just the margin of {_MARGIN}": (mirrored - _MARGIN, _MARGIN, 0),
     }
 
-    def draws(population: np.ndarray, size: int) -> list[np.ndarray]:
-        picks = chance.integers(population.shape[1], size=(_TRIALS, size))
-        return [population[:, topics] for topics in picks]
+    def draw(population: np.ndarray, size: int) -> np.ndarray:
+        return population[:, chance.integers(population.shape[1], size=size)]
+
+    def fails(population: np.ndarray, margin: float, fault_rate: float, size: int) -> bool:
+        faults = (chance.random((_FAULTS, 2, _LEVELS, size)) < fault_rate).astype(float)
+        if any(FaultCount(NO_SUMMARY, [], a, b, 0).verdict is Verdict.WORSE for a, b in faults):
+            return True
+        rows = np.vstack([draw(population, size), *(b - a for a, b in faults)])
+        return any(_regressions(rows, margin))
 
     def caught(size: int) -> float:
         """The first row gets the loss that the gate names, on average, for so many topics."""
-        trials = draws(mirrored, size)
+        trials = [draw(mirrored, size) for _ in range(_TRIALS)]
         firsts = (tested_gaps(each[0], 0 * each[0])[0] for each in trials)
-        loss = np.mean([missable_loss(gap, len(gains), 0) for gap in firsts])
+        loss = np.mean([missable_loss(gap, len(gains)) for gap in firsts])
         shift = np.eye(len(gains), 1) * loss
         return np.mean([_regressions(each - shift, 0)[0] for each in trials])
 
     rows = [
-        [name, *(np.mean([any(_regressions(d, margin)) for d in draws(of, n)]) for n in _SIZES)]
-        for name, (of, margin) in populations.items()
+        [name, *(np.mean([fails(*case, size) for _ in range(_TRIALS)]) for size in _SIZES)]
+        for name, case in populations.items()
     ]
     rows.append(["Worse by the loss that could have been missed", *map(caught, _SIZES)])
-    title = f"Failed gates in {_TRIALS:,} trials of {len(gains)} tests"
+    title = f"Failed gates in {_TRIALS:,} trials"
     header = [title, *(f"{size} topics" for size in _SIZES)]
     return markdown(header, ([name, *(f"{rate:.1%}" for rate in rates)] for name, *rates in rows))
 
 
 def _regressions(gains: np.ndarray, margin: float) -> list[bool]:
-    return [is_regression(gap, margin, len(gains)) for gap in tested_gaps(gains, 0 * gains)]
+    tests = int(np.nan_to_num(gains).any(axis=1).sum())
+    return [is_regression(gap, margin, tests) for gap in tested_gaps(gains, 0 * gains)]
 
 
 def _real_gains(bench: Bench) -> np.ndarray:

@@ -8,7 +8,6 @@ import random
 import re
 import shutil
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 from math import ceil
@@ -25,13 +24,15 @@ from sumcurve.home import Home
 from sumcurve.library.options import RunOptions
 from sumcurve.library.planning.proposal import create_run, propose
 from sumcurve.library.runs import plan_of
-from tests.browser import BROWSERS, button, chromium, dashboard, go_to, new_tab, settle
+from tests.browser import BROWSERS, chromium, dashboard, go_to, new_tab, settle
 
 _TOPICS = 2500
 _SERVERS = 3
 _WEEKS = 8
 _VALUES_A_WEEK = 100_000
 _NOISES = ("oversample", "word-errors", "speech")
+_HAS_ELEMENT = """([selector, text]) =>
+    [...document.querySelectorAll(selector)].some(each => each.textContent.includes(text))"""
 
 
 def measure(bench: Bench) -> str:
@@ -39,9 +40,9 @@ def measure(bench: Bench) -> str:
     os.environ["SUMCURVE_HOME"] = str(home.folder)
     with chromium(next(filter(None, map(shutil.which, BROWSERS)))) as browser:
         visits = [_visit(browser) for _ in range(_SERVERS)]
-        values = fill_weeks(weeks := bench.empty_home())
+        values = _fill_weeks(weeks := bench.empty_home())
         os.environ["SUMCURVE_HOME"] = str(weeks.folder)
-        title = f"Side by side: {_WEEKS} other runs of {values:,} values each"
+        title = f"Compare, among {_WEEKS} runs of {values:,} values each"
         visits = [visit | {title: _visit_weeks(browser)} for visit in visits]
     times = {name: sorted(visit[name] for visit in visits) for name in visits[0]}
     lines = [[name, f"{median(each):.2f}", f"{each[-1]:.2f}"] for name, each in times.items()]
@@ -51,35 +52,19 @@ def measure(bench: Bench) -> str:
 def _visit(browser: Any) -> dict[str, float]:
     """On a new server, which has nothing of the large run in its memory."""
     with dashboard() as address:
-        # A small run first, so that Python's imports and the browser's downloads are not timed.
-        tab = new_tab(browser, f"{address}/?run=1")
-        for page in ("Compare", "Topic", "Diagnostics", "Data", "Notes", "Runs"):
-            settle(tab)
-            go_to(tab, page)
-            tab.wait_for_timeout(2000)
-
-        def page(name: str) -> Callable[[], None]:
-            return lambda: tab.get_by_role("link", name=name, exact=True).first.dispatch_event(
-                "click"
-            )
-
-        def press(find: Callable[[], object]) -> Callable[[], None]:
-            return lambda: find().dispatch_event("click")
-
-        def show_f1() -> None:
-            tab.get_by_text("F1", exact=True).first.click()
-
-        point = re.compile("^Random, Oversampling 5×")
+        tab = _warm_tab(browser, address)
+        point = tab.get_by_label(re.compile("^Random, Oversampling 5×"))
+        recall = tab.get_by_text("Recall", exact=True)
         clicks = {
-            "Overview": (page("Open"), "[aria-label*='2,500 topics']"),
-            "Change the measure": (show_f1, "[aria-label*='ROUGE-1 F1']"),
-            "A point's topics": (press(lambda: tab.get_by_label(point)), ".sc-loss"),
-            "A topic": (press(lambda: button(tab, "Open")), ".sc-references"),
-            "Compare": (page("Compare"), "[aria-label*='A − B']"),
-            "Diagnostics": (page("Diagnostics"), "[aria-label*='Words in a summary']"),
-            "Runs": (page("Runs"), ".st-key-run-2"),
-            "Data": (page("Data"), ".st-key-data-section"),
-            "Notes": (page("Notes"), ".sc-info"),
+            "Overview": (_link(tab, "Open"), "[aria-label*='2,500 topics']"),
+            "Change the field": (recall, "[aria-label*='ROUGE-1 recall']"),
+            "A point's topics": (point, "a[href*='topic=topic-']"),
+            "A topic": (tab.locator("a[href*='topic=topic-']"), ".sc-case"),
+            "Compare": (_link(tab, "Compare"), "[aria-label*='Topic by topic']"),
+            "Diagnostics": (_link(tab, "Diagnostics"), "th", "Main cause"),
+            "Runs": (_link(tab, "Runs"), ".st-key-run-2"),
+            "Data": (_link(tab, "Data"), "[data-testid=stMain]", "corpus"),
+            "Notes": (_link(tab, "Notes"), "[data-testid=stMain]", "decision"),
         }  # fmt: skip
         times = {name: _timed(tab, *step) for name, step in clicks.items()}
         tab.context.close()
@@ -88,29 +73,40 @@ def _visit(browser: Any) -> dict[str, float]:
 
 def _visit_weeks(browser: Any) -> float:
     with dashboard() as address:
-        tab = new_tab(browser, f"{address}/side_by_side?run=1&runs=")
-        tab.wait_for_selector("[aria-label*='(run 1)']", state="attached")
-        for page in ("Runs", "Open"):
-            settle(tab)
-            go_to(tab, page)
-            tab.wait_for_timeout(2000)
-        settle(tab)
-        link = tab.get_by_role("link", name="Side by side", exact=True).first
-        seconds = _timed(tab, lambda: link.dispatch_event("click"), "[aria-label*='(run 2)']")
+        tab = _warm_tab(browser, address)
+        _timed(tab, _link(tab, "Open"), ".sc-finding")
+        seconds = _timed(tab, _link(tab, "Compare"), "[aria-label*='Topic by topic']")
         tab.context.close()
         return seconds
 
 
-def _timed(tab: Any, click: Callable[[], None], shown: str) -> float:
+def _warm_tab(browser: Any, address: str) -> Any:
+    """On the Runs page, after a small run's pages: imports and downloads are not to be timed."""
+    tab = new_tab(browser, f"{address}/?run=1")
+    for page in ("Compare", "Topic", "Diagnostics", "Data", "Notes", "Runs"):
+        settle(tab)
+        go_to(tab, page)
+        tab.wait_for_timeout(2000)
+    settle(tab)
+    return tab
+
+
+def _link(tab: Any, name: str) -> Any:
+    return tab.get_by_role("link", name=name, exact=True)
+
+
+def _timed(tab: Any, target: Any, selector: str, text: str = "") -> float:
+    """From a click on `target` until the page has run, and has such an element with this text."""
+    element = target.first.element_handle()
     tab.wait_for_timeout(1000)
     started = time.perf_counter()
-    click()
-    tab.wait_for_function("s => document.querySelector(s)", arg=shown)
-    tab.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')")
+    element.dispatch_event("click")
+    tab.wait_for_function(_HAS_ELEMENT, arg=[selector, text])
+    tab.wait_for_function(_HAS_ELEMENT, arg=["[data-test-script-state=notRunning]", ""])
     return time.perf_counter() - started
 
 
-def repeat_first_topic(home: Home, db: Database, real_run: int, options: RunOptions) -> int:
+def _repeat_first_topic(home: Home, db: Database, real_run: int, options: RunOptions) -> int:
     """Stores a run whose every topic has the real run's first one's cells, with random values.
 
     Returns the number of rows in its `scores` and `restored-scores` exports.
@@ -146,7 +142,7 @@ def repeat_first_topic(home: Home, db: Database, real_run: int, options: RunOpti
     return numbers // 3 * plan.topics
 
 
-def fill_weeks(home: Home) -> int:
+def _fill_weeks(home: Home) -> int:
     """A small run, then runs in which every value differs, so that every test has to be made."""
     topic = aclsum_topics()[0]
     add_corpus(home, "two", aclsum_topics()[:2])
@@ -158,7 +154,7 @@ def fill_weeks(home: Home) -> int:
     add_corpus(home, "many", topics)
     with home.open() as db:
         for _ in range(_WEEKS):
-            repeat_first_topic(home, db, 1, RunOptions(corpus="many"))
+            _repeat_first_topic(home, db, 1, RunOptions(corpus="many"))
     return each * len(topics)
 
 
@@ -168,4 +164,4 @@ def _fill(home: Home) -> int:
     add_corpus(home, "many", [replace(topic, id=f"topic-{n}") for n in range(_TOPICS)])
     command(home, "run", "two", *(part for noise in _NOISES for part in ("--noise", noise)))
     with home.open() as db:
-        return repeat_first_topic(home, db, 1, RunOptions(corpus="many", noises=_NOISES))
+        return _repeat_first_topic(home, db, 1, RunOptions(corpus="many", noises=_NOISES))

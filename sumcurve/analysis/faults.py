@@ -19,7 +19,9 @@ from sumcurve.analysis.statistics import TIE, fewest_topics
 from sumcurve.metrics.metric import Metric
 
 FEWEST_FAULTS = 5
-"""Also the threshold of McNemar's statistic, which equal systems reach about once in 80."""
+"""Against a rival that has none."""
+# Of McNemar's statistic. Chance gives each side so many more about once in 140.
+_THRESHOLD = 6
 _COPIED_SHARE = 0.8
 _NEXT_TO_NOTHING = 0.25
 TOO_LONG = 2
@@ -84,7 +86,8 @@ class FaultCount:
     def verdict(self) -> Verdict:
         if not self.differences.any():
             return Verdict.SAME
-        if abs(self.excess) < FEWEST_FAULTS or self.topics < fewest_topics(1):
+        threshold = _THRESHOLD if self.ours and self.theirs else FEWEST_FAULTS
+        if abs(self.excess) < threshold or self.topics < fewest_topics(1):
             return Verdict.UNSURE
         if np.sign(self.excess) == self.handicap:
             return Verdict.UNSURE

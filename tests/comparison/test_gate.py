@@ -3,6 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from sumcurve.analysis.faults import INVENTION, FaultCount
+from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.gaps import tested_gaps as gaps_of
 from sumcurve.analysis.gate import is_regression, missable_loss
 from sumcurve.analysis.statistics import fewest_topics
@@ -143,6 +145,38 @@ def test_a_cost_fails_the_gate_only_when_it_is_asked_for(compare, sumcurve, tmp_
     assert compare("long", GATE, "--metric", "words", "--margin", 50).code == 0
 
 
+def test_a_few_inventions_fail_the_gate_within_what_it_was_asked_to_check(
+    compare, sumcurve, tmp_path
+):
+    def inventing(row):
+        is_chosen = row["noise"] == "shuffle" and row["seed"] == 0 and int(row["topic"][1:]) < 5
+        return row | {"summary": row["summary"] + "\nIt cost $987 million." * is_chosen}
+
+    import_copy(sumcurve, tmp_path, 1, "lead", "new", inventing)
+    sumcurve("score", 1, "--metric", "unsupported")
+    failed = compare("new", GATE, "--format", "json")
+    assert failed.code == 3 and "invented name or number in 5 of 12 topics" in failed.err
+    (fault,) = json.loads(failed.out)["faults"]
+    assert (fault["a"], fault["b"], fault["topics"]) == (5, 0, 12)
+    assert compare("new", GATE, "--margin", 0.005).code == 3
+    for narrowing in (["--noise", "none"], ["--metric", "ROUGE-1"], ["--margin", 0.5]):
+        assert compare("new", GATE, *narrowing).code == 0
+
+
+def test_being_less_stable_fails_the_gate_unless_the_rival_keeps_less(compare, sumcurve, tmp_path):
+    import_copy(sumcurve, tmp_path, 1, "lead", "fixed", lambda row: row | {"summary": "Zab zeb."})
+    import_copy(
+        sumcurve, tmp_path, 1, "lead", "moody",
+        lambda row: row | {"summary": f"Zab {row['noise']}."},
+    )  # fmt: skip
+    sumcurve("score", 1, "--metric", "stability")
+    options = "compare", 1, "--against", "fixed", GATE
+    passed = sumcurve(*options, "--system", "lead")
+    assert passed.code == 0 and "Left out. Lead is worse in stability" in passed.out
+    assert sumcurve(*options, "--system", "lead", "--metric", "stability").code == 3
+    assert sumcurve(*options, "--system", "moody").code == 3
+
+
 def run_case(name, sumcurve, monkeypatch):
     """The result of the last of a case's commands."""
     monkeypatch.chdir(folder := ROOT / "tests/data/answers" / name)
@@ -250,6 +284,13 @@ def test_equal_systems_raise_few_false_alarms_in_metrics_of_every_default_shape(
     errors = [chance.random(shape) * (chance.random(shape) < rate) for rate in (0.3, 0.8)]
     a, b = np.concatenate([*scores, *errors, chance.random(shape) < 0.9], axis=2)
     assert np.mean([any(regressions(each)) for each in a - b]) <= 0.05
+
+
+@pytest.mark.parametrize("rate", [0.03, 0.13, 0.4])
+def test_three_kinds_of_fault_leave_half_of_the_false_alarms_to_the_tests(rate):
+    draws = np.random.default_rng(0).random((3000, 2, 1, 30)) < rate
+    counts = (FaultCount(INVENTION, [], a * 1.0, b * 1.0, 0) for a, b in draws)
+    assert 3 * np.mean([count.verdict is Verdict.WORSE for count in counts]) <= 0.03
 
 
 def test_the_missable_loss_is_caught_about_four_times_in_five():
