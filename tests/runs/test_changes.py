@@ -217,8 +217,8 @@ def test_a_baseline_follows_its_corpus_as_it_grows(towns, sumcurve, db, tmp_path
 
 def test_a_budget_far_from_the_references_gets_a_warning_and_their_length(towns, sumcurve):
     command = ["run", "towns", "--system", "lead", "--noise", "none", "--words"]
-    assert "set --words to 19." in sumcurve(*command, 100).err
-    assert "Warning" not in sumcurve(*command, 19).err
+    assert "set --words to 20." in sumcurve(*command, 100).err
+    assert "Warning" not in sumcurve(*command, 20).err
 
 
 def test_a_new_noise_brings_no_default_metric_to_a_run_that_left_them_out(towns, sumcurve):

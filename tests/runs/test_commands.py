@@ -157,14 +157,15 @@ def test_a_background_trains_alike_from_a_file_and_a_stored_corpus(sumcurve, tow
     assert "file    cpsum  4 pairs, en" in sumcurve("model", "list").out
 
 
-def test_downloads_become_a_background_and_a_corpus(sumcurve):
+def test_downloads_become_a_background_and_a_corpus(sumcurve, towns):
     files = {name: data for item in DOWNLOADS.values() for name, data in files_of(item).items()}
     with stand_in_hub(files):
         background, corpus = (finish(spawn("corpus", "download", name, "-y")) for name in DOWNLOADS)
     assert "770 MB" in background.err and "Apache" in background.err
     assert "12 pairs" in background.out and "4 topics" in corpus.out
     spec = "cpsum:background=cnn-dailymail-train"
-    assert sumcurve("run", "cnn-dailymail-test", "--system", spec).code == 0
+    assert sumcurve("run", "towns", "--system", spec).code == 0
+    assert sumcurve("run", "cnn-dailymail-test", "--system", "lead").code == 0
 
 
 def test_a_download_offline_points_to_a_local_copy():

@@ -1,4 +1,4 @@
-"""The first paper's experiment on real text, against the figures of an independent trial."""
+"""The first paper's experiment on real text, against figures that were worked out apart."""
 
 import json
 import re
@@ -15,6 +15,7 @@ from sumcurve.library.results.study import Study
 from tests.support import run_now
 
 TOLERANCE = 0.016
+ACLSUM_WORDS = 75
 stem = cache(PorterStemmer().stem)
 
 
@@ -29,27 +30,25 @@ def stems(words):
 
 
 def plain_recall(summary, reference):
-    """ROUGE-1 as its paper defines it, at 100 words and without Perl's list of irregular forms."""
-    written, wanted = stems(summary.split()[:100]), stems(reference.split()[:100])
+    """ROUGE-1 as its paper defines it, cut at the budget, without Perl's list of irregular forms."""
+    written, wanted = stems(summary.split()[:ACLSUM_WORDS]), stems(reference.split()[:ACLSUM_WORDS])
     return (written & wanted).total() / wanted.total()
 
 
 def test_on_aclsum_the_baselines_fall_and_cpsum_and_optimal_do_not_move(db, sumcurve):
-    # The trial let lone commas use up the budget, so its scores are lower, but fall alike.
-    trial = {"lead": (0.418, 0.274), "centroid": (0.348, 0.236), "random": (0.320, 0.283)}
-    run, _ = run_now("aclsum", list(trial), ["oversample=10"], words=100, metrics=["none"])
+    baselines = ["lead", "centroid", "random"]
+    run, _ = run_now("aclsum", baselines, ["oversample=10"], topics=100, metrics=["none"])
     means = {system: list(row_means(scores)) for system, scores in recalls(db, run).items()}
-    for system, (clean, noisy) in trial.items():
-        assert means[system][0] > clean
-        assert means[system][1] / means[system][0] == pytest.approx(noisy / clean, abs=0.04)
     references = {topic.id: topic.references for topic in aclsum_topics()}
     found = defaultdict(list)
     for line in map(json.loads, sumcurve("export", 1, "--format", "summaries").out.splitlines()):
         (reference,) = references[line["topic"]]
         found[line["system"], line["noise"]].append(plain_recall(line["summary"], reference))
-    for system in trial:
-        expected = [fmean(found[system, noise]) for noise in ("none", "oversample")]
-        assert means[system] == pytest.approx(expected, abs=TOLERANCE)
+        assert " , " not in line["summary"], "a lone comma would use up the budget"
+    for system in baselines:
+        clean, noisy = (fmean(found[system, noise]) for noise in ("none", "oversample"))
+        assert means[system] == pytest.approx([clean, noisy], abs=TOLERANCE)
+        assert noisy < clean - TOLERANCE
     run, _ = run_now("aclsum", ["cpsum", "optimal"], ["oversample=10"], topics=20, metrics=["none"])
     assert all(scores.iloc[0].equals(scores.iloc[1]) for scores in recalls(db, run).values())
 

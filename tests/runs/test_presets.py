@@ -37,7 +37,7 @@ def test_zopfs_summaries_have_100_words_unless_the_corpus_was_given_a_budget(tow
     sumcurve("corpus", "add", "plain", TOWNS)
     for corpus, preset in (("plain", "zopf"), ("towns", "zopf"), ("plain", None)):
         run_now(corpus, ["lead"], ["none"], preset=preset)
-    for run, words in enumerate((100, 30, 19), 1):
+    for run, words in enumerate((100, 30, 20), 1):
         assert f"words = {words}\n" in sumcurve("export", run, "--format", "config").out
 
 

@@ -155,7 +155,9 @@ def test_an_interrupted_run_of_schema_1_says_why_it_cannot_go_on(sumcurve, home,
     assert "Interrupted, 18 of 27 summaries" in sumcurve("runs").out
     assert {row["topic"] for row in sumcurve("export", 1).rows} == {"flood", "library"}
     sumcurve("export", 1, "-o", tmp_path / "run.toml")
-    assert "Finished, 27 of 27 summaries." in sumcurve("run", "--config", tmp_path / "run.toml").err
+    # Its models were trained on its own topics, which is refused now.
+    anew = sumcurve("run", "--config", tmp_path / "run.toml", "--system", "learned-coverage")
+    assert "Finished, 9 of 9 summaries." in anew.err
 
 
 def test_a_released_store_is_read_in_a_folder_that_cannot_be_written(released, home):

@@ -248,8 +248,9 @@ def _scoring(db: Database, options: RunOptions, corpus: Corpus) -> Scoring:
 
 
 def _usual_words(db: Database, options: RunOptions, corpus: Corpus) -> int:
-    paper_words = preset_of(options).paper_words
-    if paper_words and corpus.id and corpus.words == reference_words(db, corpus):
+    """A corpus that was given no budget has its references' length, which a paper's replaces."""
+    paper_words = corpus.name != builtin.NAME and preset_of(options).paper_words
+    if paper_words and corpus.words == reference_words(db, corpus):
         return paper_words
     return corpus.words
 
