@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    agreement,
     attribution,
     denoising,
     fit_boundaries,
@@ -45,10 +46,13 @@ BENCHMARKS = {
     "large": lambda bench: rivals.measure_large(bench.data, bench.background),
     "keyphrases": lambda bench: keyphrases.measure(bench.data),
     "attribution": attribution.measure,
+    "injected": attribution.injected,
+    "ratings": agreement.ratings,
+    "facts": agreement.facts,
+    "mentions": agreement.mentions,
     "endpoint": models.endpoint_rate,
     "batching": models.batching,
     "weights": models.copies_of_weights,
-    "bart": models.bart_under_noise,
     "splitters": lambda bench: splitters.measure(bench.data),
     "noises": quality.every_noise,
     "gate": gate.measure,

@@ -98,12 +98,3 @@ def copies_of_weights(bench: Bench) -> str:
         cost = command(home, "run", "cnn", "--system", f"hf:model={BART}{settings}", *options)
         rows.append([f"BART{settings}", jobs, f"{cost.megabytes:,.0f}"])
     return markdown(["System", "--jobs", "Peak MB of all processes"], rows)
-
-
-def bart_under_noise(bench: Bench) -> str:
-    home = Home(bench.kept.absolute())
-    add_corpus(home, "cnn-30", bench.cnn_articles(30))
-    systems = (f"bart=hf:model={BART}", "lexrank", "learned-coverage")
-    options = [part for system in systems for part in ("--system", system)]
-    options += ["--noise", "speech=1", "--noise", "off-topic=2", "--seeds", "1"]
-    return command(home, "run", "cnn-30", *options, "--words", WORDS).output

@@ -69,7 +69,7 @@ def check(command, extras, folder):
             print(f"Finished after {time.monotonic() - started:.0f} seconds.")
             expect(tab.get_by_text("no summary failed")).to_be_visible()
     runs = subprocess.check_output([command, "runs"], cwd=folder, text=True)
-    assert "Finished, 3,840 of 3,840 cells " in runs, runs
+    assert "Finished, 3,840 of 3,840 summaries " in runs, runs
     everything = ["run", "aclsum", "--preset", "everything", "--topics", "1", "--report", "r.html"]
     result = subprocess.run([command, *everything], cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0 and "failed" not in result.stderr, result.stderr

@@ -137,7 +137,7 @@ def test_the_config_the_bundle_and_the_backup(shell, tmp_path):
         "sumcurve run --config run.toml\n" + "".join(examples(DOCS / "reference/storage.md", "sh"))
     )
     assert result.code == 0 and "as run 1" in result.err, result.err
-    assert "word-overlap" in result.out and "Finished, 100 of 100 cells" in result.last_line
+    assert "word-overlap" in result.out and "Finished, 100 of 100 summaries" in result.last_line
 
 
 def test_the_metric_of_the_developers_guide(towns, sumcurve, db, plugin, monkeypatch):

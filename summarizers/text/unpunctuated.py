@@ -8,7 +8,7 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +40,8 @@ _NUMBER = re.compile(
     r".*\d.*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
     r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty\w*|hundred|thousand"
 )
+_BESIDE_NUMBERS = {"one", "zero", "point", "million", "billion", "percent", "dollars", "cents"}
+_NEARLY_NEVER = -100
 
 
 def passage_ends(words: Sequence[str], language: str) -> list[int]:
@@ -47,7 +49,9 @@ def passage_ends(words: Sequence[str], language: str) -> list[int]:
     if language != "en":
         return window_ends(len(words))
     weights, bias = _model()
-    return best_ends(weights[features(words)].sum(axis=1) + bias)
+    odds = weights[features(words)].sum(axis=1) + bias
+    odds[_inside_numbers(words)] = _NEARLY_NEVER
+    return best_ends(odds)
 
 
 def window_ends(size: int) -> list[int]:
@@ -82,6 +86,17 @@ def features(words: Sequence[str]) -> np.ndarray:
             mixed = (mixed * 1_000_003 + own) % 2_147_483_647
         found[:, number] = mixed % WEIGHTS
     return found
+
+
+def _inside_numbers(words: Sequence[str]) -> list[int]:
+    """A cut in "ninety | two percent" would have a summary say another figure."""
+    is_part = list(map(_is_part_of_number, words))
+    return [gap for gap in range(1, len(words)) if is_part[gap - 1] and is_part[gap]]
+
+
+@lru_cache(maxsize=50_000)
+def _is_part_of_number(word: str) -> bool:
+    return word.lower() in _BESIDE_NUMBERS or bool(_NUMBER.fullmatch(word.lower()))
 
 
 def _hashes_of(written: str) -> tuple[int, int]:

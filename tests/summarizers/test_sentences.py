@@ -126,6 +126,12 @@ def test_text_without_punctuation_is_cut_where_its_sentences_end(case):
     assert split_sentences(case(" ".join(said))) == list(map(case, said))
 
 
+def test_no_cut_falls_inside_a_spoken_number():
+    figure = "two hundred ninety two point one million dollars"
+    text = " ".join(f"{'so ' * n}we said that sales were {figure} then" for n in range(20))
+    assert sum(passage.count(figure) for passage in split_sentences(text)) == 20
+
+
 def test_another_language_without_punctuation_gets_even_windows():
     passages = split_sentences("então vamos mudar o botão para o lado " * 50, "pt")
     assert {len(passage.split()) for passage in passages} == {WINDOW}
