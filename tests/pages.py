@@ -71,4 +71,5 @@ class Parsed(HTMLParser):
             self._elements.append((*self._open.pop(), len(self.text)))
 
     def handle_data(self, data):
-        self.text += data
+        if self.cdata_elem != "style":
+            self.text += data

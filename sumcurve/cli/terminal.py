@@ -72,8 +72,9 @@ def output(path: Path | None) -> Iterator[TextIO]:
     elif path.exists() and not path.is_file():
         with path.open("w", encoding="utf-8", newline="") as device:
             yield device
+    elif not os.access((target := path.resolve()).parent, os.W_OK):
+        raise InputError(f"{path} cannot be written: its folder is read-only.")
     else:
-        target = path.resolve()
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
             with Path(scratch, target.name).open("w", encoding="utf-8", newline="") as file:
                 yield file

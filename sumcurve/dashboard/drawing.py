@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -41,7 +42,7 @@ def _draw(block: Block, scope: Scope, slots: Slots) -> None:
         case b.Chart():
             _chart(block, scope)
         case b.Table():
-            show(b.Table(**vars(block) | {"caption": ""}))
+            show(replace(block, caption=""))
             with _footer(block.caption):
                 table_downloads(block, scope)
         case b.Columns(columns, widths):
@@ -62,7 +63,7 @@ def _draw(block: Block, scope: Scope, slots: Slots) -> None:
 def _chart(chart: b.Chart, scope: Scope) -> None:
     is_clickable = _has_selection(chart.spec)
     # By this key, page.css lets the chart grow with the screen.
-    key = f"{'main' if chart.is_main else 'side'}-plot-{chart.name}"
+    key = f"plot-{chart.name}"
     event: Any = st.container(height=chart.spec["height"], border=False, key=key).vega_lite_chart(
         spec=dict(shareable_chart(chart.spec)),
         key=f"chart-{chart.name}",

@@ -159,8 +159,6 @@ class Chart:
     name: str
     """For its files. No two on a page share one."""
     caption: Text = ""
-    is_main: bool = False
-    """It grows with the screen."""
 
 
 @dataclass(frozen=True)

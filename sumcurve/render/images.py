@@ -38,10 +38,11 @@ def images(specs: Sequence[Mapping[str, Any]], kind: str) -> list[bytes]:
     page = {"width": _WIDTH, "background": "white", "padding": 16, "autosize": "pad"}
     with hiding_paths(True):
         asked = json.dumps([_without_limits(shareable_chart(spec)) | page for spec in specs])
-    done = subprocess.run([*_COMMAND, kind], input=asked.encode(), capture_output=True)
+    done = subprocess.run([*_COMMAND, kind], input=asked, capture_output=True, text=True)
+    # Python's own status. An abort has another.
     if done.returncode == 1:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("Error: ")[2]
-        raise CannotDraw(f"The chart renderer failed: {cause.splitlines()[0]}")
+        cause = done.stderr.rpartition("Error: ")[2].partition("\n")[0]
+        raise CannotDraw(f"The chart renderer failed: {cause}")
     if done.returncode:
         raise CannotDraw(
             "The chart renderer stopped. It cannot start under a limit on virtual memory "

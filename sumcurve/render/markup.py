@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from markupsafe import Markup, escape
 
@@ -23,7 +23,4 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
 
 @cache
 def stylesheet() -> Html:
-    """style.css first, so that the other sheets can refine it."""
-    sheets = [file for file in files("sumcurve.render").iterdir() if file.name.endswith(".css")]
-    sheets.sort(key=lambda sheet: (sheet.name != "style.css", sheet.name))
-    return tag("style", *(Html(sheet.read_text(encoding="utf-8")) for sheet in sheets))
+    return tag("style", Html(Path(__file__).with_name("style.css").read_text(encoding="utf-8")))

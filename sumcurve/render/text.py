@@ -9,9 +9,13 @@ from sumcurve.pages.blocks import Block, Cell, Text, as_cell, plain
 from sumcurve.sharing import shareable
 
 # What GitHub would read as formatting, a table's border, HTML or mathematics.
-_SPECIAL = re.compile(r"[\\`*_\[\]>|&~$]|<(?! )|^[#+-](?![.\d])|(?<=^\d)[.)](?= )")
+_SPECIAL = re.compile(r"[\\`*_\[\]>|&~$#]|<(?! )|^[+=-](?![.\d])")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 # A backslash does not stop GitHub from linking these, or from notifying the person; code does.
-_REFERENCE = re.compile(r"((?<![\w.])@\w[\w/-]*|(?:[\w.-]+/[\w.-]+)?#\d+\b|\bGH-\d+\b)", re.I)
+_REFERENCE = re.compile(
+    r"((?:https?://|www\.)[^\s`|]+|(?<!\w)@\w[\w/-]*|(?:[\w.-]+/[\w.-]+)?#\d+|\bGH-\d+)",
+    re.IGNORECASE | re.ASCII,
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -26,11 +30,12 @@ def as_markdown(blocks: Iterable[Block]) -> str:
 def markdown_text(text: Text) -> str:
     """One line, in which nothing is formatting, a mention or a link to an issue."""
     parts = _REFERENCE.split(_one_line(text))
-    # Two code spans that touch would read as one with backticks inside.
-    return "".join(
+    written = "".join(
         f"`{part}`" if number % 2 else _SPECIAL.sub(r"\\\g<0>", part)
         for number, part in enumerate(parts)
-    ).replace("``", "` `")
+    )
+    # Two code spans that touch would read as one with backticks inside. A comment parts them.
+    return _LIST_NUMBER.sub(r"\g<0>\\", written.replace("``", "`<!---->`"))
 
 
 def diff_lines(diff: b.Diff) -> list[str]:

@@ -68,25 +68,25 @@ def test_it_has_its_verdict_table_and_curves(padded):
     app = open_page("overview", metric="padding")
     said = text(app)
     assert "Counts the word 'blah', less five. Lower is better." in said
-    assert "On the original, terse leads with −5.00, ahead of Lead: −1.00" in said
-    assert "Bold is lowest" in said and "Retained" not in said
+    assert "On the original, terse is best with −5.00, ahead of Lead" in said
+    assert "terse against Lead: −1.00" in said
+    assert "Bold is best" in said and "Retained" not in said
     assert "wordy, Original: \\u22122.50" in chart_tips(app) and "lower is better" in chart_tips(
         app
     )
-    assert not [control for control in app.get("button_group") if control.label == "Measure"]
+    assert not [control for control in app.get("button_group") if control.label == "Field"]
 
 
 def test_the_overview_of_rouge_says_that_it_disagrees(padded):
     padded()
     said = text(open_page("overview", metric="ROUGE-1"))
-    assert "is ahead of terse on ROUGE-1, but is behind on padding" in said
+    assert "worse than terse in padding" in said and "wordy is better in ROUGE-1" in said
 
 
 def test_compare_knows_that_lower_is_ahead(padded, sumcurve):
     padded()
-    assert "wordy is behind terse" in text(
-        open_page("compare", metric="padding", a="wordy", b="terse")
-    )
+    said = text(open_page("compare", metric="padding", side=["1:wordy", "1:terse"]))
+    assert "wordy is better on 0 of 12 topics and worse on 12" in said
     asked = "compare", 1, "--metric", "padding", "--format", "json"
     found = json.loads(sumcurve(*asked, "--system", "wordy", "--against", "terse").out)
     assert found["regression"] and [row["difference"] for row in found["rows"]] == [2.5, 4.5]
@@ -104,13 +104,14 @@ def test_it_is_in_the_exports(padded, sumcurve):
     assert len(own) == TOPICS and fmean(float(row["value"]) for row in own) == -2.5
     latex = sumcurve("export", 1, "--format", "latex", "--metric", "padding").out
     assert r"terse & \textbf{$-$5.00} & \textbf{$-$5.00} \\" in latex
-    assert "leads with −5.00" in sumcurve("export", 1, "--format", "html").out
+    assert "is best with −5.00" in sumcurve("export", 1, "--format", "html").out
 
 
 def test_without_references_the_overview_says_why_rouge_is_absent(padded, sumcurve):
     padded("--no-references")
     said = text(open_page("overview", metric="padding"))
-    assert "ROUGE and the oracle are absent: they need references" in said and "terse leads" in said
+    assert "This corpus has no references, so there is no ROUGE" in said
+    assert "terse is best" in said
     latex = sumcurve("export", 1, "--format", "latex").out
     assert r"\caption{padding" in latex and not re.search("ROUGE|rouge", latex)
 
@@ -124,5 +125,5 @@ def test_a_level_without_values_is_marked_and_not_ranked(padded):
 
 def test_a_dispute_names_the_metric_in_which_a_summary_looks_better(padded):
     padded()
-    said = text(open_page("agreement", metric="ROUGE-1", against="padding"))
-    assert "ROUGE-1 recall .000, padding −5.00Looks better in padding" in said
+    said = text(open_page("votes", metric="ROUGE-1", field="recall", against="padding"))
+    assert "ROUGE-1 recall .000, padding −5.00padding" in said and "Looks better in" in said

@@ -10,16 +10,16 @@ SYSTEMS = ["lead", "lexrank", "random"]
 
 @pytest.fixture(autouse=True)
 def run(towns):
-    run_now(systems=SYSTEMS, noises=["oversample=2", "speech=1"])
+    run_now(systems=SYSTEMS, noises=["oversample=2,5", "speech=1,2"])
 
 
 def test_default_lines_stay_out_of_the_address_and_chosen_ones_go_in():
-    app = open_page("diagnostics")
+    app = open_page("diagnostics", noise="oversample")
     lines = control_named(app.multiselect, "Systems")
     assert "lines" not in app.query_params and "run" in app.query_params
     assert "lines" not in open_page("diagnostics", lines=lines.value).query_params
     checked(lines.set_value(["lead", "random"]).run())
-    checked(control_named(app.selectbox, "Noise").set_value("speech").run())
+    checked(control_named(app.selectbox, "Noise").set_value("speech=1").run())
     assert app.query_params["lines"] == ["lead", "random"]
 
 

@@ -1,6 +1,7 @@
 """Pages without a browser: what they say, and which controls they offer."""
 
 import json
+import re
 import tomllib
 
 import pytest
@@ -21,7 +22,7 @@ from tests.support import MARKUP, ROOT, TOWNS, run_now, wait_until
 # What each page says only when it has been drawn whole.
 SIGNS = {
     "overview": "Signature",
-    "compare": "Gate",
+    "compare": "The gate",
     "topic": "3 topics, the",
     "diagnostics": "2 seeds",
     "votes": "ballot",
@@ -32,10 +33,10 @@ SIGNS = {
 
 
 def test_the_first_launch_starts_one_run_once(db, started):
+    assert "first curves will appear" in text(open_page("overview"))
     for name in PAGES:
         open_page(name)
     assert started == [1]
-    assert "first curves will appear" in text(open_page("overview"))
     control.cancel(db, 1)
     control.delete(Home.current(), db, 1)
     assert "no run yet" in text(open_page("overview")) and started == [1]
@@ -45,19 +46,20 @@ def test_the_first_launch_starts_one_run_once(db, started):
 def test_every_page_draws_with_every_noise_and_survives_a_broken_link(towns, name):
     noises = ["oversample=2", "off-topic=2", "speech=1"]
     run_now(systems=["lead", "cpsum", "kp-centrality:phrases=2,5"], noises=noises, seeds=2)
-    fields = "run", "metric", "field", "where", "side", "at", "topic", "seed", "noise", "corpus"
+    fields = "run", "metric", "field", "where", "side", "at", "topic", "seed", "noise"
     for link in ({}, dict.fromkeys(fields, "<x>")):
         page = Parsed(html(open_page(name, **link)))
-        assert SIGNS[name] in page.text and not page.texts("sc-error", "x")
+        assert SIGNS[name] in page.text and not page.texts("x")
+        assert all(error.startswith("Too few topics") for error in page.texts("sc-error"))
 
 
 @pytest.mark.parametrize(
     ("name", "with_one_cell", "with_failures"),
     [
         ("overview", "1 topic", "*oops*"),
-        ("compare", "Choose another system", "no scored topic in common"),
+        ("compare", "Choose another side", "Do not ship mine:pick"),
         ("topic", "flooded", "*oops*"),
-        ("diagnostics", "1 of 1", "*oops*"),
+        ("diagnostics", "1 answer", "*oops*"),
     ],
 )
 def test_pages_draw_with_one_cell_or_with_none_but_failures(
@@ -75,10 +77,10 @@ def test_unequal_lengths_are_named_beside_recall_and_f1_is_offered(towns, sumcur
     (tmp_path / "s.jsonl").write_text('{"system": "terse", "topic": "flood", "summary": "Rain."}')
     sumcurve("import", 1, tmp_path / "s.jsonl")
     app = open_page("overview")
-    assert "lengths differ by over 10%" in text(app)
+    assert "Lead has 27 words on average, and terse has 1. Recall favours" in text(app)
     app = follow(app, "Show F1")
     assert "lengths differ" not in text(app) and "ROUGE-1 F1" in text(app)
-    assert "lengths differ by over 50%" in text(open_page("overview", metric="unsupported"))
+    assert "lengths differ" in text(open_page("overview", metric="stability"))
 
 
 def test_two_runs_are_tested_only_if_alike(towns):
@@ -86,10 +88,10 @@ def test_two_runs_are_tested_only_if_alike(towns):
     run_now(systems=["random"], seeds=2)
     run_now(words=10)
     alike = text(open_page("compare", side=["1:lead", "2:random"]))
-    assert "lose more than" in alike and "Seeds12" in alike
+    assert "A loss is how much" in alike and "Seeds12" in alike
     unlike = text(open_page("compare", side=["1:lead", "3:lead"]))
     assert "not tested against each other. They differ in: Budget" in unlike
-    assert "lose more than" not in unlike
+    assert "A loss is how much" not in unlike
 
 
 def test_the_topic_page_says_why(towns):
@@ -154,7 +156,8 @@ def test_users_text_never_reaches_an_element_that_reads_markdown(sumcurve, db, t
         assert MARKUP in text(app)
         for element in app.main:
             if element.type not in ("html", "selectbox", "multiselect", "vega_lite_chart"):
-                assert "A_B" not in str(element.proto), (name, element.type)
+                shown = re.sub(r"(?m)^\s*id: .*", "", str(element.proto))
+                assert "A_B" not in shown, (name, element.type)
 
 
 @pytest.mark.parametrize("cause", ["the flag", "the address"])

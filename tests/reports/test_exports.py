@@ -65,7 +65,7 @@ def test_the_report_is_self_contained_and_keeps_text_literal(awkward, sumcurve, 
 
 
 def test_the_report_has_each_metric_and_noise_and_says_nothing_twice(towns, sumcurve):
-    run_now(noises=["oversample=2", "speech=1"])
+    run_now(noises=["oversample=2", "speech=1,2"])
     html = sumcurve("export", 1, "--format", "html").out
     page = Parsed(html)
     titles = page.texts("h2")
