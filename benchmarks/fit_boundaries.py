@@ -8,7 +8,6 @@ threshold is chosen on CNN articles that were held out. The earnings calls are o
 
 import json
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -20,7 +19,6 @@ from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
 from benchmarks.bench import Bench, markdown
-from summarizers.model_files import save_model
 from summarizers.text import unpunctuated
 from summarizers.text.sentences import split_sentences
 
@@ -76,9 +74,7 @@ def fit(data: Path) -> None:
     biases = (float(learner.intercept_[0] + step) for step in np.arange(0, 2.1, 0.25))
     score, bias = max((f1(tests, (unpunctuated.best_ends(o + b) for o in odds)), b) for b in biases)
     print(f"{len(labels):,} words; F1 on held-out articles: {score:.3f}")
-    shutil.rmtree(unpunctuated.MODEL_FOLDER, ignore_errors=True)
-    about = {"scale": scale, "bias": bias}
-    save_model(unpunctuated.MODEL_FOLDER, unpunctuated.MODEL_KIND, about, {"weights": rounded})
+    np.savez_compressed(unpunctuated.MODEL_FILE, weights=rounded, scale=scale, bias=bias)
 
 
 def _sentences(path: Path) -> list[list[str]]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sumcurve.api import get_run, run
 
 __all__ = ["get_run", "run"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> Any:

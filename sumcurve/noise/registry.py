@@ -5,7 +5,7 @@ import math
 import random
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import Any
 
 from sumcurve.noise.detokenizing import detokenized, detokenized_donors
 from sumcurve.noise.model import Donors, NoisyTopic, untouched
@@ -15,9 +15,6 @@ from summarizers.errors import InputError
 from summarizers.parameters import Parameter, Value
 from summarizers.spec import parse_spec
 from summarizers.text.language import LANGUAGE_NAMES
-
-if TYPE_CHECKING:
-    from sumcurve.noise.noise import Noise
 
 ORIGINAL = "none"
 INPUT_VERSION = 3
@@ -138,9 +135,7 @@ FITTED = NoiseEntry(
     "Errors as in your own pairs of clean and noisy text: at 1×, as many as they had.",
     component="sumcurve.noise.fitted.noise:FittedNoise", cost=0.3, moves_boundaries=True,
 )  # fmt: skip
-NOISES: "Registry[NoiseEntry, Noise]" = Registry(
-    "noise", {noise.name: noise for noise in _ENTRIES}, _FUNCTION
-)
+NOISES = Registry[NoiseEntry, Any]("noise", {noise.name: noise for noise in _ENTRIES}, _FUNCTION)
 
 
 def find_noise(text: str) -> NoiseEntry:
@@ -151,7 +146,8 @@ def find_noise(text: str) -> NoiseEntry:
     return replace(NOISES.find(name) if ":" in name else FITTED, name=text, label=text)
 
 
-def noise_kind(name: str) -> "type[Noise]":
+def noise_kind(name: str) -> type[Any]:
+    """A subclass of `Noise`, whose module imports this one."""
     return resolve_name(find_noise(name).component)
 
 

@@ -13,11 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from summarizers.model_files import load_model
 from summarizers.text.memo import WordMemo
 
-MODEL_KIND = "boundaries"
-MODEL_FOLDER = Path(__file__).parent / "boundary_model"
+MODEL_FILE = Path(__file__).with_name("boundary_weights.npz")
 WEIGHTS = 2**18
 WINDOW = 20
 # A summary ends with the passage that reaches its budget, so it overruns by less than this.
@@ -110,5 +108,5 @@ _hashes = WordMemo(_hashes_of).__getitem__
 
 @cache
 def _model() -> tuple[np.ndarray, float]:
-    manifest, arrays = load_model(MODEL_FOLDER, MODEL_KIND)
-    return arrays["weights"] * manifest.facts["scale"], manifest.facts["bias"]
+    with np.load(MODEL_FILE) as model:
+        return model["weights"] * model["scale"], float(model["bias"])
