@@ -30,7 +30,7 @@ def stems(words):
 
 
 def plain_recall(summary, reference):
-    """ROUGE-1 as its paper defines it, cut at the budget, without Perl's list of irregular forms."""
+    """ROUGE-1 by its definition, cut at the budget, without Perl's list of irregular forms."""
     written, wanted = stems(summary.split()[:ACLSUM_WORDS]), stems(reference.split()[:ACLSUM_WORDS])
     return (written & wanted).total() / wanted.total()
 
