@@ -19,7 +19,7 @@ from tests.endpoint import KEY, MODEL, StandIn, longest_line
 
 T5, BART = "google-t5/t5-small", "facebook/bart-large-cnn"
 CONCURRENCY, CALLS = 16, 320
-WORDS = 50
+WORDS, TOKENS = 50, 75
 
 
 def endpoint_rate(bench: Bench) -> str:
@@ -57,7 +57,8 @@ def _against_a_loop(bench: Bench, name: str, count: int) -> list[object]:
     """The loop gets the very prompts, already cut to the context. Loading is not timed."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    system = LocalModelSystem(parse_spec(f"hf:model={name}"), Workspace(Home(Path()), Path()))
+    spec = parse_spec(f"hf:model={name}:max_tokens={TOKENS}")
+    system = LocalModelSystem(spec, Workspace(Home(Path()), Path()))
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModelForSeq2SeqLM.from_pretrained(name)
     context = getattr(model.config, "max_position_embeddings", tokenizer.model_max_length)
@@ -75,7 +76,7 @@ def _against_a_loop(bench: Bench, name: str, count: int) -> list[object]:
     for prompt in prompts:
         encoded = tokenizer(contents(prompt), return_tensors="pt")
         [row] = model.generate(
-            **encoded, num_beams=1, max_new_tokens=WORDS * 3 // 2, no_repeat_ngram_size=3
+            **encoded, num_beams=1, max_new_tokens=TOKENS, no_repeat_ngram_size=3
         )
         texts.append(tokenizer.decode(row, skip_special_tokens=True))
     loop = time.process_time() - started

@@ -22,7 +22,7 @@ from sumcurve.backends.prompts import (
     contents,
     estimate_tokens,
 )
-from sumcurve.backends.reasoning import without_reasoning
+from sumcurve.backends.reasoning import thinks_aloud, without_reasoning
 from sumcurve.backends.reply import Reply
 from sumcurve.errors import Halt
 from sumcurve.summary import Outcome
@@ -253,12 +253,12 @@ class Endpoint:
 
     def _ran_out_while_reasoning(self, question: Question, reply: Reply) -> bool:
         """The answer ended at a limit of ours, most of which went on something else."""
+        with_room = self.body(question, has_room_to_reason=True)
+        if not reply.is_cut_off or with_room == self.body(question):
+            return False
+        written = without_reasoning(reply.text)
         limit = self.token_limit(question.words, question.context)
-        return (
-            reply.is_cut_off
-            and estimate_tokens(without_reasoning(reply.text)) < limit / 2
-            and self.body(question) != self.body(question, has_room_to_reason=True)
-        )
+        return estimate_tokens(written) < limit / 2 or thinks_aloud(written)
 
     def _was_cut(self, question: Question, reply: Reply) -> bool:
         """A low count may mean a cut prompt, or a server that counts only what it had not cached.
@@ -311,9 +311,10 @@ class Endpoint:
                 self._count_spare_call(result)
                 self._note_answer()
                 return None
-            if not result.may_be_a_filter:
+            fault = result
+            if not fault.may_be_a_filter:
                 break
-        return result
+        return fault
 
     def _note_answer(self) -> None:
         self._failures = 0

@@ -6,7 +6,7 @@ from summarizers.text.written import marked_lines
 
 # Such as <think>, </seed:think>, <|begin_of_thought|>, [THINK] and ◁think▷.
 _TAG = (
-    r"(?:<|◁|\[(?=(?:/|begin |end )?(?:think|reasoning)))[|｜]?(?P<slash>/)?"
+    r"(?:<|◁|\[(?=(?:/|begin |end )?(?:think|thought|reasoning)))[|｜]?(?P<slash>/)?"
     r"(?P<name>(?:begin |end |[\w:▁]{0,20}?)"
     r"(?:think|thought|reason|reflection|analysis|scratchpad|monologue)\w*)"
     r"(?: \w+=[^<>\n]*)?[|｜]?[>▷\]]"
@@ -42,6 +42,12 @@ _OPENING_BLOCK = re.compile(
     r"|[*_]*Thinking\.\.\.[*_]*\s*(?:\n>[^\n]*)+",
     re.IGNORECASE | re.DOTALL,
 )
+_THINKS_ALOUD = re.compile(
+    r"\s*(?:(?:okay|ok|alright|first|so|hmm)\W+)*"
+    r"(?:(?:I|we) (?:need|have) to|let(?:'s| me)|the user)"
+    r"|\W*thinking process",
+    re.IGNORECASE,
+)
 # Where chat templates end the prompt. `generate` returns the prompt along with the answer.
 _ANSWER_STARTS = re.compile(
     r"<\|im_start\|>assistant|<\|start_header_id\|>assistant<\|end_header_id\|>|\[/INST\]"
@@ -63,7 +69,9 @@ def split_reasoning(text: str) -> tuple[str, str]:
     >>> split_reasoning("<think>Be brief.</think>Rain fell.")
     ('Be brief.', 'Rain fell.')
     """
-    reasoning, answer, position = [], [], 0
+    reasoning: list[str] = []
+    answer: list[str] = []
+    position = 0
     opening: re.Match[str] | None = None
     for mark in _marks(text):
         before = text[position : mark.start()]
@@ -91,6 +99,11 @@ def split_reasoning(text: str) -> tuple[str, str]:
 
 def without_reasoning(text: str) -> str:
     return split_reasoning(text)[1]
+
+
+def thinks_aloud(text: str) -> bool:
+    """Reasoning that a chat template opened and a limit cut off has no mark at either end."""
+    return bool(_THINKS_ALOUD.match(text))
 
 
 def reasoning_left_open(prompt: str) -> str:

@@ -41,7 +41,7 @@ _SAYS_NO = re.compile(
 )
 _OF_THE_TASK = re.compile(
     r"^(?=.*\b(?:I|me|my)\b).*\b(?:this|that\W*$|it\W*$|help|assist|decline|sorry|apologi\w+"
-    rf"|afraid|{_INPUT})|^that\b.*\b(?:I|my)\b|^sorry[,.!]|, sorry"
+    rf"|afraid|prefer|rather|{_INPUT})|^that\b.*\b(?:I|my)\b|^sorry[,.!]|, sorry"
     rf"|\b{_INPUT} (?:that )?you\b|\byour?\b.*\b{_INPUT}"
     r"|\bsummar(?:y|i[sz])|\b(?:this|that|your) (?:request|question)\b"
     r"|\bas an AI\b|\blanguage model\b"
@@ -83,13 +83,14 @@ _ERROR = re.compile(
     r"\W*(?:(?:(?:api|http|llm|openai|server|network) )?(?:error|exception)(?: code)?"
     r"(?: \d{3}| (?:calling|generating|during|while|in|from) [\w ]{1,30})?\**(?::|\]|\Z)"
     r"|(?:\w+\.)*(?-i:[A-Z]\w*(?:Error|Exception))[:(]|Traceback \(most recent call last\)"
-    rf"|(?:error |HTTP(?:/\S+)? )?(?:[45]\d\d\W+)?{_STATUS}(?:\W*\Z|:|\. (?:please|try))"
+    rf"|(?:error |HTTP(?:/\S+)? )?(?:[45]\d\d\W+)?{_STATUS}(?:\W*\Z|[:\n]|\. (?:please|try))"
     r"|an? (?:\w+ )?error (?:has )?occurred(?:\W*\Z|:| \(| while \w+ing (?:your|the re))"
     r"|(?:request|fetch|api call|generation|summari[sz]ation) failed(?:\W*\Z|:| with status)"
     r"|failed to (?:generate|get|call|fetch|summari)"
-    r"|upstream connect error|you exceeded your current quota|rate limit reached for "
+    r"|upstream (?:connect error|\w* ?timeout)|you(?: have|'ve) (?:hit|reached) your \w* ?limit"
+    r"|you exceeded your current quota|rate limit reached for "
     r"|the server had an error|this model's maximum context length is"
-    r"|(?:the|that|this) (?:model|server|service) is (?:currently )?overloaded"
+    r"|(?:the|that|this) (?:model|server|service) is (?:\w+ly )?(?:overloaded|unavailable)"
     r"|.{0,80}\bplease try again(?: later)?\W*\Z"
     rf"|(?:!doctype )?html.*?<title>[^<]*(?:[45]\d\d|{_STATUS}))",
     re.IGNORECASE | re.DOTALL,

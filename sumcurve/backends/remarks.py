@@ -7,42 +7,48 @@ talk about summaries, but for a few that name its subject as the input does.
 import re
 
 _VOCABULARY = """
-a about above absolutely accurate accurately additional adjust adjusted adjustment adjustments again
-aim aiming all along alright also an and another answer any anything anytime approx approximately
-are around article as ask asked aspect aspects assist assistance assistant at attached attempt based
-be been below best both break breakdown brief briefer briefing briefly bullet bulleted but by call
-can capture captures capturing casual central certain certainly change changes chat clarification
-clarifications clarified clarify clean clear cohesive compact complete comprehensive concerns
-concise concisely condense condensed constraint constraints contained contains content context
-conversation convert core could count course cover covered covering covers created critical d data
-day deeper depth described describes desired detail detailed details dialog dialogue did different
-dig digest direct discussed discussion dive do document documents does don dr draft each easy edit
-edits elaborate elaborated elaboration else email emphasis end english enjoy entire essence
-essential event events exactly excerpt executive expand expanded explain explained explanation fact
-facts factual faithful feedback feel few fewer final find finding findings first fits focus focused
-focuses focusing follow following follows for form formal format formatted free from full further
-generated gist give given glad go good got great guidelines happened happy has have help helpful
-helps here hesitate high highlight highlighted highlighting highlights hope how i idea ideas if
-important in incident include included includes including information input instruction instructions
-interview into is it item items its json just keep keeping kept key know language least length less
-let level like limit line liner lines list ll long longer looking luck m main major make many
-markdown material max maximum may me meeting meets mentioned message messages minimum modifications
-modify more most much my need needed needs neutral news next no note notes now object objective of
-offer ok okay on one only or original other out outline output overall overview paper paragraph part
-particular parts passage pasted per piece pieces plain please point points post prefer prepared
-presented primary problem prompt provide provided providing put q1 q2 q3 q4 queries query question
-questions quick re reach read readable reading recap recording refine refined regards relevant
-report request requested required requirements response result review revise revised revision
-revisions rewrite roughly rundown s section sections sent sentence sentences several shall shared
-sharing short shorten shortened shorter should significant simple simpler simplified single
-situation so solely some something source specific specified stay staying story straightforward
-strictly structured style succinct suitable suits summarise summarised summarises summarising
-summarize summarized summarizes summarizing summary supplied sure synopsis t tailored take takeaway
-takeaways text texts than thank thanks that the theme themes then there these thing this thoughts
-thread tight tighten tl tldr to together tone topic topics total transcript translate translated
-trim turn tweak tweaked tweaks under understood up updated useful using ve version very want was way
-welcome well were what which whole will with within without word words work works would written
-wrote you your
+a about above absolutely accurate accurately additional adheres adhering adjust adjusted adjustment
+adjustments again aim aiming all along alright also an and another answer any anything anytime
+approx approximately are around article as ask asked aspect aspects assist assistance assistant at
+attached attempt audience balanced based basic be been beginning below best bit both break breakdown
+brief briefer briefing briefly bullet bulleted but by call can capture captures capturing carefully
+casual central certain certainly change changes chat clarification clarifications clarified clarify
+clean clear closely coherent cohesive compact complete comprehensive concerns concise concisely
+condense condensed constraint constraints contained contains content context conversation convert
+core correct could count course cover covered covering covers created crisp d data deeper delighted
+depth described describes desired detail detailed details dialog dialogue did different dig digest
+direct discussed discussion distilled dive do document documents does don dr draft each easy edit
+edits eg elaborate elaborated elaboration else email emphasis end english enjoy entire essence
+essential essentials etc event events everything exactly example excerpt executive executives expand
+expanded expanding explain explained explanation extra fact facts factual faithful feedback feel few
+fewer final find finding findings first fits focus focused focuses focusing follow followed
+following follows for form formal format formatted free from full further gave general generated
+gist give given glad gladly go good got great guidelines happened happy has have help helpful helps
+here hesitate high highlight highlighted highlighting highlights hope how i idea ideas if important
+in incident include included includes including information informative input insights instructed
+instruction instructions intended interview into is it item items its json just keep keeping keeps
+kept key know language least length lengthy less let level like limit line liner lines list ll long
+longer looking luck m main maintaining make many markdown material max maximum may me meaning
+meeting meets mentioned message messages mind minimum modifications modify more most much my
+narrative necessary need needed needs neutral next no note notes now object objective of offer ok
+okay on one only or original other out outline output overall overview paper paragraph paraphrase
+paraphrased part particular parts passage pasted per piece pieces plain please pleased point points
+post precise prefer prepared presented preserving primary professional prompt prose provide provided
+providing purposes put q1 q2 q3 q4 queries query question questions quick quickly quotes re reach
+read readable reader readers reading recap recording refine refined regards relevant rephrase
+rephrased report request requested required requirements response result retaining review revise
+revised revision revisions reword rewrite rewritten roughly rundown s section sections see sent
+sentence sentences several shall shared sharing short shorten shortened shorter shortest should
+significant simple simpler simplified single situation slightly snapshot so solely some something
+source specific specified stay staying stays steps sticking sticks story straightforward strict
+strictly structured style succinct suit suitable suits summaries summarise summarised summarises
+summarising summarize summarized summarizes summarizing summary supplied sure synopsis t tailor
+tailored take takeaway takeaways text texts than thank thanks that the theme themes then there these
+thing this thoughts thread tight tighten tighter timeline tl tldr to together tone topic topics
+total transcript translate translated trim turn tweak tweaked tweaks under understand understanding
+understood up updated use useful using ve verbatim version very want wanted was way welcome well
+were what whether which while whole will wish with within without word words work works would
+written wrote you your
 hier ist eine die kurze zusammenfassung des textes gerne natürlich etwa
 voici un le résumé du texte bien sûr bref en environ
 aquí tienes está el resumen del texto breve claro aqui um o resumo unas
@@ -52,7 +58,7 @@ TASK_WORDS = frozenset(_VOCABULARY.split())
 # "The meeting was short" has only such words, and is a claim. "If there is more" is none.
 _STATEMENT = re.compile(
     r"\b(?!(?:I|you|there|it|this|summary|what|here|below|following|to|can|would|could|should"
-    r"|may|anything)\b)\w+(?<!summary that)(?<!version that) "
+    r"|may|anything|your)\b)\w+(?<!summary that)(?<!version that) "
     r"(?:is|are|was|were|has|have|did|does|will|meets|needs|works)\b",
     re.IGNORECASE,
 )
@@ -61,9 +67,11 @@ _MOST_SUBJECT_WORDS = 5
 _LONGEST = 300
 
 _COUNT = r"(?:\d+(?:\s?(?:[-–]|to)\s?\d+)?|one|two|three|four|five|ten|fifty|(?:a|one)[ -]hundred)"
-# Such as "100 words", which is no figure about the subject.
+# Harmless together, as in "100 words", though a part of each could make a claim.
 _SET_PHRASE = re.compile(
-    rf"\bearnings (?=call)|\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
+    r"\b(?:earnings (?=call)|news (?=article|story)|(?:major|critical) (?=points|details)"
+    r"|no problem|action items|(?:great|good) day)"
+    rf"|\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
     r"(?:(?:word|sentence|paragraph|bullet|takeaway)s?|points?(?=\W*$| summary)|mots|palabras"
     r"|Wörtern)\b",
     re.IGNORECASE,
@@ -93,7 +101,7 @@ _FIRST_CLAUSE = re.compile(
 )
 _FIXED_LEAD_IN = re.compile(
     rf"\s*{_ASSENT}(?:[!！，]|\.(?=\s*\n\s*\n|\s+(?:here|below)\b))"
-    r"|\s*summary [-–—] (?!\d)"
+    r"|\s*(?:summary [-–—]|\*\*(?:summary|tl;?dr)\*\*) (?!\d)"
     r"|\s*(?:以下是?(?:[这该]\w?)?(?:文本|文章|内容)?的?)?(?:摘要|总结|要約)(?:です)?[:：]",
     re.IGNORECASE,
 )
@@ -113,7 +121,7 @@ _ABOUT_ITSELF = re.compile(
 )
 # A weaker cue, for a line that has no other words than those of the vocabulary.
 _TALKS_TO_THE_USER = re.compile(r"\b(?:I|me|your?|thanks|regards|summar\w+)\b", re.IGNORECASE)
-_NEGATION = re.compile(r"n['’]t\b|\bno\b", re.IGNORECASE)
+_DENIES_OR_PROMISES = re.compile(r"n['’]t\b|\bno\b|\bwill\b|['’]ll (?!find)", re.IGNORECASE)
 _NUMBER = r"(?:about |approx\w*\.? |around |exactly |roughly |under |[~≈] ?)?\d+"
 _WORD_COUNT = re.compile(
     r"(?:[*_]*[(\[]|(?:^|(?<=[.!?] ))[-–—*_ ]*)(?:total |summary |approximate )?"
@@ -170,7 +178,7 @@ def _sign_off_length(text: str, source: str) -> int:
 
 
 def _is_small_talk(line: str, source: str) -> bool:
-    if not _TALKS_TO_THE_USER.search(line) or _NEGATION.search(line):
+    if not _TALKS_TO_THE_USER.search(line) or _DENIES_OR_PROMISES.search(line):
         return False
     return not (_other_words(line) or _may_state_something(line, source))
 

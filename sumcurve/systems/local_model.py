@@ -23,7 +23,8 @@ from summarizers.budget import Budget
 from summarizers.errors import InputError
 from summarizers.parameters import Parameter
 
-_TOKENS_A_WORD = 1.5
+# Enough for a model to finish, since an answer that ends at the limit counts against it.
+_TOKENS_A_WORD, _SPARE_TOKENS = 2, 100
 # Lengths are sorted over this many batches at once.
 _BATCHES_AT_HAND = 3
 _SAMPLING_OPTIONS = ("temperature", "top_p", "top_k")
@@ -43,7 +44,7 @@ class LocalModelSystem(WritingSystem):
         Parameter("model", "", "A model on the Hugging Face Hub, or a folder."),
         Parameter("revision", "", "A branch, tag or commit on the Hub.", decides=False),
         Parameter("beams", 1, "The width of the search; 1 is greedy.", minimum=1, maximum=64),
-        Parameter("max_tokens", 0, "The limit of an answer; 0 gives 1.5 for each word."),
+        Parameter("max_tokens", 0, "The limit of an answer; 0 gives 2 for each word, plus 100."),
         Parameter("context", 0, "Read at most this many tokens; 0 takes the model's limit."),
         Parameter("batch", 32, "The most inputs at once.", minimum=1, maximum=256, decides=False),
         *WRITING_PARAMETERS,
@@ -141,14 +142,21 @@ class LocalModelSystem(WritingSystem):
 
     def _limit(self, budget: Budget) -> int:
         given = [self.values["max_tokens"], *map(self.resolved["options"].get, LIMIT_OPTIONS)]
-        limit = int(next(filter(None, given), math.ceil(_TOKENS_A_WORD * budget.rough_words)))
-        return min(limit, (self._generator.model.context or limit + 1) - 1)
+        context = self._generator.model.context or math.inf
+        if limit := next(filter(None, given), 0):
+            return int(min(limit, context - 1))
+        # A chat model's answer shares the context with its prompt.
+        room = context - 1 if self._generator.is_seq2seq else self._context / 2
+        return int(min(_TOKENS_A_WORD * budget.rough_words + _SPARE_TOKENS, room))
 
     def _fits(self, limit: int, messages: Messages) -> bool:
-        contexts = (int(self.values["context"]), self._generator.model.context)
-        context = min(filter(None, contexts), default=math.inf)
-        room = context if self._generator.is_seq2seq else context - limit
+        room = self._context if self._generator.is_seq2seq else self._context - limit
         return len(self._generator.encode(messages)) <= room
+
+    @cached_property
+    def _context(self) -> float:
+        contexts = (int(self.values["context"]), self._generator.model.context)
+        return min(filter(None, contexts), default=math.inf)
 
     @cached_property
     def _sampling(self) -> dict[str, Any]:

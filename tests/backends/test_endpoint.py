@@ -146,9 +146,11 @@ def test_a_price_is_given_or_listed_and_never_taken_for_zero(endpoint):
         cost(price_in=2)
 
 
-@pytest.mark.parametrize("first", [said(None, "length"), said("<think>Hm, let me", "length")])
+@pytest.mark.parametrize(
+    "first", [None, "<think>Hm, let me", "Okay, so I need to. " + "Hm. " * 900]
+)
 def test_a_model_that_reasons_past_our_limit_is_asked_again_with_room(endpoint, first):
-    script(endpoint, first, "Rain.", "Snow.")
+    script(endpoint, said(first, "length"), "Rain.", "Snow.")
     asked = client(ledger := Ledger())
     assert [asked.ask(text, 30).text for text in ("One.", "Two.")] == ["Rain.", "Snow."]
     assert [request["max_tokens"] for request in endpoint.requests] == [1060, 9060, 9060]

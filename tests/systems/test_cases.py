@@ -75,6 +75,14 @@ def test_chat_prompt_file(play, endpoint):
     assert user["role"] == "user" and "words:\nThe harbour ferry" in user["content"]
 
 
+def test_stale_prompt_file(play):
+    assert play("stale-prompt-file")[-1].code == 3
+
+
+def test_repeat_samples(play, endpoint):
+    assert "--samples" in play("repeat-samples")[1].err and len(endpoint.requests) == 1
+
+
 def test_async_function(play):
     [summary] = summaries(play("async-function")[-1])
     assert summary == "The harbour ferry stopped at noon after an engine fault."

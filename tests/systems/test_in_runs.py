@@ -211,7 +211,9 @@ def test_nothing_is_sent_unless_an_endpoint_is_named(sumcurve, endpoint):
 
 def test_a_local_model_runs_beside_the_others(sumcurve):
     pytest.importorskip("transformers", reason='needs pip install ".[models]"')
-    result = sumcurve(*RUN, f"t5=hf:model={T5}:context=64", "--system", "lead", "--words", 8)
+    result = sumcurve(
+        *RUN, f"t5=hf:model={T5}:context=64:max_tokens=8", "--system", "lead", "--words", 8
+    )
     assert result.code == 0 and f"t5, 12 summaries: {TRUNCATED}" in " ".join(result.err.split())
     assert "will send text" not in result.err
     written = [row["summary"] for row in summaries(sumcurve) if row["system"] == "t5"]

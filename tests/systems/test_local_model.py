@@ -43,7 +43,9 @@ def tiny(tmp_path):
 
 
 def test_a_batch_of_t5_gives_what_a_plain_loop_gives(batches):
-    results = dict(system(f"hf:model={T5}").summarize_all([assignment(t) for t in TEXTS]))
+    results = dict(
+        system(f"hf:model={T5}:max_tokens=30").summarize_all(list(map(assignment, TEXTS)))
+    )
     tokenizer = transformers.AutoTokenizer.from_pretrained(T5)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(T5)
     for number, sentences in enumerate(TEXTS):
@@ -61,19 +63,24 @@ def test_a_batch_of_a_team_s_messages_gives_what_a_plain_loop_gives(tmp_path):
     (prompt := tmp_path / "p.json").write_text(
         json.dumps([brief, {"role": "user", "content": "{documents}"}])
     )
-    made = system(f"hf:model={CHAT}:prompt={prompt}")
+    made = system(f"hf:model={CHAT}:prompt={prompt}:max_tokens=9")
     given = [assignment(text, words=6) for text in TEXTS[::2]]
     results = dict(made.summarize_all(given))
     chat = transformers.pipeline("text-generation", CHAT, dtype="float32", device="cpu")
     for number, each in enumerate(given):
         messages = [brief, {"role": "user", "content": " ".join(each.source.sentences)}]
         [found] = chat(messages, max_new_tokens=9, do_sample=False)
-        assert results[number].text.split() == found["generated_text"][-1]["content"].split()
+        assert results[number].answer.split() == found["generated_text"][-1]["content"].split()
+
+
+def test_a_small_budget_does_not_cut_off_a_model_that_would_finish():
+    summary = system(f"hf:model={T5}").summarize(assignment(TEXTS[2], words=3))
+    assert summary.outcome == "answered" and len(summary.text.split()) > 8
 
 
 def test_like_lengths_go_together_once_each_and_results_come_batch_by_batch(tiny, batches):
     given = [assignment(DAYS[:count], words=2) for count in (1, 4, 2, 3, 4)]
-    results = system(f"hf:model={tiny}:batch=2").summarize_all(given)
+    results = system(f"hf:model={tiny}:batch=2:max_tokens=3").summarize_all(given)
     assert [next(results)[0] for _ in range(3)] == [1, 3, 4] and len(batches) == 1
     assert [number for number, _ in results] == [0, 2]
     assert list(map(len, batches)) == [2, 2] and min(batches[0]) > max(batches[1])
@@ -81,13 +88,15 @@ def test_like_lengths_go_together_once_each_and_results_come_batch_by_batch(tiny
 
 def test_long_input_is_truncated_or_read_in_parts(batches):
     long = assignment(DAYS[:40], words=8)
-    cut = system(f"hf:model={T5}:context=128").summarize(long)
+    cut = system(f"hf:model={T5}:context=128:max_tokens=12").summarize(long)
     encode = transformers.AutoTokenizer.from_pretrained(T5).encode
     sizes = [len(encode("summarize: " + " ".join(DAYS[: n + 1]))) for n in range(40)]
     fitting = [size for size in sizes if size <= 128]
     assert batches == [fitting[-1:]] and TRUNCATED in cut.warnings
     assert cut.seen == pytest.approx(len(fitting) / 40, abs=0.01)
-    [(_, whole)] = system(f"hf:model={T5}:context=128:long=chunks").summarize_all([long])
+    [(_, whole)] = system(f"hf:model={T5}:context=128:max_tokens=12:long=chunks").summarize_all(
+        [long]
+    )
     assert whole.seen == 1 and CHUNKED in whole.warnings and whole.sentences
     assert list(map(len, batches[1:])) == [5, 1] and max(batches[1]) <= 128
 
@@ -99,7 +108,7 @@ def test_two_systems_load_their_model_once(tiny, monkeypatch):
         "from_pretrained",
         lambda *names, **options: loads.append(names) or load(*names, **options),
     )
-    both = [system(f"hf:model={tiny}:beams={beams}") for beams in (1, 2)]
+    both = [system(f"hf:model={tiny}:beams={beams}:max_tokens=3") for beams in (1, 2)]
     assert all(made.summarize(assignment(DAYS, words=2)).seen < 0.02 for made in both)
     assert len(loads) == 1
 
