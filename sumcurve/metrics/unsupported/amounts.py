@@ -81,8 +81,9 @@ def _value_as(claim: Amount, held: Amount) -> Decimal | None:
         return held.value
     if claim.unit.kind == held.unit.kind:
         return held.value * held.unit.size / claim.unit.size
-    # Most units may go without saying.
-    return held.value if held.unit == NO_UNIT and claim.unit not in (PERCENT, QUARTER) else None
+    # Most units may go without saying, but a whole number is too seldom a percentage.
+    needs_saying = claim.unit in (PERCENT, QUARTER) and held.value == held.value.to_integral_value()
+    return held.value if held.unit == NO_UNIT and not needs_saying else None
 
 
 def _range_meant(number: Number, tokens: Tokens) -> tuple[Decimal, Decimal]:

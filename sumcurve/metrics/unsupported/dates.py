@@ -66,7 +66,7 @@ def _in_words(tokens: Tokens, found: list[Number], language: str) -> Iterator[Da
             is_dated = any(
                 token.text.istitle() or each.span.first > at or each.is_ordinal
                 for each in beside
-                if token.text.istitle() or not each.is_vague
+                if token.text.istitle() or not each.is_vague or tokens.at(at - 1) == "of"
             )
             if not is_dated and tokens.at(at - 1) not in _BEFORE_A_MONTH:
                 continue

@@ -36,7 +36,7 @@ class KnownNames:
         word, language = folded(written), self._language
         if _is_acronym(written):
             return self._has_acronym(word) or self._has_acronym(folded(written.removesuffix("s")))
-        if word in self._words or (written.islower() and word in self._initials):
+        if word in self._words or (not written.istitle() and word in self._initials):
             return True
         if language.code != "en":
             return language.stem(word) in self._stems

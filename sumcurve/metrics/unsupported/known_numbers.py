@@ -72,7 +72,7 @@ def _stated(sentence: str, code: str) -> _Stated:
     tokens = Tokens(sentence)
     found = numbers(tokens, code)
     amounts = [a for n in (*found, *joined(tokens, found, code)) for a in amounts_of(n, tokens)]
-    amounts += _implied(tokens, found)
+    amounts += [*_implied(tokens, found), *_spoken_years_and_hours(tokens, found)]
     days: list[Day] = []
     for date in dates(sentence, tokens, found, code):
         around = Span(date.span.first - _NEAR_A_MONTH, date.span.stop + _NEAR_A_MONTH)
@@ -99,6 +99,17 @@ def _codes_stated(tokens: Tokens, found: list[Number]) -> Iterator[str]:
             yield digits[1:]
         if tokens.at(span.stop - 1) in ("oh", "one"):
             yield digits[:-1]
+
+
+def _spoken_years_and_hours(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
+    """'In ninety seven' may be 1997, and 'at sixteen hundred' 16:00."""
+    starts = {number.span.first for number in found}
+    for number in (each for each in found if each.span.stop not in starts):
+        before, value = tokens.at(number.span.first - 1), number.value
+        if before in ("in", "since", "oh") and number.units == (NO_UNIT,) and value < 100:
+            yield Amount(value + (2000 if value < 40 else 1900), COUNT)
+        if before in ("at", "by", "oh") and number.scale == 100 and value <= 2400:
+            yield Amount(value / 100)
 
 
 def _implied(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:

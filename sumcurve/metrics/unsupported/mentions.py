@@ -13,6 +13,7 @@ from sumcurve.metrics.unsupported.known_numbers import KnownNumbers
 from sumcurve.metrics.unsupported.names import names
 from sumcurve.metrics.unsupported.numbers import Number, numbers
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
+from sumcurve.metrics.unsupported.units import COUNT
 from summarizers.text.memo import WordMemo
 
 NAME, NUMBER, DATE = "name", "number", "date"
@@ -34,6 +35,8 @@ _CLAIMS_NOTHING = re.compile(
             rf"^{_POINTER} #?\d\d?(?= ?[-–—:.](?!\d))",
             r"\b(?:speaker|participant|person|document|source|passage)[ _]?\d\d?\b",
             r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|b2[bc]|2fa)\b",
+            # The country of a dollar, and the top of a scale: 'US$5' and '4.6/5'
+            r"\b(?:us|ca|au|nz|hk)(?=\$)|(?<=\d\.\d)/(?:5|10)\b",
         ]
     ),
     re.IGNORECASE,
@@ -116,9 +119,10 @@ mentions_of = lru_cache(maxsize=6)(Mentions)
 
 
 def _is_own_count(number: Number, tokens: Tokens) -> bool:
-    """In 'three main points', the summary counts its own points."""
+    """In 'three main points' and 'two risks:', the summary counts its own points."""
     before, after = tokens.at(number.span.first - 1), tokens.at(number.span.stop)
     is_counting = before in words.BEFORE_OWN_COUNTS or after in words.OWN_COUNTS
+    is_counting |= tokens.at(number.span.stop + 1) == ":" and number.units == (COUNT,)
     return is_counting and number.value <= 5 and number.is_whole and not number.has_unit
 
 

@@ -56,11 +56,13 @@ _SAME_THING = """
     eps, earnings per share, per diluted share, per share, a share; roi, return on investment;
     yoy, year over year, year on year, last year, prior year, year ago, year earlier;
     qoq, quarter over quarter, quarter on quarter, last quarter, sequentially;
+    emea, middle east and africa; apac, asia pacific; latam, latin america; gm, gross margin,
+    general manager, general motors; ni, net income; hq, headquarters;
     sg, general and administrative; ytd, year to date; fy, fiscal, full year, financial year;
     fx, foreign exchange, currency;
     ir, investor relations; eod, end of day, end of the day; eow, end of week, end of the week;
     pto, paid time off, time off; wfh, work from home; ooo, out of office, out of the office;
-    covid, coronavirus; bp, blood pressure; er, ed, emergency room, emergency department;
+    covid, coronavirus; bp, blood pressure, pressure; er, ed, emergency room, emergency department;
     icu, intensive care; pt, physical therapy, physiotherapy; ecg, ekg, electrocardiogram;
     dob, date of birth, born; otc, over the counter; sob, shortness of breath
 """

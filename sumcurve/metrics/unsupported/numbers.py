@@ -193,7 +193,7 @@ def _with_scale(number: Number, tokens: Tokens) -> Number:
     if number.is_ordinal or number.units == (QUARTER,):
         return number
     if part := _added_part(tokens, stop):
-        stop, readings = stop + 3, (number.value + part,)
+        stop, readings = stop + 3, (number.value + part * scale,)
     is_money = tokens.at(first - 1) in CURRENCIES
     short = words.SHORT_SCALES.get(tokens.at(stop))
     is_plain = tokens.attached_after(stop - 1) in ("m", "b") or tokens.at(stop) in ("k", "grand")

@@ -58,7 +58,7 @@ BEFORE_A_PART = _words("first second back latter last other either each")
 """Before 'half', these make it a part of a year or a game."""
 BEFORE_A_UNIT = _words(
     "- + de more full whole business working calendar extra further straight additional "
-    "consecutive metric us u.s. canadian australian british swiss japanese indian"
+    "ish odd consecutive metric us u.s. canadian australian british swiss japanese indian"
 )
 AFTER_A_TIME_SPAN = _words("ago earlier later before after")
 RANGE_WORDS = ("- -", *_words("- – — / to and or a e y à et ou o bis und tot en til og"))
@@ -70,7 +70,7 @@ PLURALS = _words("people staff children men women")
 BEFORE_OWN_COUNTS = _words("describes discusses")
 OWN_COUNTS = _words(
     "main key distinct different separate unrelated things topics issues themes takeaways action "
-    "speakers parties sides"
+    "speakers parties sides areas items options"
 )
 
 ABOVE, BELOW, NEAR = "above", "below", "near"
