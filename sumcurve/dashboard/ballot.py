@@ -15,7 +15,7 @@ from sumcurve.library.library import Library
 from sumcurve.library.voting import ballots
 from sumcurve.library.voting.ballots import BLIND_CHOICES, HOST, Ballot, BlindVote, Booth
 from sumcurve.pages import compare
-from sumcurve.pages.blocks import Caption, Card, Cards, Code, Heading, Paragraph, Sentence
+from sumcurve.pages.blocks import Caption, Card, Cards, Code, Paragraph, Sentence
 from sumcurve.pages.votes.ballots import ballots_of, side_keys
 from sumcurve.render.markup import tag
 
@@ -118,47 +118,56 @@ def _sheet(booth: Booth, uid: str) -> None:
         st.button("Back", on_click=st.session_state.update, args=[{revisited: len(booth) - 1}])
         return
     sheet = booth.sheet(HOST, number)
-    summaries = [
-        Card(f"Summary {n}", [Paragraph(text or ballots.NO_SUMMARY)])
-        for n, text in enumerate(sheet.summaries, 1)
-    ]
-    source = Card("Source", list(map(Paragraph, sheet.source)))
-    show(Heading(f"Which summary is better? {number + 1} of {len(booth)}"))
-    show(Cards(summaries, [source]))
-    with st.form(f"sheet-{uid}-{number}", border=False):
-        vote = _vote(sheet.vote, f"{uid}-{number}")
-        with st.container(horizontal=True):
+    key, options = f"{uid}-{number}", list(BLIND_CHOICES)
+    with st.form(f"sheet-{key}", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            choice = st.radio(
+                f"**Which summary is better? {number + 1} of {len(booth)}**",
+                options,
+                options.index(sheet.vote.choice) if sheet.vote.choice else None,
+                BLIND_CHOICES.__getitem__,
+                key=f"choice-{key}",
+                horizontal=True,
+            )
             is_cast = st.form_submit_button("Vote", type="primary")
             if number and st.form_submit_button("Back"):
                 st.session_state[revisited] = number - 1
                 st.rerun()
+        vote = _with_remarks(sheet.vote._replace(choice=choice or ""), key)
+    summaries = [
+        Card(f"Summary {n}", [Paragraph(text or ballots.NO_SUMMARY)])
+        for n, text in enumerate(sheet.summaries, 1)
+    ]
     if is_cast:
         with explained():
             booth.cast(HOST, number, vote)
             st.session_state.pop(revisited, None)
             st.rerun()
+    show(Cards(summaries, [Card("Source", list(map(Paragraph, sheet.source)))]))
 
 
-def _vote(earlier: BlindVote, key: str) -> BlindVote:
-    options = list(BLIND_CHOICES)
-    index = options.index(earlier.choice) if earlier.choice else None
-    choice = st.radio(
-        "Your choice", options, index, BLIND_CHOICES.__getitem__, f"choice-{key}", horizontal=True
-    )
-    *label_columns, comment_column = st.columns([1, 1, 2])
+def _with_remarks(vote: BlindVote, key: str) -> BlindVote:
+    """The fields for its labels and its comment."""
+    *label_columns, comment_column = st.columns(3)
     labels = []
-    for n, (column, label) in enumerate(zip(label_columns, earlier.labels, strict=True), 1):
+    for n, (column, label) in enumerate(zip(label_columns, vote.labels, strict=True), 1):
         offered = list(dict.fromkeys(filter(None, [*ballots.LABELS, label])))
         chosen = column.selectbox(
-            f"Anything wrong with summary {n}?",
+            question := f"Anything wrong with summary {n}?",
             offered,
             offered.index(label) if label else None,
             key=f"label-{key}-{n}",
-            placeholder="A label, or type your own",
+            placeholder=question,
+            label_visibility="collapsed",
             accept_new_options=True,
         )
         labels.append(chosen or "")
     comment = comment_column.text_input(
-        "Comment", earlier.comment, max_chars=ballots.MAX_COMMENT_LENGTH, key=f"comment-{key}"
+        "Comment",
+        vote.comment,
+        max_chars=ballots.MAX_COMMENT_LENGTH,
+        key=f"comment-{key}",
+        placeholder="A comment, if you like",
+        label_visibility="collapsed",
     )
-    return BlindVote(choice or "", (labels[0], labels[1]), comment)
+    return BlindVote(vote.choice, (labels[0], labels[1]), comment)

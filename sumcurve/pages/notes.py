@@ -16,7 +16,6 @@ from sumcurve.pages.blocks import (
     Heading,
     Notice,
     Paragraph,
-    Sentence,
     Slot,
     Span,
     Table,
@@ -32,6 +31,7 @@ from sumcurve.pages.votes.ballots import vote_blocks
 from summarizers.errors import InputError
 
 _TONES = {"ship": Tone.GOOD, "hold": Tone.BAD, "more data": Tone.WARY}
+_FIGURES = "The figures on that day"
 
 
 class Query(PageQuery):
@@ -48,7 +48,7 @@ def build(library: Library, query: Query) -> View[Query]:
     """The minutes, newest first, with one decision's figures and one note's view unfolded."""
     blocks: list[Block] = []
     for number, decision in enumerate(decisions.list_decisions(library.db)):
-        figures = Details("The figures on that day", _figures(decision), is_open=number == 0)
+        figures = Details(_FIGURES, _figures(decision), is_open=number == 0)
         blocks += [*_decision(decision), Slot(decision_slot(decision)), figures]
     choices, every = Choices(query), notes.list_notes(library.db)[::-1]
     if every and query.note not in [note.id for note in every]:
@@ -77,7 +77,7 @@ def minutes(library: Library, run_id: int | None = None) -> list[Block]:
     blocks: list[Block] = []
     for decision in decisions.list_decisions(library.db):
         if run_id in (None, decision.run_id):
-            blocks += [*_decision(decision), *_figures(decision)]
+            blocks += [*_decision(decision), Heading(_FIGURES, is_minor=True), *_figures(decision)]
     for note in notes.list_notes(library.db):
         if run_id in (None, note.run_id):
             blocks += note_blocks(library, note)
@@ -102,9 +102,10 @@ def decide(library: Library, a: Side, b: Side, choice: str, who: str, why: str) 
     """Records a decision on A against B, with the figures as they are now."""
     if a == b:
         raise InputError("Choose two different systems.")
+    changes = what_changed(a, b)
     sections = {
         SCORECARD: decision_blocks(library, a, b),
-        CHANGES: what_changed(a, b),
+        CHANGES: [Heading("What changed", is_minor=True), *changes] if changes else [],
         VOTES: vote_blocks(library, a, b),
     }
     figures = {
@@ -128,7 +129,7 @@ def _frozen(stored: dict[str, Any]) -> dict[str, Any]:
 def _decision(decision: Decision) -> list[Block]:
     verdict = Span(CHOICES[decision.choice], _TONES[decision.choice])
     return [
-        Sentence(["Decision: ", verdict, f". {decision.title}."]),
+        Heading(["Decision: ", verdict, f" ({decision.title})"]),
         Paragraph(decision.why),
         Caption(f"Decided by {decision.who} on {_time(decision.created)}."),
     ]

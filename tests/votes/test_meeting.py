@@ -52,7 +52,7 @@ def test_a_meeting_with_three_voters_ends_in_a_decision(calls, visit, monkeypatc
     expect(host.get_by_text(MARK)).to_be_visible()
     shown = host.locator("body").inner_text()
     assert not NAMES.search(shown)
-    is_wild_first = shown.index(MARK) < shown.index("Summary 2")
+    is_wild_first = shown.index(MARK) < shown.rindex("Summary 2")
     host.get_by_text(f"Summary {2 if is_wild_first else 1} is better").click()
     button(host, "Vote").click()
     expect(host.get_by_text("2 of 3 voters finished, with 13 votes so far")).to_be_visible()
@@ -83,7 +83,7 @@ def test_a_meeting_with_three_voters_ends_in_a_decision(calls, visit, monkeypatc
     laptop.set_content(download.value.path().read_text(encoding="utf-8"))
     minutes = laptop.locator("body").inner_text()
     parts = [
-        "Decision: Hold. wild against calm", "It invents a figure", "Do not ship wild", result,
+        "Decision: Hold (wild against calm", "It invents a figure", "Do not ship wild", result,
         "Nobody wants zebras.",
     ]  # fmt: skip
     found = [minutes.index(part) for part in parts]

@@ -60,7 +60,7 @@ def test_a_decision_heads_the_minutes_and_keeps_its_figures(note, db, endpoint, 
 
     written = minutes(db)
     parts = [
-        "Decision: Ship. calm against wild, in Week 1.", "No zebras.", "Decided by Ops", "ROUGE-1",
+        "Decision: Ship (calm against wild, in Week 1)", "No zebras.", "Decided by Ops", "ROUGE-1",
         "The room prefers calm", "Decision: Hold", "-Summarize briefly.\n+Summarize boldly.",
         "A title",
     ]  # fmt: skip

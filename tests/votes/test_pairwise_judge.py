@@ -85,3 +85,16 @@ def test_a_mistyped_judge_is_refused_by_name(judged):
     for judge, cause in [("llm:model=x", "judge:model="), ("judge:model=nope", "nope")]:
         result, _ = judged("--fail-on-regression", judge=judge)
         assert result.code != 0 and cause in result.err
+
+
+def test_in_a_stored_reason_the_first_summary_is_the_winner(judged, endpoint, sumcurve):
+    def with_reason(prompt):
+        winner = json.loads(against_zebras(prompt))["winner"]
+        return json.dumps({"reason": f"The {winner} has the crates.", "winner": winner})
+
+    endpoint.answer = with_reason
+    assert judged(a="wild", b="calm")[1] == [(0, 0, TOPICS)]
+    rows = sumcurve("export", 1, "--format", "votes").rows
+    assert {(row["b"], row["choice"], row["comment"]) for row in rows} == {
+        ("calm", "b", "The first has the crates.")
+    }

@@ -1,6 +1,6 @@
 """A language model votes between two sides. It sees each pair in both orders, and no names."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -97,14 +97,15 @@ class PairwiseJudge(Component):
             return settled
         a_first = self._ask(pair.source, pair.a, pair.b)
         b_first = self._ask(pair.source, pair.b, pair.a)
-        choices: Mapping[tuple[str, str], Choice] = {
-            ("first", "second"): Choice.A,
-            ("second", "first"): Choice.B,
-            ("tie", "tie"): Choice.TIE,
-        }
-        if choice := choices.get((a_first.winner, b_first.winner)):
-            return choice, a_first.reason
-        return Choice.TIE, "Its answer changed with the order of the summaries."
+        # A reason may speak of "the first", so the one that is kept had the winner there.
+        match a_first.winner, b_first.winner:
+            case "first", "second":
+                return Choice.A, a_first.reason
+            case "second", "first":
+                return Choice.B, b_first.reason
+            case "tie", "tie":
+                return Choice.TIE, a_first.reason
+        return Choice.TIE, "The judge's answer changed with the order of the summaries."
 
     def _ask(self, source: list[str], first: str, second: str) -> Ruling:
         prompt = self._prompt(source, first, second)

@@ -81,12 +81,14 @@ def ballot_blocks(library: Library, ballot: Ballot | None) -> Iterator[Block]:
 
 
 def vote_blocks(library: Library, a: Side, b: Side) -> list[Block]:
-    """Every closed vote between two sides."""
+    """Every closed vote between two sides. A judge has one for each condition, so in brief."""
     found = preferences.polls(library.db, *((side.study.run.id, side.system) for side in (a, b)))
-    return [block for poll in found if poll.votes for block in _poll_blocks(library, poll)]
+    return [
+        block for poll in found for block in _poll_blocks(library, poll, is_brief=poll.by != PEOPLE)
+    ]
 
 
-def _poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
+def _poll_blocks(library: Library, poll: Poll, is_brief: bool = False) -> Iterator[Block]:
     about = f"{poll.a.name} or {poll.b.name} ({_condition(library, poll.ballots[0])})"
     yield Heading(f"{_voters(poll).capitalize()}'s vote: {about}")
     if not poll.votes:
@@ -97,6 +99,8 @@ def _poll_blocks(library: Library, poll: Poll) -> Iterator[Block]:
     colours = [look.colour for look in looks] or [GREY, GREY]
     a, b = system_name(poll.a.name, colours[0]), system_name(poll.b.name, colours[1])
     yield from _preference(library, poll, a, b)
+    if is_brief:
+        return
     if sides:
         key = "concordance", [each.uid for each in poll.ballots], preferences.version(library.db)
         studies = [side.study for side in sides]
@@ -152,29 +156,30 @@ def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
         names = [each.name for each in found if each[1:] == best[1:]]
         topics = counted(best.agrees + best.disagrees + best.ties, "topic")
         claim = (
-            f"Closest: {', '.join(names)}, with the same winner in {best.agrees:,} of {topics} "
+            f"Closest: {' and '.join(names)}, with the same winner in {best.agrees:,} of {topics} "
             f"and the other in {best.disagrees:,}."
         )
     else:
         claim = f"No metric picks the winners of {who} more often than their losers."
-    header = ["", "Same winner", "Other winner", "Sees no difference"]
+    header = ["", "Same winner", "Other winner", "Tie"]
     rows = [[each.name, *_counts(each.agrees, each.disagrees, each.ties)] for each in found]
     title = f"Which metric agrees with {who}?"
     return [Heading(title), Sentence(claim, is_minor=True), Table(header, rows)]
 
 
 def _topics(poll: Poll, a: Span, b: Span, titles: dict[str, str]) -> Iterator[Block]:
-    header = ["Topic", a, b, "Tie", "Both bad", "Comments" if poll.by == PEOPLE else "Reason"]
+    remarks = "Comments" if poll.by == PEOPLE else "Reason (the winner was the first summary)"
+    header = ["Topic", a, b, "Tie", "Both bad", remarks]
     questions = {question.a_topic: question for question, _ in poll.votes}
 
     def row(topic: str) -> list[Cell | Text]:
         given = poll.by_topic[topic]
         chosen = Counter(vote.choice for vote in given)
-        comments = dict.fromkeys(f"“{vote.comment}”" for vote in given if vote.comment)
+        comments = joined(dict.fromkeys(vote.comment for vote in given), " · ")
         name = Cell(titles.get(topic, topic), link=_topic_link(poll, questions[topic]))
-        return [name, *_counts(*(chosen[choice] for choice in Choice)), joined(comments)]
+        return [name, *_counts(*(chosen[choice] for choice in Choice)), comments]
 
-    by_division = sorted(poll.by_topic, key=lambda topic: -_minority(poll.by_topic[topic]))
+    by_division = sorted(poll.by_topic, key=lambda topic: (-_minority(poll.by_topic[topic]), topic))
     listed = by_division[:_TOPICS_LISTED]
     split = [topic for topic in listed if poll.by == PEOPLE and _minority(poll.by_topic[topic])]
     if split:
