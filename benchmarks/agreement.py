@@ -33,6 +33,7 @@ _RATINGS = (
     ("summeval", "coverage", "relevance"),
     ("summeval", "words", "relevance"),
     ("summeval", "unsupported", "consistency"),
+    ("summeval", "word-overlap", "consistency"),
     ("dialsummeval", "coverage", "relevance"),
     ("dialsummeval", "unsupported", "consistency"),
     ("realsumm", "coverage", "found"),
@@ -85,7 +86,7 @@ def facts(bench: Bench) -> str:
 
 
 def mentions(bench: Bench) -> str:
-    """Model-labelled sentences. Nothing was changed to suit the held-out ones."""
+    """Model-labelled sentences. The held-out ones were written after the last change of rule."""
     scorer, rows = _scorer(bench, "unsupported"), []
 
     def flagged(cases: Sequence[dict[str, str]], kind: str) -> float:
