@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from summarizers.errors import InputError
+from summarizers.text.blocks import blocks
 
 Fits = Callable[[str], bool]
 _ENDS_ITSELF = re.compile(r"[.!?…。！？।؟][\"'”’»)\]」]*$")
@@ -13,13 +15,19 @@ _ENDS_ITSELF = re.compile(r"[.!?…。！？।؟][\"'”’»)\]」]*$")
 def pieces_of(documents: Sequence[Sequence[str]]) -> list[str]:
     """Each sentence with what follows it. One without punctuation ends its line.
 
+    A speaker's turn, a list's item and a heading each begin a line, as they did in the file.
+
     >>> pieces_of([["Floods", "Rain fell.", "Roads shut."], ["It dried."]])
     ['Floods\\n', 'Rain fell. ', 'Roads shut.\\n\\n', 'It dried.\\n\\n']
     """
     pieces = []
-    for *others, last in documents:
-        pieces += [text + (" " if _ENDS_ITSELF.search(text) else "\n") for text in others]
-        pieces.append(last + "\n\n")
+    for sentences in documents:
+        later_blocks = blocks("\n".join(sentences))[1:]
+        line_starts = {block.partition("\n")[0] for block in later_blocks}
+        for text, following in pairwise(sentences):
+            runs_on = _ENDS_ITSELF.search(text) and following not in line_starts
+            pieces.append(text + (" " if runs_on else "\n"))
+        pieces.append(sentences[-1] + "\n\n")
     return pieces
 
 

@@ -22,6 +22,19 @@ def test_a_sentence_that_cannot_fit_is_divided_at_words_or_else_anywhere():
     assert list(found) == ["one two", "three", "abcdefgh", "ijkl"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["Agent: Hello.", "How can I help?"], ["Ann: It broke.", "Twice."], ["Agent: Sorry."]],
+        [["# Plan."], ["We met.", "It rained."], ["- Buy a pump."], ["- Fit it."]],
+        [["It rained.", "Note: roads shut.", "Trains ran.", "It rained."]],
+    ],
+)
+def test_turns_items_and_headings_get_their_lines_back(lines):
+    sentences = [sentence for line in lines for sentence in line]
+    assert "".join(pieces_of([sentences])).strip() == "\n".join(map(" ".join, lines))
+
+
 def test_no_room_is_an_error():
     with pytest.raises(InputError, match="no room"):
         list(parts(["Rain fell. "], lambda text: False))
