@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.bench import Bench, add_corpus, command, markdown
 from benchmarks.rivals import evaluate, our_summarizer, sumy_summarizer
+from store.runs import get_run
 from sumcurve.corpora.reading import open_pairs
-from sumcurve.library.runs import get_run, start_first_run
 from sumcurve.noise.registry import perturb
 from sumcurve.topic import Topic
 from summarizers.text.sentences import split_sentences
@@ -95,18 +95,6 @@ def cpu_a_summary(bench: Bench) -> str:
         summaries = get_run(db, 1).done
     row = [f"{summaries:,}", f"{cost.seconds:.1f}", f"{1000 * seconds / summaries:.1f}"]
     return markdown(["Summaries", "Wall seconds", "CPU ms a summary, all processes"], [row])
-
-
-def first_run(bench: Bench) -> str:
-    """From the dashboard's start of its first run until there are curves, and until its end."""
-    home, started, seconds = bench.empty_home(), time.perf_counter(), []
-    with home.open() as db:
-        start_first_run(home, db)
-        for is_reached in (lambda run: run.done, lambda run: not run.is_active):
-            while not is_reached(get_run(db, 1)):
-                time.sleep(0.05)
-            seconds.append(f"{time.perf_counter() - started:.1f}")
-    return markdown(["Wall seconds to the first curves", "To the end"], [seconds])
 
 
 def _cpu_seconds_of_children() -> float:
