@@ -43,8 +43,7 @@ def _draw(block: Block, scope: Scope, slots: Slots) -> None:
             _chart(block, scope)
         case b.Table():
             show(replace(block, caption=""))
-            with _footer(block.caption):
-                table_downloads(block, scope)
+            _footer(block, scope)
         case b.Columns(columns, widths):
             for column, area in zip(columns, st.columns(widths or len(columns)), strict=True):
                 with area:
@@ -72,18 +71,22 @@ def _chart(chart: b.Chart, scope: Scope) -> None:
         selection_mode=SELECTION if is_clickable else None,
         on_select="rerun" if is_clickable else "ignore",
     )
-    with _footer(chart.caption):
-        chart_downloads(chart, scope)
+    _footer(chart, scope)
     points = event.selection.get(SELECTION) if is_clickable else None
     if points and points[0].get("link"):
         go(Link.parse(points[0]["link"]))
 
 
-def _footer(caption: b.Text) -> Any:
-    footer = st.container(horizontal=True, horizontal_alignment="right", wrap=False)
-    with footer:
-        show(b.Caption(caption))
-    return footer
+def _footer(block: b.Chart | b.Table, scope: Scope) -> None:
+    with st.container(horizontal=True, horizontal_alignment="right", wrap=False):
+        show(b.Caption(block.caption))
+        # A file says what it is of, and Notes is of no one run.
+        if not scope.runs:
+            return
+        if isinstance(block, b.Chart):
+            chart_downloads(block, scope)
+        else:
+            table_downloads(block, scope)
 
 
 def _has_selection(spec: Mapping[str, Any]) -> bool:

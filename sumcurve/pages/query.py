@@ -83,7 +83,7 @@ class RunQuery(PageQuery):
 
     run: int | None = None
     metric: str | None = None
-    statistic: str | None = Field(None, alias="field")
+    statistic: str | None = Field(default=None, alias="field")
     where: tuple[str, ...] = ()
 
 

@@ -76,9 +76,11 @@ def _pages(library: Library, study: Study, query: Query) -> Iterator[Section]:
         yield Section(study.plan.metrics[metric].title(statistic), [*view.blocks, *every_noise])
     metric, statistic = next(iter(statistics.items()))
     asked = diagnostics.Query(run=query.run, metric=metric, field=statistic, where=query.where)
-    for noise in study.plan.noises or [None]:
-        causes = diagnostics.build(library, asked.replace(noise=noise and noise.name))
-        yield Section(f"Diagnostics: {noise.label}" if noise else "Diagnostics", causes.blocks)
+    for noise in study.plan.noises:
+        causes = diagnostics.build(library, asked.replace(noise=noise.name))
+        yield Section(f"Diagnostics: {noise.label}", causes.blocks)
+    if not study.plan.noises:
+        yield Section("Diagnostics", diagnostics.build(library, asked).blocks)
 
 
 def _without_repeats(sections: Iterable[Section]) -> Iterator[Section]:

@@ -28,9 +28,10 @@ def lowest_with_reasons(
     names, shown = topic_names(db, study.run.corpus_id), set(study.topics)
     for system in study.labels:
         scored = (
-            (values.numbers[0], place, values.detail)
+            (score, place, values.detail)
             for place, values in scorer_values(db, study.run.id, judge.spec, system)
             if values.detail and names[place.topic] in shown
+            if (score := values.numbers[0]) is not None
         )
         for score, place, detail in heapq.nsmallest(most, scored):
             reason = Detail.read(unpack(detail)).reason
