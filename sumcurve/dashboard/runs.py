@@ -16,12 +16,11 @@ from sumcurve.dashboard.frame import explained, is_read_only, notify, optional_a
 from sumcurve.dashboard.navigation import page_file
 from sumcurve.dashboard.screen import show_progress
 from sumcurve.engine.plan import plan_of
-from sumcurve.engine.status import find_run, progress_label
 from sumcurve.home import Home
 from sumcurve.library.corpora import corpus_names
 from sumcurve.library.library import Library
 from sumcurve.library.planning.bill import usage_label
-from sumcurve.library.runs import cancel, used_by
+from sumcurve.library.runs import cancel, find_run, progress_label, used_by
 from sumcurve.pages.blocks import Caption, Heading, Paragraph, Span, Text, Tone
 from sumcurve.pages.query import PageQuery
 from sumcurve.pages.selection import run_label

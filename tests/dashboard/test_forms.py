@@ -119,7 +119,9 @@ def test_a_background_is_chosen_by_language_and_adds_no_system(used, sumcurve, d
 def test_what_was_typed_survives_another_corpus_and_names_the_run(used, sumcurve, db, tmp_path):
     topics = map(json.loads, TOWNS.read_text().splitlines())
     rows = [
-        {"a": " ".join(text), "b": topic["id"]} for topic in topics for text in topic["documents"]
+        {"a": " ".join(text[1:]), "b": topic["id"]}
+        for topic in topics
+        for text in topic["documents"]
     ]
     (tmp_path / "k.jsonl").write_text("\n".join(map(json.dumps, rows)))
     columns = ["--document-column", "a", "--phrase-column", "b"]
@@ -292,6 +294,18 @@ def test_a_metric_is_removed(used, db):
     app.selectbox(key="to-remove").select("stability")
     in_dialog(choose(app, "Remove a metric"), "Remove a metric", "Remove it")
     assert "stability" not in plan_of(list_runs(db)[0]).metrics
+
+
+def test_ratings_alone_are_imported(used, db):
+    action, ratings = "Import summaries or ratings", b"system,topic,slips\nlead,flood,2\n"
+    app = choose(open_page("runs"), action)
+    app.menu_button(key="more-1").click(action)
+    upload(app, "rated.csv", ratings)
+    for label in ("Ratings are in", "Lower is better in"):
+        app.menu_button(key="more-1").click(action)
+        checked(control_named(app.multiselect, label).set_value(["slips"]).run())
+    assert "lead: 1 summary rated" in text(in_dialog(app, action, "Score and add"))
+    assert not plan_of(list_runs(db)[0]).metrics["slips"].higher_is_better
 
 
 def test_facts_are_taken_from_the_column_that_is_chosen(used, db):

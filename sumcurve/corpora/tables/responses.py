@@ -21,6 +21,8 @@ _MARK = re.compile(
     r"|expired|canceled)$|(?:finish|stop|done)_?[rR]eason=|status_code=|error\.|generated_text"
     r"|summary_text=|choices\.(?:text=|message\.)|candidates\.content\.|generations\.)"
 )
+_NO_ANSWER = re.compile("prompt|input|instruction|system|reason|think|thought|error|source|value")
+_SENTENCE = re.compile(r"(?:[^\W\d]\S* ){3}| [^\W\d]+[.!?]")
 _FINISH_KEYS = ("finishreason", "stopreason", "donereason", "incompletedetailsreason", "refusal")
 _ALTERNATIVES = ("choices", "candidates", "generations")
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
@@ -38,7 +40,17 @@ class Response:
 
 def is_wrapped(cell: object) -> bool:
     """True for the response of a service or a library, as an object or written as text."""
-    return any(_MARK.match(f"{path}={leaf}") for path, leaf in leaves(written_value(cell)))
+    value = written_value(cell)
+    is_marked = any(_MARK.match(f"{path}={leaf}") for path, leaf in leaves(value))
+    return is_marked and not _has_own_keys(value)
+
+
+def _has_own_keys(value: object) -> bool:
+    """True if a key that no service uses holds a sentence, which unwrapping would lose."""
+    if isinstance(value, list):
+        value = [item for item in value if not _is_thought(item)]
+    top = ((key, text) for key, text in leaves(value) if "." not in key and key not in _WRAPPERS)
+    return any(_SENTENCE.search(str(text)) and not _NO_ANSWER.search(key) for key, text in top)
 
 
 def read_response(row: Row, column: str) -> Response:
@@ -73,7 +85,8 @@ def _text(row: Row, column: str) -> str | None:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
         return row.lines(column, texts[0])
     if isinstance(cell, dict | list):
-        return (len(text_paths(cell)) < 2 and _answer(cell)) or _as_json(cell)
+        has_one_text = len(text_paths(cell)) < 2 and not _has_own_keys(cell)
+        return (has_one_text and _answer(cell)) or _as_json(cell)
     return "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)
 
 
@@ -85,7 +98,7 @@ def _answer(value: Any) -> str | None:
         return "\n".join(texts) if texts else None
     if not isinstance(value, dict):
         return value if isinstance(value, str) else None
-    if value.get("type") in _THOUGHTS or value.get("thought") or value.get("error"):
+    if _is_thought(value) or value.get("error"):
         return None
     if value.get("type") == "tool_use":
         return _as_json(value.get("input"))
@@ -96,6 +109,10 @@ def _answer(value: Any) -> str | None:
     )
     found = [text for text in map(_answer, inner) if text is not None]
     return next(filter(None, found), "") if found else None
+
+
+def _is_thought(part: object) -> bool:
+    return isinstance(part, dict) and bool(part.get("type") in _THOUGHTS or part.get("thought"))
 
 
 def _as_json(value: object) -> str:

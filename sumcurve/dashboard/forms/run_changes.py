@@ -17,7 +17,6 @@ from sumcurve.dashboard.forms.starting import continue_run
 from sumcurve.dashboard.frame import explained, notify, notify_next, show
 from sumcurve.dashboard.labels import LABELS
 from sumcurve.engine.plan import plan_of
-from sumcurve.engine.status import find_run
 from sumcurve.home import Home
 from sumcurve.library import changes, runs
 from sumcurve.library.importing import import_summaries
@@ -151,7 +150,7 @@ def _import(run: Run) -> None:
         notify_next(" ".join(result.scored))
         for warning in result.warnings:
             notify_next(warning, "warning")
-        run = find_run(home, db, str(run.id))
+        run = runs.find_run(home, db, str(run.id))
         if result.awaits_scoring and not run.is_active:
             continue_run(home, db, run, plan_of(run), summarize=False)
         st.rerun()
