@@ -10,8 +10,8 @@ from store.corpora import topic_infos
 from store.records import CANCELLING, RUNNING, STARTING, Run
 from store.runs import get_run, list_runs
 from sumcurve.backends.cache import Usage
-from sumcurve.engine.execution import RunResult, execute
-from sumcurve.engine.plan import Plan, plan_of
+from sumcurve.engine.execution import execute
+from sumcurve.engine.plan import plan_of
 from sumcurve.engine.pools import LocalPool, Pool
 from sumcurve.engine.status import find_run, observed, observed_runs, progress_label
 from sumcurve.engine.supplies import forget_deleted_corpora
@@ -23,14 +23,10 @@ from sumcurve.library.planning.proposal import create_run, propose
 from summarizers.errors import InputError
 
 __all__ = [
-    "Plan",
-    "Pool",
-    "RunResult",
     "execute",
     "find_run",
     "get_run",
     "list_runs",
-    "observed",
     "observed_runs",
     "plan_of",
     "progress_label",
