@@ -1,15 +1,13 @@
 """Votes between two sides: how sure their result is, and which metrics side with the voters."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 from scipy.special import betaincinv
 
 from store.connection import Database
-from store.records import Place
-from store.results import get_values
 from sumcurve.analysis import figures
 from sumcurve.analysis.compare import compare, tested_preferences
 from sumcurve.analysis.frames import Level
@@ -120,19 +118,9 @@ def _metric_leads(db: Database, poll: Poll, a: Side, b: Side) -> dict[str, dict[
     pairs = Pairs(db, poll.a, poll.b, (poll.noise, poll.level))
     leads: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for question in dict.fromkeys(question for question, _ in poll.votes):
-        a_place, b_place = pairs.places(question)
-        ours, theirs = dict(_main_values(db, a, a_place)), dict(_main_values(db, b, b_place))
+        ours, theirs = pairs.values(question)
         for metric in metrics:
             if metric.name in ours and metric.name in theirs:
                 lead = metric.direction * (ours[metric.name] - theirs[metric.name])
                 leads[metric.title(metric.main_statistic)][question.a_topic] += lead
     return dict(leads)
-
-
-def _main_values(db: Database, side: Side, place: Place) -> Iterator[tuple[str, float]]:
-    for scorer in side.study.plan.scorers:
-        if stored := get_values(db, side.study.run.id, place, scorer.spec):
-            named = scorer.named(list(stored.numbers))
-            for metric in scorer.metrics:
-                if metric.main_statistic in named.get(metric.name, {}):
-                    yield metric.name, named[metric.name][metric.main_statistic]

@@ -49,7 +49,7 @@ def _likely_sides(library: Library, run_id: int) -> Sequence[str]:
     """Those of the run's last ballot, or else those on which Compare opens."""
     if voted := [each for each in ballots_of(library, run_id) if each.a.run_id == run_id]:
         return side_keys(voted[0])
-    return compare.build(library, compare.Query(run=run_id)).query.side or ()
+    return compare.build(library, compare.Query.model_validate({"run": run_id})).query.side or ()
 
 
 def host_controls(library: Library, ballot: Ballot) -> None:

@@ -19,8 +19,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import psutil
 
-from store.errors import StoreError
 from sumcurve.dashboard import ballot_form
+from sumcurve.errors import MENDABLE
 from sumcurve.library.voting.ballots import BallotClosed, Booth
 from summarizers.errors import InputError
 
@@ -127,7 +127,7 @@ class Listener(ThreadingTCPServer):
     def finish_request(self, request: Any, client_address: Any) -> None:
         try:
             super().finish_request(request, client_address)
-        except ConnectionError:
+        except OSError:
             pass  # A phone went to sleep.
         finally:
             self._connections.release()
@@ -173,8 +173,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._say(HTTPStatus.GONE, str(error))
         except InputError as error:
             self._say(HTTPStatus.BAD_REQUEST, f"Your vote was not saved. {error}")
-        except StoreError:
-            # Its own message names a file on the host's machine.
+        except MENDABLE:
+            # Its own message may name a file on the host's machine.
             self._say(HTTPStatus.SERVICE_UNAVAILABLE, "That did not work. Reload to try again.")
 
     def _welcome(self) -> None:

@@ -1,5 +1,7 @@
 """The Votes page's controls, with the forms that open a ballot and ask a judge."""
 
+from functools import partial
+
 import streamlit as st
 
 from store.connection import Database
@@ -22,7 +24,7 @@ from sumcurve.library.library import Library
 from sumcurve.library.voting.ballots import MAX_TOPICS, Ballot, delete_ballot
 from sumcurve.pages.blocks import Caption
 from sumcurve.pages.query import Link
-from sumcurve.pages.votes.ballots import ballots_of, side_keys
+from sumcurve.pages.votes.ballots import OPEN_BALLOT, ballots_of, side_keys
 from sumcurve.pages.votes.query import AGREEMENT
 
 _USUAL_TOPICS = 10
@@ -43,7 +45,8 @@ def controls(screen: Screen) -> None:
             screen.select("ballot", "Ballot", placeholder="Other ballots", resets=["side"])
             if not is_read_only():
                 _buttons(screen, ballot)
-    screen.draw(open_ballot=lambda: ballot and host_controls(screen.library, ballot))
+    slots = {OPEN_BALLOT: partial(host_controls, screen.library, ballot)} if ballot else {}
+    screen.draw(**slots)
 
 
 def _buttons(screen: Screen, ballot: Ballot | None) -> None:

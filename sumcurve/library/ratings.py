@@ -1,17 +1,20 @@
 """People's ratings of a run's summaries. A column is a metric, whose value is the raters' mean."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from store.connection import Database
 from store.records import Place, Run, StoredValues, pack, unpack
-from store.results import scorer_values
+from store.results import scorer_values, value_rows
 from sumcurve.corpora.tables.row import column_key
 from sumcurve.engine.plan import Plan, PlannedScorer
 from sumcurve.library.planning.scorers import with_scorer
 from sumcurve.metrics.metric import Metric
+from summarizers.errors import InputError
 
 _RATING = "rating"
 _ABOUT = "Ratings that were imported. Where several people rated a summary, their mean."
@@ -37,6 +40,20 @@ def raters_ratings(db: Database, run: Run, name: str) -> list[Rating]:
     ]
 
 
+def summary_values(
+    db: Database, run: Run, scorers: Sequence[PlannedScorer]
+) -> tuple[list[Place], dict[tuple[str, str], np.ndarray]]:
+    """Every summary's place and, by metric and statistic, a value or NaN for each."""
+    found = list(value_rows(db, run.id, [scorer.spec for scorer in scorers]))
+    columns: dict[tuple[str, str], np.ndarray] = {}
+    for number, scorer in enumerate(scorers):
+        table = np.full((len(found), len(scorer.layout)), np.nan)
+        for row, (_, stored) in zip(table, found, strict=True):
+            row[: len(stored[number])] = stored[number]
+        columns |= dict(zip(scorer.layout, table.T, strict=True))
+    return [place for place, _ in found], columns
+
+
 def by_rater(values: StoredValues) -> dict[str, float]:
     if values.detail:
         return dict(unpack(values.detail)["raters"])
@@ -54,6 +71,11 @@ def with_ratings(
     """With a metric for each column, and a warning for each whose direction has changed."""
     falling, warnings = set(map(column_key, lower_is_better)), []
     for name in names:
+        if name in plan.all_metrics and name not in rating_names(plan):
+            raise InputError(
+                f"This run computes a metric '{name}' itself. Rename that column in the file, "
+                f"for example to '{name} rating'."
+            )
         rises = column_key(name) not in falling
         metric = Metric(name, _ABOUT, _RATING, higher_is_better=rises, lowest=None, highest=None)
         scorer = PlannedScorer(spec=name, typed="", name=_RATING, identity="", metrics=[metric])

@@ -90,6 +90,8 @@ def test_a_rating_and_its_direction_can_be_corrected_or_removed(calls, sumcurve,
     assert sumcurve("remove", 1, "--metric", "faults", "--yes").code == 0
     assert rouge_against_rating() is None
     assert "faults" not in sumcurve("export", 1, "--format", "values").out
+    (tmp_path / "r.csv").write_text("system,topic,unsupported\ncalm,call-0,1")
+    assert "Rename that" in sumcurve("import", 1, "r.csv", "--score-column", "unsupported").err
 
 
 def test_the_summary_on_which_two_metrics_disagree_most_is_a_click_away(

@@ -36,6 +36,8 @@ def test_it_is_billed_first_asked_in_both_orders_without_names_and_never_twice(j
     assert not re.search("calm|wild|mine", " ".join(endpoint.prompts))
     result, rows = judged("--fail-on-regression", a="wild", b="calm")
     assert (result.code, rows) == (3, [(0, 0, TOPICS)]) and "calls" not in result.err
+    priced = f"{JUDGE}:price_in=1:price_out=2:concurrency=2"
+    assert judged(judge=priced)[1] == [(TOPICS, 0, 0)], "it is still one judge"
     assert len(endpoint.prompts) == 2 * TOPICS
 
 

@@ -11,13 +11,13 @@ import pandas as pd
 
 from store.connection import Database
 from store.records import Place
-from store.results import value_rows
 from sumcurve.analysis.agreement.correlations import (
     Correlations,
     of_summaries,
     of_systems,
     spearman,
 )
+from sumcurve.library.ratings import summary_values
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
@@ -44,16 +44,12 @@ class SummaryValues:
 
     @classmethod
     def read(cls, db: Database, study: Study, metrics: Iterable[Metric]) -> "SummaryValues":
-        scorers = list({(s := study.plan.scorer_of(m.name)).spec: s for m in metrics}.values())
-        found = list(value_rows(db, study.run.id, [scorer.spec for scorer in scorers]))
-        places = pd.DataFrame([place for place, _ in found], columns=list(Place._fields))
+        scorers = {
+            scorer.spec: scorer for scorer in (study.plan.scorer_of(m.name) for m in metrics)
+        }
+        found, numbers = summary_values(db, study.run, list(scorers.values()))
+        places = pd.DataFrame(found, columns=list(Place._fields))
         places["topic"] = [study.topics[position] for position in places["topic"]]
-        numbers: dict[tuple[str, str], np.ndarray] = {}
-        for number, scorer in enumerate(scorers):
-            table = np.full((len(found), len(scorer.layout)), np.nan)
-            for row, (_, stored) in zip(table, found, strict=True):
-                row[: len(stored[number])] = stored[number]
-            numbers |= dict(zip(scorer.layout, table.T, strict=True))
         return cls(places, numbers)
 
     def agreement(self, a: MetricStatistic, b: MetricStatistic) -> "Agreement":

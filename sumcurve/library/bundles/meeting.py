@@ -83,7 +83,7 @@ def _add_decision(db: Database, run: Run, record: records.DecisionRecord) -> boo
 
 def _add_note(db: Database, run: Run, record: records.NoteRecord) -> bool:
     view = with_run_ids(record.view, lambda n: run.id if n == records.THIS_RUN else NOT_BUNDLED)
-    own = record.model_dump(exclude={"kind"}) | {"view": view}
+    own = record.model_copy(update={"view": view}).model_dump(exclude={"kind"})
     held = (vars(each) for each in notes.list_notes(db) if each.run_id == run.id)
     if any(own.items() <= each.items() for each in held):
         return False

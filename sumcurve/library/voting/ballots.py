@@ -12,6 +12,7 @@ from store.connection import Database, writing
 from store.votes import (
     Ballot,
     BallotSide,
+    Question,
     Vote,
     close_ballot,
     delete_ballot,
@@ -22,7 +23,10 @@ from sumcurve.home import Home
 from sumcurve.library.voting.pairs import Level, Pairs, TopicIds
 from summarizers.errors import InputError
 
-__all__ = ["Ballot", "BallotSide", "close_ballot", "delete_ballot", "find_ballot", "list_ballots"]
+__all__ = [
+    "Ballot", "BallotSide", "Question", "Vote",
+    "close_ballot", "delete_ballot", "find_ballot", "list_ballots",
+]  # fmt: skip
 
 MAX_TOPICS, MAX_VOTERS = 100, 200
 MAX_LABEL_LENGTH, MAX_COMMENT_LENGTH = 40, 500

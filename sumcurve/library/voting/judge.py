@@ -164,7 +164,12 @@ class JudgeVote:
         self._answers = StoredAnswers(home, a.run_id)
         self._judge = PairwiseJudge(parsed, Workspace(home, answers=self._answers))
         self._db, self._a, self._b = db, a, b
-        self.by = parsed.key
+        # Prices and the number of calls at once make no other judge.
+        self._key = digest(self._judge.resolved)
+        known = [
+            each.judge for each in ballots_between(db, a[:2], b[:2]) if each.judge_key == self._key
+        ]
+        self.by = known[0] if known else parsed.key
         self._unasked = [each for level in levels for each in self._find_unasked(level, topics)]
         self.missing = len(self._unasked)
         """The number of pairs on which it has not voted."""
@@ -197,7 +202,7 @@ class JudgeVote:
     ) -> list[tuple[Level, Question, Pair]]:
         asked: set[Question] = set()
         for ballot in self.ballots(level):
-            if ballot.judge_key == self._judge.identity:
+            if ballot.judge_key == self._key:
                 questions = votes.list_questions(self._db, ballot.id)
                 asked.update(questions if self._is_in_order(ballot) else map(swapped, questions))
         pairs = Pairs(self._db, self._a, self._b, level)
@@ -216,11 +221,12 @@ class JudgeVote:
     def _own_ballot(self, level: Level) -> Ballot:
         """It replaces the same spec's ballot from before its rubric or its server changed."""
         for ballot in self.ballots(level):
-            if ballot.judge_key == self._judge.identity:
+            if ballot.judge_key == self._key:
                 return ballot
             votes.delete_ballot(self._db, ballot.id)
-        judge = {"judge": self.by, "judge_key": self._judge.identity}
-        return votes.add_ballot(self._db, self._a, self._b, *level, closed=now(), **judge)
+        return votes.add_ballot(
+            self._db, self._a, self._b, *level, judge=self.by, judge_key=self._key, closed=now()
+        )
 
     def ballots(self, level: Level) -> list[Ballot]:
         """This spec's, between the two sides."""

@@ -1,13 +1,13 @@
 """Two sides' summaries of one input, as a voter or a judge reads them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from store.connection import Database
 from store.corpora import get_topic, topic_names
 from store.records import Place
-from store.results import get_summary
+from store.results import get_summary, get_values
 from store.runs import get_run
 from store.votes import BallotSide, Question
 from sumcurve.engine.plan import plan_of
@@ -41,15 +41,20 @@ class Pairs:
             found += [Question(*topic, seed, *samples) for samples in _matched(ours, theirs)]
         return found
 
-    def places(self, question: Question) -> tuple[Place, Place]:
+    def read(self, question: Question) -> Pair:
+        a, b = self._places(question)
+        return Pair(self._a.source(a), self._a.text(a) or "", self._b.text(b) or "")
+
+    def values(self, question: Question) -> tuple[dict[str, float], dict[str, float]]:
+        """For A's summary and for B's, each metric's main value."""
+        a, b = self._places(question)
+        return dict(self._a.values(a)), dict(self._b.values(b))
+
+    def _places(self, question: Question) -> tuple[Place, Place]:
         return (
             self._a.place(question.a_topic, question.seed, question.a_sample),
             self._b.place(question.b_topic, question.seed, question.b_sample),
         )
-
-    def read(self, question: Question) -> Pair:
-        a, b = self.places(question)
-        return Pair(self._a.source(a), self._a.text(a) or "", self._b.text(b) or "")
 
 
 def _running_text(sentences: list[str]) -> str:
@@ -85,6 +90,14 @@ class _Summaries:
         if stored is None or stored.error is not None:
             return None
         return _running_text(Summary.read(stored).sentences)
+
+    def values(self, place: Place) -> Iterator[tuple[str, float]]:
+        for scorer in self._plan.scorers:
+            if stored := get_values(self._db, self._run.id, place, scorer.spec):
+                named = scorer.named(list(stored.numbers))
+                for metric in scorer.metrics:
+                    if metric.main_statistic in named.get(metric.name, {}):
+                        yield metric.name, named[metric.name][metric.main_statistic]
 
     def source(self, place: Place) -> list[str]:
         topic = get_topic(self._db, self._run.corpus_id, place.topic)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from store.votes import Question, Vote
 from sumcurve.analysis.figures import counted
 from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.preferences import concordances, preference_evidence, tested_poll
@@ -12,7 +11,14 @@ from sumcurve.analysis.sides import Side
 from sumcurve.library.library import Library
 from sumcurve.library.results.case import topic_titles
 from sumcurve.library.voting import preferences
-from sumcurve.library.voting.ballots import Ballot, Choice, list_ballots, takes_votes
+from sumcurve.library.voting.ballots import (
+    Ballot,
+    Choice,
+    Question,
+    Vote,
+    list_ballots,
+    takes_votes,
+)
 from sumcurve.library.voting.preferences import PEOPLE, Poll
 from sumcurve.pages.blocks import (
     Block,
@@ -120,7 +126,11 @@ def _preference(library: Library, poll: Poll, a: Span, b: Span) -> Iterator[Bloc
         claim: Text = [f"{who.capitalize()} prefers ", a, ": it"]
     else:
         claim = [f"We cannot tell which {who} prefers: ", a]
-    count = [f" won {gap.wins:,} of {counted(gap.topics, 'topic')}, ", b, f" won {gap.losses:,}"]
+    count: Text = [
+        f" won {gap.wins:,} of {counted(gap.topics, 'topic')}, ",
+        b,
+        f" won {gap.losses:,}",
+    ]
     tied = f", and {gap.ties:,} had no winner" if gap.ties else ""
     yield Sentence([claim, count, tied, "."])
     if poll.by == PEOPLE:
@@ -169,7 +179,7 @@ def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
 
 def _topics(poll: Poll, a: Span, b: Span, titles: dict[str, str]) -> Iterator[Block]:
     remarks = "Comments" if poll.by == PEOPLE else "Reason (the winner was the first summary)"
-    header = ["Topic", a, b, "Tie", "Both bad", remarks]
+    header: list[Text] = ["Topic", a, b, "Tie", "Both bad", remarks]
     questions = {question.a_topic: question for question, _ in poll.votes}
 
     def row(topic: str) -> list[Cell | Text]:
