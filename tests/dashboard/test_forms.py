@@ -119,7 +119,8 @@ def test_a_background_is_chosen_by_language_and_adds_no_system(used, sumcurve, d
 def test_what_was_typed_survives_another_corpus_and_names_the_run(used, sumcurve, db, tmp_path):
     topics = map(json.loads, TOWNS.read_text().splitlines())
     # Not the whole documents, since an extractor is refused for topics that it was trained on.
-    rows = [{"a": " ".join(topic["documents"][0][1:]), "b": topic["id"]} for topic in topics]
+    texts = [(topic["id"], text[1:]) for topic in topics for text in topic["documents"]]
+    rows = [{"a": " ".join(text), "b": name} for name, text in texts]
     (tmp_path / "k.jsonl").write_text("\n".join(map(json.dumps, rows)))
     columns = ["--document-column", "a", "--phrase-column", "b"]
     assert sumcurve("train", "keyphrases", "mine", tmp_path / "k.jsonl", *columns).code == 0
