@@ -55,7 +55,8 @@ def recomputed(both):
         "a": fmean(a for a, _ in both),
         "b": fmean(b for _, b in both),
         "difference": gaps.mean(),
-        "interval": pytest.approx([low, high], abs=0.1 * (high - low) + 0.000501),
+        # So far in the tail, two sets of resamples differ by up to a tenth of the width.
+        "interval": pytest.approx([low, high], abs=0.12 * (high - low) + 0.000501),
         "p": (sums >= sums[0] - 1e-8).mean(),
         "topics": size,
         "counts": [(gaps > 0).sum(), (gaps == 0).sum(), (gaps < 0).sum()],

@@ -81,9 +81,7 @@ def test_only_the_sound_system_passes_and_is_best(
     def gate(a, b, *more):
         options = "--system", a, "--against", b, "--fail-on-regression", "--format", "json"
         result = sumcurve("compare", 1, *options, *more)
-        answer = json.loads(result.out)
-        print(result.code, answer["advice"])
-        return result.code, answer["decision"]
+        return result.code, json.loads(result.out)["decision"]
 
     on_trial = {name: gate(name, SOUND) for name in CAUGHT}
     assert on_trial == dict.fromkeys(CAUGHT, (3, "do not ship"))
@@ -92,6 +90,5 @@ def test_only_the_sound_system_passes_and_is_best(
     replaced = {name: gate(SOUND, name)[0] for name in CAUGHT | HELD_BACK}
     assert replaced == dict.fromkeys(replaced, 0)
     sentence = plain(head_of(1)[0].text)
-    print(sentence)
     assert "LexRank" in sentence.partition(" in ")[0]
     assert not any(name in sentence.partition(" in ")[0] for name in CAUGHT)

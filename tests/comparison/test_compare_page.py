@@ -109,7 +109,7 @@ def test_a_failure_on_one_topic_is_named_and_does_not_look_like_a_change(weeks, 
     view = view_of(side=["3:flaky", "1:flaky"])
     assert headline(view) == "Do not ship flaky (w3): it lacks results that flaky (w1) has."
     after, before = (cells[ROUGE] for cells in scorecard_of(view).values())
-    assert (after.text, after.note) == (before.text, before.note) == (before.text, "13 topics")
+    assert after.text == before.text and "On 13 topics. ▲ better" in said(view)
 
 
 def test_unlike_runs_are_drawn_but_not_tested_and_are_not_chosen_by_default(weeks, towns):
