@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumcurve.analysis.compare import Comparison, Preference
+from sumcurve.analysis.compare import Comparison, Preference, Ranking
 from sumcurve.analysis.faults import COPY, INVENTION, NO_SUMMARY, TOO_LONG, FaultCount, fault_counts
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
@@ -113,12 +113,16 @@ class Leader(NamedTuple):
     """Those that score as much, each with its shortfall against it; None if it is too long."""
 
 
-def leader(comparison: Comparison, level: Level) -> Leader | None:
-    """A side is passed over if a rival is surely better in some way, and in none surely worse."""
+def main_ranking(comparison: Comparison, level: Level) -> Ranking | None:
+    """By the first metric that measures content and has values."""
     content = [name for name, metric in comparison.metrics.items() if measures_content(metric)]
     rankings = (comparison.ranking(name, level) for name in content or comparison.metrics)
-    ranking = next((each for each in rankings if each.order), None)
-    if ranking is None:
+    return next((each for each in rankings if each.order), None)
+
+
+def leader(comparison: Comparison, level: Level) -> Leader | None:
+    """A side is passed over if a rival is surely better in some way, and in none surely worse."""
+    if (ranking := main_ranking(comparison, level)) is None:
         return None
     overruns = {side: budget_overrun(comparison, side) for side in ranking.order}
     sides = [s for s in ranking.order if not _is_too_long(overruns[s], min(overruns.values()))]

@@ -73,7 +73,7 @@ class Comparison:
         statistic: str | None,
     ) -> None:
         self.db, self.sides, self.conditions, self.metrics = db, sides, conditions, metrics
-        self.names = side_names(sides)
+        self.names, self.statistic = side_names(sides), statistic
         self.statistics = {name: m.statistic_or_main(statistic) for name, m in metrics.items()}
         self._scores = Scores(db)
         self._pairs: dict[frozenset[Side], Pair] = {}
@@ -144,7 +144,7 @@ class Comparison:
     def figure_gap(self, a: Side, b: Side, name: str) -> Gap:
         """In `figure`, over all their conditions. Less is better, as with words and seconds."""
         pair = self.pair(a, b)
-        ours, theirs = (self.figure(s, name, *pair.levels)[pair.positions[s]] for s in (a, b))
+        ours, theirs = (pair.shared(s, self.figure(s, name, *pair.levels)) for s in (a, b))
         return Gap(ours, theirs, -1, *pair.corrected_with_family((ours - theirs)[None]))
 
     def rows(self, a: Side, b: Side) -> list[Row]:
@@ -177,9 +177,11 @@ class Comparison:
     def loss_gaps(self, a: Side, b: Side, metric: str) -> dict[Level, Gap]:
         """What A loses to each noise against what B loses. Better is losing less."""
         pair, statistic = self.pair(a, b), self.statistics[metric]
+        if metric not in pair.metrics:
+            return {}
         noisy, lost = pair.levels[1:], []
         for side in (a, b):
-            values = np.array([pair.values(side, metric, statistic, [at]) for at in pair.levels])
+            values = pair.matrix(side, metric, statistic, pair.levels)
             lost.append(self.metrics[metric].direction * (values[:1] - values[1:]))
         p_values = pair.corrected_with_family(lost[0] - lost[1])
         gaps = (Gap(ours, theirs, -1, p) for ours, theirs, p in zip(*lost, p_values, strict=True))
@@ -251,7 +253,9 @@ class Ranking:
         best, *others = self.order or [None]
         if best is None:
             return []
-        return [best, *(side for side in others if not self.gap(best, side).is_significant)]
+        comparison = self.comparison
+        test = comparison.metrics[self.metric], comparison.statistics[self.metric], self.levels
+        return [best, *(s for s in others if not comparison.pair(best, s).is_significant(*test))]
 
     @property
     def unranked(self) -> list[Side]:

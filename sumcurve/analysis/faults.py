@@ -57,11 +57,11 @@ class FaultCount:
     def topics(self) -> int:
         return int((~np.isnan(self.a)).any(axis=0).sum())
 
-    @property
+    @cached_property
     def ours(self) -> int:
         return int(has_fault(self.a).sum())
 
-    @property
+    @cached_property
     def theirs(self) -> int:
         return int(has_fault(self.b).sum())
 
@@ -112,25 +112,21 @@ def fault_count(pair: Pair, a: Side, fault: Fault, levels: Sequence[Level]) -> F
     elif fault.metric not in pair.metrics:
         levels = []
     ours, theirs = (
-        fault_sizes(pair.scores, side, fault, levels)[:, pair.positions[side]]
+        pair.shared(side, fault_sizes(pair.scores, side, fault, levels))
         for side in (a, pair.other(a))
     )
-    unknown = np.isnan(ours - theirs)
-    ours[unknown] = theirs[unknown] = np.nan
-    more = sum(a.answers_at(level) - pair.other(a).answers_at(level) for level in levels)
-    return FaultCount(fault, levels, ours, theirs, int(np.sign(more)))
+    if (unknown := np.isnan(ours - theirs)).any():
+        ours, theirs = (np.where(unknown, np.nan, sizes) for sizes in (ours, theirs))
+    return FaultCount(fault, levels, ours, theirs, pair.more_answers(a))
 
 
 def fault_sizes(scores: Scores, side: Side, fault: Fault, levels: Sequence[Level]) -> np.ndarray:
     """A row for each level, and a column for each of the side's own topics. 0 is no fault."""
-    sizes = np.empty((len(levels), len(side.study.topics)))
-    for row, level in zip(sizes, levels, strict=True):
-        if fault is COPY:
-            row[:] = _is_copy(scores, side, level)
-        else:
-            values = scores.values(side, fault.metric, fault.statistic, [level])
-            row[:] = 1 - values if fault is NO_SUMMARY else values
-    return sizes
+    if fault is COPY:
+        copies = [_is_copy(scores, side, level) for level in levels]
+        return np.array(copies, dtype=float).reshape(len(levels), len(side.study.topics))
+    values = scores.matrix(side, fault.metric, fault.statistic, levels)
+    return 1 - values if fault is NO_SUMMARY else values
 
 
 def has_fault(sizes: np.ndarray) -> np.ndarray:
@@ -142,14 +138,11 @@ def _collapses(pair: Pair, a: Side, metric: Metric, levels: Sequence[Level]) -> 
     """A vague line in place of a summary is an answer, and this is where it shows."""
     b, name, statistic = pair.other(a), metric.name, metric.main_statistic
     fault = Fault(f"under a quarter of the other's {metric.title(statistic)}", name, statistic)
-    ours, theirs = (
-        np.array([pair.values(side, name, statistic, [at]) for at in levels]) for side in (a, b)
-    )
+    ours, theirs = (pair.matrix(side, name, statistic, levels) for side in (a, b))
     our_losses = (theirs - ours) * (ours < _NEXT_TO_NOTHING * theirs)
     their_losses = (ours - theirs) * (theirs < _NEXT_TO_NOTHING * ours)
     # These are means, so here it is the side with fewer answers that has more low ones by chance.
-    fewer = sum(b.answers_at(level) - a.answers_at(level) for level in levels)
-    return FaultCount(fault, levels, our_losses, their_losses, int(np.sign(fewer)))
+    return FaultCount(fault, levels, our_losses, their_losses, -pair.more_answers(a))
 
 
 def _is_copy(scores: Scores, side: Side, level: Level) -> np.ndarray:

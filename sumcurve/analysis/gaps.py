@@ -105,7 +105,8 @@ def raw_p_values(differences: np.ndarray) -> np.ndarray:
     """NaN for a row in which no topic differs: it cannot raise an alarm, so it is no test."""
     differs = (np.abs(differences) > TIE).any(axis=1)
     p_values = np.full(len(differences), np.nan)
-    p_values[differs] = paired_p_values(differences[differs])
+    if differs.any():
+        p_values[differs] = paired_p_values(differences[differs])
     return p_values
 
 

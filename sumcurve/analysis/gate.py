@@ -1,7 +1,7 @@
 """The gate: whether A may replace B. It passes only where it could have failed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -204,7 +204,7 @@ class Gate:
         return has_written and bool(np.isnan(values).all())
 
     def _scored(self, side: Side, metric: str, level: Level) -> np.ndarray:
-        return self.comparison.scored(side, metric, level)[self.pair.positions[side]]
+        return self.pair.shared(side, self.comparison.scored(side, metric, level))
 
 
 def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
@@ -216,17 +216,17 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
         return list(worse)
     content = pair.content_metrics
 
-    def keeps_more(metrics: Sequence[Metric], level: Level) -> list[Gap]:
+    def gains(metrics: Sequence[Metric], level: Level) -> Iterator[Gap]:
         gaps = (pair.gap(a, metric, metric.main_statistic, [level]) for metric in metrics)
-        return [gap for gap in gaps if gap.verdict is Verdict.BETTER]
+        return (gap for gap in gaps if gap.verdict is Verdict.BETTER)
 
     rival_is_no_summary = fault_count(pair, a, COPY, [CLEAN]).verdict is Verdict.BETTER or any(
-        0 <= gap.mean_b < _FAR_LESS * gap.mean_a for gap in keeps_more(content[:1], CLEAN)
+        0 <= gap.mean_b < _FAR_LESS * gap.mean_a for gap in gains(content[:1], CLEAN)
     )
 
     def is_excused(row: Row) -> bool:
         if row.metric.name == STABILITY:
-            return rival_is_no_summary or bool(keeps_more(content, row.level))
+            return rival_is_no_summary or any(gains(content, row.level))
         if row.metric.name == INVENTION.metric:
             # Only what came from the input is excused. In an old run the two are not told apart.
             invented = pair.gap(a, row.metric, INVENTION.statistic, [row.level])

@@ -41,6 +41,16 @@ class Row(NamedTuple):
         return self.metric.title(self.statistic)
 
 
+class _Tests(NamedTuple):
+    """A family's: each has a row for each metric, and a column for each level."""
+
+    raw: np.ndarray
+    corrected: np.ndarray
+    """The p-values, before and after the correction."""
+    gains: np.ndarray
+    """By how much the newer side is better, summed over the topics."""
+
+
 class Scores:
     """Reads each frame of a run, and matches each two runs' topics, only once."""
 
@@ -48,6 +58,7 @@ class Scores:
         self.db = db
         self._frames: dict[tuple, dict[tuple, np.ndarray]] = {}
         self._partners: dict[tuple[int, int], np.ndarray] = {}
+        self._matrices: dict[tuple, np.ndarray] = {}
 
     def partners(self, ours: Study, theirs: Study) -> np.ndarray:
         if (key := (ours.run.id, theirs.run.id)) not in self._partners:
@@ -62,6 +73,15 @@ class Scores:
             return np.full(len(side.study.topics), np.nan)
         read = partial(side.study.scores, self.db, metric, statistic)
         return self.mean(side, ("scores", metric, statistic), read, levels)
+
+    def matrix(
+        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
+    ) -> np.ndarray:
+        """`values`, with a row for each level. It is shared, so do not change it."""
+        if (key := (side, metric, statistic, *levels)) not in self._matrices:
+            rows = [self.values(side, metric, statistic, [level]) for level in levels]
+            self._matrices[key] = np.array(rows).reshape(len(levels), len(side.study.topics))
+        return self._matrices[key]
 
     def figure(self, side: Side, name: str, levels: Sequence[Level]) -> np.ndarray:
         """As `values`, for one of `Study.cell_figures`, which every run has."""
@@ -103,6 +123,7 @@ class Pair:
         self.positions = {newer: np.flatnonzero(theirs >= 0), older: theirs[theirs >= 0]}
         """Where each side's study has the shared topics."""
         self.topics = len(self.positions[newer])
+        self._is_aligned = np.array_equal(theirs, np.arange(len(older.study.topics)))
         self.levels = [level for level in newer.study.levels if level in older.study.levels]
         self.unlike = unlike_metrics(older.study, newer.study)
         """The metrics that cannot be compared, each with the reason."""
@@ -128,7 +149,20 @@ class Pair:
     ) -> np.ndarray:
         if metric not in self.metrics:
             return np.full(self.topics, np.nan)
-        return self.scores.values(side, metric, statistic, levels)[self.positions[side]]
+        return self.shared(side, self.scores.values(side, metric, statistic, levels))
+
+    def matrix(
+        self, side: Side, metric: str, statistic: str, levels: Sequence[Level]
+    ) -> np.ndarray:
+        return self.shared(side, self.scores.matrix(side, metric, statistic, levels))
+
+    def shared(self, side: Side, values: np.ndarray) -> np.ndarray:
+        """Of values for each of the side's own topics, those for the shared ones."""
+        return values if self._is_aligned else values[..., self.positions[side]]
+
+    def more_answers(self, side: Side) -> int:
+        """1 if it has more seeds and samples for a topic than the other, and -1 if fewer."""
+        return int(np.sign(self._answers[side] - self._answers[self.other(side)]))
 
     def gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
         """Of `a` against the other side."""
@@ -142,6 +176,17 @@ class Pair:
             p = self._p_values(name, statistic)[self.levels.index(levels[0])]
         return Gap(ours, theirs, metric.direction, p)
 
+    def is_significant(self, metric: Metric, statistic: str, levels: Sequence[Level]) -> bool:
+        """As the gap's own, but it tests the family only if that could change the answer."""
+        newer, older = (self.values(side, metric.name, statistic, levels) for side in self.sides)
+        (p,) = raw_p_values((newer - older)[None])
+        if not p < ALPHA:
+            return False
+        most_tests = (len(self._family) + 1) * len(self.levels) + 1
+        return (
+            p * most_tests < ALPHA or self.gap(self.sides[0], metric, statistic, levels).p < ALPHA
+        )
+
     def family(self, a: Side) -> list[Row]:
         """Every credit and error metric in every condition, for `a` against the other side."""
         rows = (
@@ -153,10 +198,9 @@ class Pair:
 
     def worse(self, a: Side) -> list[Row]:
         """The rows of the family in which `a` is significantly worse."""
-        sign = 1 if a == self.sides[0] else -1
-        p_values = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
+        sign, tests = 1 if a == self.sides[0] else -1, self._family_tests
         rows = []
-        for number, column in np.argwhere((p_values < ALPHA) & (sign * self._family_gains < 0)):
+        for number, column in np.argwhere((tests.corrected < ALPHA) & (sign * tests.gains < 0)):
             (name, statistic), level = self._family[number], self.levels[column]
             gap = self.gap(a, self.metrics[name], statistic, [level])
             rows.append(Row(self.metrics[name], statistic, level, gap))
@@ -164,13 +208,13 @@ class Pair:
 
     def corrected_with_family(self, differences: np.ndarray) -> list[float]:
         """The p-values of rows that are not in the family, corrected as if they had joined it."""
-        together = np.append(self._family_p_values, raw_p_values(differences))
-        return corrected(together)[self._family_p_values.size :].tolist()
+        family = self._family_tests.raw
+        return corrected(np.append(family, raw_p_values(differences)))[family.size :].tolist()
 
     @property
     def tests(self) -> int:
         """The size of the family, which counts only the rows in which some topic differs."""
-        return int((~np.isnan(self._family_p_values)).sum())
+        return int((~np.isnan(self._family_tests.raw)).sum())
 
     @property
     def fewest_topics(self) -> int:
@@ -181,37 +225,28 @@ class Pair:
     def _family(self) -> list[tuple[str, str]]:
         return [(n, m.main_statistic) for n, m in self.metrics.items() if m.role != "cost"]
 
-    @property
-    def _family_p_values(self) -> np.ndarray:
-        """Not yet corrected. A row for each metric of the family, and a column a level."""
-        return self._family_tests[0]
-
-    @property
-    def _family_gains(self) -> np.ndarray:
-        """In the same shape: by how much the newer side is better, summed over the topics."""
-        return self._family_tests[1]
+    @cached_property
+    def _family_tests(self) -> _Tests:
+        raw, gains = np.empty((2, len(self._family), len(self.levels)))
+        for number, (name, statistic) in enumerate(self._family):
+            differences = self._differences(name, statistic)
+            raw[number] = raw_p_values(differences)
+            gains[number] = self.metrics[name].direction * np.nansum(differences, axis=1)
+        return _Tests(raw, corrected(raw.ravel()).reshape(raw.shape), gains)
 
     @cached_property
-    def _family_tests(self) -> tuple[np.ndarray, np.ndarray]:
-        shape = len(self._family), len(self.levels)
-        gains = np.empty((*shape, self.topics))
-        for rows, (name, statistic) in zip(gains, self._family, strict=True):
-            for row, level in zip(rows, self.levels, strict=True):
-                row[:] = self.metrics[name].direction * self._differences(name, statistic, [level])
-        p_values = raw_p_values(gains.reshape(shape[0] * shape[1], self.topics))
-        return p_values.reshape(shape), np.nansum(gains, axis=2)
+    def _answers(self) -> dict[Side, int]:
+        return {side: sum(map(side.answers_at, self.levels)) for side in self.sides}
 
     def _p_values_of(self, metric: str, statistic: str) -> list[float]:
         """For each level."""
         if (metric, statistic) not in self._family:
-            rows = [self._differences(metric, statistic, [level]) for level in self.levels]
-            return self.corrected_with_family(np.array(rows))
-        family = corrected(self._family_p_values.ravel()).reshape(self._family_p_values.shape)
-        return family[self._family.index((metric, statistic))].tolist()
+            return self.corrected_with_family(self._differences(metric, statistic))
+        return self._family_tests.corrected[self._family.index((metric, statistic))].tolist()
 
-    def _differences(self, metric: str, statistic: str, levels: Sequence[Level]) -> np.ndarray:
-        ours, theirs = (self.values(side, metric, statistic, levels) for side in self.sides)
-        return ours - theirs
+    def _differences(self, metric: str, statistic: str) -> np.ndarray:
+        newer, older = (self.matrix(side, metric, statistic, self.levels) for side in self.sides)
+        return newer - older
 
     def _obstacle(self) -> str | None:
         newer, older = (side.study for side in self.sides)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from store.connection import Database
 from store.records import Run
-from sumcurve.analysis.advice import leader
-from sumcurve.analysis.compare import Comparison, compare
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.advice import leader, main_ranking
+from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import Side, sides_of
 from sumcurve.library.results.study import Study
@@ -61,8 +61,8 @@ def trials_across(comparison: Comparison, study: Study, earlier: Study) -> list[
     if (added or not both) and not any(has_changed(t) for t in both if is_own(t.side)):
         rivals = sides_of(earlier)
         dropped = [side for side in rivals if side.system not in study.labels]
-        against = next(filter(is_own, [*dropped, *rivals]), None) or _best(comparison.db, rivals)
-        side = added[-1] if added else _best(comparison.db, sides_of(study))
+        against = next(filter(is_own, [*dropped, *rivals]), None) or _top(comparison, rivals)
+        side = added[-1] if added else _top(comparison, sides_of(study))
         return [Trial(side, against), *both]
     return both
 
@@ -74,18 +74,20 @@ def trial_within(comparison: Comparison, level: Level) -> Trial | None:
     if len(own) == 2:
         return Trial(own[1], own[0])
     if len(own) == 1 and others:
-        return Trial(own[0], _best(comparison.db, others, level))
+        return Trial(own[0], _top(comparison, others, level))
     return None
 
 
 def best_two(comparison: Comparison, level: Level) -> list[Side]:
-    """The best side and the best of another kind: that a twin is close to it is no news."""
-    best = _best(comparison.db, comparison.sides, level)
+    """The best side and the next of another kind: that a twin is close to it is no news."""
+    found = leader(comparison, level)
+    best = found.side if found else comparison.sides[0]
     others = [side for side in comparison.sides if side != best]
     unlike = [s for s in others if s.study.kinds[s.system] != best.study.kinds[best.system]]
-    return [best, _best(comparison.db, unlike or others, level)] if others else [best]
+    return [best, _top(comparison, unlike or others, level)] if others else [best]
 
 
-def _best(db: Database, sides: Sequence[Side], level: Level | None = None) -> Side:
-    found = leader(compare(db, sides), level or sides[0].study.levels[0])
-    return found.side if found else sides[0]
+def _top(comparison: Comparison, sides: Sequence[Side], level: Level = CLEAN) -> Side:
+    """The one that scores most."""
+    ranking = main_ranking(comparison.only(sides), level)
+    return ranking.order[0] if ranking else sides[0]

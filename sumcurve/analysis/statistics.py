@@ -55,10 +55,10 @@ def estimate(values: np.ndarray, base: np.ndarray | None = None) -> Estimates:
 
 def paired_p_values(differences: np.ndarray) -> np.ndarray:
     """Two-sided permutation test of each row's mean against zero, by flipping signs."""
-    cleaned = np.where(np.abs(differences) > TIE, differences, 0.0)
-    sizes = np.count_nonzero(cleaned, axis=1)
+    differs = np.abs(differences) > TIE
+    cleaned, sizes = np.where(differs, differences, 0.0), differs.sum(axis=1)
     totals = np.abs(cleaned.sum(axis=1))
-    deviations = totals / np.sqrt((cleaned**2).sum(axis=1)).clip(min=TIE)
+    deviations = totals / np.sqrt(np.einsum("ij,ij->i", cleaned, cleaned)).clip(min=TIE)
     # Hoeffding's bound, which is never too low.
     bounds = 2 * np.exp(-(deviations**2) / 2)
     p_values = np.where(sizes > _MOST_FLIPPED, 2 * ndtr(-deviations), bounds)

@@ -55,6 +55,7 @@ def test_a_baseline_counts_by_when_its_run_was_made(weeks, sumcurve, db):
     assert "baseline" not in said(view_of("overview", run=1))
     # As when last month's run is loaded from a bundle today.
     db.execute("UPDATE runs SET created = '2020-01-01T00:00:00+00:00' WHERE id = 2")
+    db.commit()
     assert plain(head_of(1)[0].text).startswith("Do not ship rising (week-1)")
 
 

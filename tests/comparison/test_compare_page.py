@@ -53,7 +53,7 @@ def test_it_starts_on_the_system_that_changed_and_its_earlier_versions(weeks):
     view = view_of()
     assert (view.query.side, view.query.against) == (("3:ours", "2:ours", "1:ours"), "2:ours")
     assert headline(view).startswith("Do not ship ours (w3): it is worse than ours (w2)")
-    assert "ours (w2) best" in said(view) or "ours (w2) tied for best" in said(view)
+    assert "ours (w2) best" in said(view_of(level="none"))
     assert headline(view_of(run=2)).startswith("Ship ours (w2): it is better than ours (w1)")
     assert view_of(run=1).query.side == ("1:ours", "1:lead")
 

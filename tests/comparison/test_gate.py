@@ -39,10 +39,7 @@ def test_a_worse_system_exits_with_3_only_when_the_gate_is_asked_for(compare, su
     assert compare("random").code == 0
     failed = compare("random", GATE)
     assert failed.code == 3 and "Random is worse than Lead in 2 of 4 comparisons" in failed.err
-    assert (
-        "Do not ship Random: it is worse than Lead in ROUGE-1 F1 on the original"
-        in failed.out
-    )
+    assert "Do not ship Random: it is worse than Lead in ROUGE-1 F1 on the original" in failed.out
     passed = sumcurve("compare", 1, "--system", "Lead", "--against", "random", GATE)
     assert passed.code == 0 and "Ship Lead: it is better than Random in ROUGE-1 F1" in passed.out
     assert "could also have missed a loss below about ." in passed.out

@@ -115,6 +115,7 @@ def test_time_and_cost_stand_beside_the_scores(sumcurve, tmp_path, endpoint, db)
     times = f"UPDATE summaries SET seconds = ? WHERE id IN ({own})"
     db.executemany(times, [(1.0, "old"), (3.0, "new")])
     db.execute("DELETE FROM tallies")
+    db.commit()
     assert plain(head_of(1)[1].text) == "new is slower, at 3.0 s a summary against 1.0 s."
     cells = scorecard_of(view_of("overview"))
     time, cost = "All summaries: Time, median / 95%", "All summaries: Cost of 1,000"

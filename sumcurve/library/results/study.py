@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,12 @@ from summarizers.registry import OTHER_TOPICS
 
 _TRAITS = "traits"
 _KEYS = ["system", "noise", "level"]
+
+
+@lru_cache(maxsize=32)
+def _index(keys: tuple[tuple, ...], names: tuple[str, ...]) -> pd.MultiIndex:
+    """Most of a run's frames have the same rows, and making an index is slower than reading one."""
+    return pd.MultiIndex.from_tuples(keys, names=names)
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Study:
     def oracles(self) -> set[str]:
         return {system.spec for system in self.plan.systems if system.is_oracle}
 
-    @property
+    @cached_property
     def levels(self) -> list[tuple[str, float]]:
         noisy = [(noise.name, level) for noise in self.plan.noises for level in noise.levels]
         return [(ORIGINAL, 0.0), *noisy]
@@ -108,7 +114,8 @@ class Study:
     def outcomes(self, db: Database) -> pd.DataFrame:
         """Counts of cells over all topics, with a column for each outcome."""
         by_topic = self.outcomes_by_topic(db)
-        return pd.DataFrame({name: each.sum(axis=1) for name, each in by_topic.items()}).astype(int)
+        counts = {name: np.nansum(each.to_numpy(), axis=1) for name, each in by_topic.items()}
+        return pd.DataFrame(counts, by_topic[OUTCOMES[0]].index).astype(int)
 
     def seconds(self, db: Database) -> pd.DataFrame:
         """Of each single answer, so the rows also have a seed and a sample."""
@@ -154,7 +161,7 @@ class Study:
 
     def _frames(self, db: Database, query: tallies.Query, *columns: str) -> list[pd.DataFrame]:
         keys, numbers = tallies.get_tally(db, self.run.id, query, len(self.topics), *columns)
-        index = pd.MultiIndex.from_tuples(keys, names=query.keys)
+        index = _index(tuple(keys), query.keys)
         return [pd.DataFrame(values, index, self._columns, copy=False) for values in numbers]
 
     @property

@@ -38,27 +38,30 @@ def overview_head(
     baseline: Study | None = None,
     where: Sequence[str] = (),
 ) -> list[Block]:
+    own = compare(library.db, sides_of(study), statistic=statistic)
+    return run_scorecard(library, own, level, baseline, where)
+
+
+def run_scorecard(
+    library: Library, own: Comparison, level: Level, baseline: Study | None, where: Sequence[str]
+) -> list[Block]:
     """A run's systems: against the baseline, against the team's other system, or else the best."""
-    db = library.db
+    db, sides, study = library.db, own.sides, own.sides[0].study
 
     def make() -> list[Block]:
-        sides, trials, notices = sides_of(study), [], []
+        notices = []
         if baseline:
             earlier = filtered_like(db, baseline, study)
-            both = compare(db, [*sides, *sides_of(earlier)], statistic=statistic)
-            if obstacle := both.pair(sides[0], both.sides[-1]).obstacle:
-                notices = [Notice(f"The baseline is {baseline.run.name}. {obstacle}", "warning")]
-            else:
+            both = compare(db, [*sides, *sides_of(earlier)], statistic=own.statistic)
+            if not (obstacle := both.pair(sides[0], both.sides[-1]).obstacle):
                 trials = trials_across(both, study, earlier)
-                comparison = both.only([*sides, *(trial.against for trial in trials)])
-        if not trials:
-            comparison = compare(db, sides, statistic=statistic)
-            trials = list(filter(None, [trial_within(comparison, level)]))
-        words = Wording(comparison, where)
-        shown = [*sides, trials[0].against] if trials else sides
-        return [*notices, *scorecard(words, shown, level, trials)]
+                words = Wording(both.only([*sides, *(each.against for each in trials)]), where)
+                return list(scorecard(words, [*sides, trials[0].against], level, trials))
+            notices.append(Notice(f"The baseline is {baseline.run.name}. {obstacle}", "warning"))
+        trial = trial_within(own, level)
+        return [*notices, *scorecard(Wording(own, where), sides, level, [trial] if trial else [])]
 
-    key = "scorecard", level, statistic, votes.version(db)
+    key = "scorecard", level, own.statistic, votes.version(db)
     return library.cached([study, *filter(None, [baseline])], key, make)
 
 

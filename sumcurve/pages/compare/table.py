@@ -197,6 +197,10 @@ class Scorecard:
 
     def _failures(self) -> _Column | None:
         outcomes = self._by_run(lambda side: side.study.outcomes(self.comparison.db))
+        if not any(
+            each.drop(columns=Outcome.ANSWERED.value).any(axis=None) for each in outcomes.values()
+        ):
+            return None
         counts = [self._own_rows(outcomes, side).sum() for side in self.sides]
         faults = [each.drop(Outcome.ANSWERED.value) for each in counts]
         if not any(each.sum() for each in faults):
@@ -264,6 +268,8 @@ class Scorecard:
 
     def _cost(self) -> _Column | None:
         costs = self._by_run(lambda side: side.study.costs(self.comparison.db))
+        if not any((frame.to_numpy() > 0).any() for frame in costs.values()):
+            return None
         known = [_known(self._own_rows(costs, side)) for side in self.sides]
         if not any(each.any() for each in known):
             return None
