@@ -282,7 +282,9 @@ class Ranking:
         present = {side: ~np.isnan(row) for side, row in rows.items()}
         topics = {side: int(row.sum()) for side, row in present.items()}
         most = max(topics.values(), default=0)
-        kept = [side for side, count in topics.items() if count and count >= RANKED_SHARE * most]
+        # A run that planned fewer topics has not failed on the others.
+        wanted = {side: RANKED_SHARE * min(most, len(side.study.topics)) for side in rows}
+        kept = [side for side, count in topics.items() if count and count >= wanted[side]]
         while kept and np.all([present[s] for s in kept], axis=0).sum() < _LEAST_SHARED * most:
             kept.remove(min(reversed(kept), key=topics.__getitem__))
         return {side: rows[side] for side in kept}
