@@ -79,7 +79,7 @@ class PageQuery(BaseModel):
 class RunQuery(PageQuery):
     """Of a page that is about one metric of one run."""
 
-    anchors = ("run", "metric", "statistic")
+    anchors: ClassVar[tuple[str, ...]] = ("run", "metric", "statistic")
 
     run: int | None = None
     metric: str | None = None
