@@ -1,4 +1,4 @@
-"""Which sides to compare when nobody has said."""
+"""Which sides to compare, and in which condition, when nobody has said."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,9 +10,14 @@ from sumcurve.analysis.compare import Comparison
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import Side, sides_of
+from sumcurve.analysis.table import last_level, main_noise
+from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import baseline_of
 from summarizers.registry import SYSTEMS
+
+_RUNS_SEARCHED = 30
+_VERSIONS_SHOWN = 6
 
 
 class Trial(NamedTuple):
@@ -26,6 +31,17 @@ def is_earlier(run: Run, other: Run) -> bool:
     return (run.created, run.id) < (other.created, other.id)
 
 
+def main_level(comparison: Comparison) -> Level:
+    """The last level of the first side's main noise, or else one that all the sides have."""
+    study, metric = comparison.sides[0].study, next(iter(comparison.metrics.values()))
+    scores = study.scores(comparison.db, metric.name, metric.main_statistic)
+    level = last_level(study, main_noise(study, scores, metric))
+    shared = [
+        at for at in comparison.conditions if all(at in s.study.levels for s in comparison.sides)
+    ]
+    return level if level in shared else (shared or comparison.conditions)[-1]
+
+
 def earlier_baseline(db: Database, study: Study) -> Run | None:
     """A run is not held against a baseline that was made after it."""
     baseline = None if study.run.is_active else baseline_of(db, study.run)
@@ -35,6 +51,29 @@ def earlier_baseline(db: Database, study: Study) -> Run | None:
 def is_own(side: Side) -> bool:
     """The team's, not built in."""
     return side.planned is None or side.planned.name not in SYSTEMS
+
+
+def opening_sides(library: Library, study: Study) -> list[Side]:
+    """The system that changed since the baseline or the run before, with its earlier versions.
+
+    Where the run before has no news, it is two of the run's own systems.
+    """
+    alike, baseline = _alike_runs(library, study), earlier_baseline(library.db, study)
+    earlier = library.study(baseline.id) if baseline else next(iter(alike), None)
+    sides = sides_of(study)
+    both = compare(library.db, [*sides, *sides_of(earlier)] if earlier else sides)
+    own = both.only(sides)
+    level = main_level(own)
+    within = trial_within(own, level)
+    if earlier and not both.pair(sides[0], both.sides[-1]).obstacle:
+        side, against = trials_across(both, study, earlier)[0]
+        is_version = side.system == against.system
+        is_news = both.pair(side, against).tests > 0 if is_version else baseline is not None
+        has_no_rival = len(sides) == 1 or (is_own(side) and not within)
+        if is_news or has_no_rival:
+            versions = [Side(each, side.system) for each in alike if side.system in each.labels]
+            return list(dict.fromkeys([side, against, *versions]))[:_VERSIONS_SHOWN]
+    return list(within or _best_two(own, level))
 
 
 def trials_across(comparison: Comparison, study: Study, earlier: Study) -> list[Trial]:
@@ -78,13 +117,26 @@ def trial_within(comparison: Comparison, level: Level) -> Trial | None:
     return None
 
 
-def best_two(comparison: Comparison, level: Level) -> list[Side]:
+def _best_two(comparison: Comparison, level: Level) -> list[Side]:
     """The best side and the next of another kind: that a twin is close to it is no news."""
     found = leader(comparison, level)
     best = found.side if found else comparison.sides[0]
     others = [side for side in comparison.sides if side != best]
     unlike = [s for s in others if s.study.kinds[s.system] != best.study.kinds[best.system]]
     return [best, _top(comparison, unlike or others, level)] if others else [best]
+
+
+def _alike_runs(library: Library, study: Study) -> list[Study]:
+    """The finished, earlier runs that can be tested against it on most topics, latest first."""
+    runs = [run for run in library.runs.values() if run.is_finished and is_earlier(run, study.run)]
+    runs.sort(key=lambda run: (run.created, run.id), reverse=True)
+    first, alike = sides_of(study)[0], []
+    for other in (library.study(run.id) for run in runs[:_RUNS_SEARCHED]):
+        if other.labels.keys() & study.labels.keys() or len(study.labels) == 1:
+            pair = compare(library.db, [first]).pair(first, sides_of(other)[0])
+            if not pair.obstacle and 2 * pair.topics >= len(study.topics):
+                alike.append(other)
+    return alike
 
 
 def _top(comparison: Comparison, sides: Sequence[Side], level: Level = CLEAN) -> Side:

@@ -72,6 +72,7 @@ def compare(
     """Test system A against system B, on the topics that they share."""
     from sumcurve.analysis.compare import compare as compare_sides
     from sumcurve.analysis.gate import Gate
+    from sumcurve.analysis.rivals import main_level
     from sumcurve.analysis.sides import filtered_like, find_levels, find_side
     from sumcurve.library.results.rows import reading
     from sumcurve.library.results.slices import sliced
@@ -79,7 +80,7 @@ def compare(
     from sumcurve.library.runs import find_run, progress_label
     from sumcurve.pages.blocks import plain
     from sumcurve.pages.compare.gate import gate_json, gate_verdict, report
-    from sumcurve.pages.compare.scorecard import main_level, stored_preferences
+    from sumcurve.pages.compare.scorecard import stored_preferences
     from sumcurve.render.text import as_markdown, as_text
 
     with (home := Home.current()).open() as db:

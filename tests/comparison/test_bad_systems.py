@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from sumcurve.pages.blocks import plain
-from tests.comparison.made_up import head_of, write_lines
+from tests.comparison.made_up import head_of, topic, write_lines
 from tests.support import run_now
 
 SOUND = "lexrank"
@@ -50,7 +50,7 @@ def import_bad_systems(sumcurve, folder):
         return list(map(json.loads, sumcurve("export", 1, "--format", kind).out.splitlines()))
 
     inputs = {(row["topic"], row["noise"]): row["documents"] for row in exported("inputs")}
-    topics = sorted({topic for topic, _ in inputs}, key=lambda topic: zlib.crc32(topic.encode()))
+    topics = sorted({name for name, _ in inputs}, key=lambda name: zlib.crc32(name.encode()))
     hard, rows = topics[:5], []
     for row in exported("summaries"):
         text = "\n".join(line for doc in inputs[row["topic"], row["noise"]] for line in doc)
@@ -92,3 +92,18 @@ def test_only_the_sound_system_passes_and_is_best(
     sentence = plain(head_of(1)[0].text)
     assert "LexRank" in sentence.partition(" in ")[0]
     assert not any(name in sentence.partition(" in ")[0] for name in CAUGHT)
+
+
+def test_with_no_budget_given_a_concise_system_beats_a_copy_of_the_source(sumcurve, tmp_path):
+    topics = [topic(n) for n in range(12)]
+    assert sumcurve("corpus", "add", "c", write_lines(tmp_path / "c.jsonl", topics)).code == 0
+    run_now("c", ["random"], ["none"])
+    rows = []
+    for each in topics:
+        words = each["reference"].split()
+        summaries = {"copy": each["text"], "concise": " ".join(words[len(words) // 3 :])}
+        rows += [{"topic": each["id"], "system": s, "summary": t} for s, t in summaries.items()]
+    assert sumcurve("import", 1, write_lines(tmp_path / "s.jsonl", rows)).code == 0
+    gate = "compare", 1, "--fail-on-regression"
+    assert sumcurve(*gate, "--system", "concise", "--against", "copy").code == 0
+    assert sumcurve(*gate, "--system", "copy", "--against", "concise").code == 3

@@ -11,6 +11,12 @@ from tests.support import ROOT, SUMCURVE
 
 GOOD = "def summarize(documents, budget):\n    return range(4)\n"
 WORSE = "def summarize(documents, budget):\n    return documents[0][-1].split()[0]\n"
+PROMPTED = """
+from pathlib import Path
+def summarize(documents, budget):
+    words = int(Path(__file__).with_name("prompt.txt").read_text())
+    return " ".join(" ".join(documents[0]).split()[:words])
+"""
 CONFIG = """
 corpus = "news"
 systems = ["ours=my_system:summarize", "lead"]
@@ -27,8 +33,9 @@ def documented(language):
 
 def test_the_guides_commands_and_its_ci_job_run(tmp_path, program):
     (project := tmp_path / "project").mkdir()
-    (project / "review.toml").write_text(documented("toml") + "jobs = 1\n")
-    (project / "my_system.py").write_text(GOOD)
+    (project / "review.toml").write_text(documented("toml").replace("30", "12") + "jobs = 1\n")
+    (project / "my_system.py").write_text(PROMPTED)
+    (project / "prompt.txt").write_text("60")
     bash, _ = program("bash"), program("git")
 
     def shell(script):
@@ -42,7 +49,7 @@ def test_the_guides_commands_and_its_ci_job_run(tmp_path, program):
     assert weekly.returncode == 0 and "No regression found" in weekly.stdout, weekly.stderr
     commit = "git -c user.name=test -c user.email=test@example.invalid commit -qm main"
     shell(f"git init -q; git add *.*; {commit}; git update-ref refs/remotes/origin/main HEAD")
-    (project / "my_system.py").write_text(WORSE)
+    (project / "prompt.txt").write_text("2")
     job = shell(documented("bash"))
     assert job.returncode == 3, job.stderr
     assert "**Regression: ours (pull request) is worse" in (project / "comment.md").read_text(

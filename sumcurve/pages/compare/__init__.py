@@ -1,20 +1,13 @@
 """Compare: what changed between these sides, and is it better? Any sides, from any runs."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pydantic import Field
 
 from sumcurve.analysis.compare import Comparison, compare
 from sumcurve.analysis.frames import Level
-from sumcurve.analysis.rivals import (
-    Trial,
-    best_two,
-    earlier_baseline,
-    is_earlier,
-    is_own,
-    trial_within,
-    trials_across,
-)
+from sumcurve.analysis.rivals import Trial, is_earlier, main_level, opening_sides
 from sumcurve.analysis.sides import Side, filtered_like, run_names, sides_of
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
@@ -24,15 +17,12 @@ from sumcurve.pages.compare import charts
 from sumcurve.pages.compare.changes import changes_section
 from sumcurve.pages.compare.gaps import gap_details, gap_sentences
 from sumcurve.pages.compare.gate import gate_blocks
-from sumcurve.pages.compare.scorecard import gate_of, main_level, scorecard
+from sumcurve.pages.compare.scorecard import gate_of, scorecard
 from sumcurve.pages.compare.slices import filter_notice
 from sumcurve.pages.compare.wording import Wording
 from sumcurve.pages.query import Link, RunQuery, level_key
 from sumcurve.pages.selection import choose_metric, choose_run, choose_topics, scope_of
 from sumcurve.pages.view import Choices, View
-
-_RUNS_SEARCHED = 30
-_VERSIONS_SHOWN = 6
 
 
 class Query(RunQuery):
@@ -108,54 +98,13 @@ def _choose_sides(library: Library, choices: Choices[Query], study: Study) -> li
     }
     default = []
     if not offered.keys() & set(choices.query.side or ()):
-        default = [side.key for side in _first_sides(library, library.study(study.run.id))]
+        opening = partial(opening_sides, library, studies[0])
+        default = [side.key for side in library.cached(studies, "opening sides", opening)]
         choices.settle(side=choices.query.side or None)
     sides = [offered[key] for key in choices.several("side", labels, default, noun="system")]
     # A run that has no topic under the filter keeps its own, and is then not tested.
     filtered = {each.run.id: filtered_like(library.db, each, study) for each in _studies(sides)}
     return [Side(filtered[side.study.run.id], side.system) for side in sides]
-
-
-def _first_sides(library: Library, study: Study) -> list[Side]:
-    """The system that changed since the baseline or the run before, with its earlier versions."""
-
-    def make() -> list[Side]:
-        db, own = library.db, sides_of(study)
-        alike = _alike_runs(library, study)
-        baseline = earlier_baseline(db, study)
-        earlier = library.study(baseline.id) if baseline else next(iter(alike), None)
-        comparison = compare(db, [*own, *sides_of(earlier)] if earlier else own)
-        level = main_level(comparison.only(own))
-        within = trial_within(comparison.only(own), level)
-        if earlier and not comparison.pair(own[0], comparison.sides[-1]).obstacle:
-            side, against = trials_across(comparison, study, earlier)[0]
-            is_version = side.system == against.system
-            has_changed = is_version and comparison.pair(side, against).tests > 0
-            if (
-                has_changed
-                or (baseline and not is_version)
-                or len(own) == 1
-                or (is_own(side) and not within)
-            ):
-                versions = [Side(each, side.system) for each in alike if side.system in each.labels]
-                return list(dict.fromkeys([side, against, *versions]))[:_VERSIONS_SHOWN]
-        return list(within or best_two(comparison.only(own), level))
-
-    every_run = [library.study(run) for run in library.runs]
-    return library.cached(every_run, ("first sides", study.run.id), make)
-
-
-def _alike_runs(library: Library, study: Study) -> list[Study]:
-    """The finished, earlier runs that can be tested against it on most topics, latest first."""
-    runs = [run for run in library.runs.values() if run.is_finished and is_earlier(run, study.run)]
-    runs.sort(key=lambda run: (run.created, run.id), reverse=True)
-    first, alike = sides_of(study)[0], []
-    for other in (library.study(run.id) for run in runs[:_RUNS_SEARCHED]):
-        if other.labels.keys() & study.labels.keys() or len(study.labels) == 1:
-            pair = compare(library.db, [first]).pair(first, sides_of(other)[0])
-            if not pair.obstacle and 2 * pair.topics >= len(study.topics):
-                alike.append(other)
-    return alike
 
 
 def _choose_trial(choices: Choices[Query], comparison: Comparison) -> Trial | None:

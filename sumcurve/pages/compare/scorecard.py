@@ -7,9 +7,8 @@ from sumcurve.analysis.advice import Leader, advise, leader
 from sumcurve.analysis.compare import Comparison, Preference, compare, tested_preferences
 from sumcurve.analysis.frames import Level
 from sumcurve.analysis.gate import Gate
-from sumcurve.analysis.rivals import Trial, trial_within, trials_across
+from sumcurve.analysis.rivals import Trial, main_level, trial_within, trials_across
 from sumcurve.analysis.sides import Side, filtered_like, sides_of
-from sumcurve.analysis.table import last_level, main_noise
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.library.voting import preferences as votes
@@ -69,17 +68,6 @@ def decision_blocks(library: Library, a: Side, b: Side) -> list[Block]:
     comparison = compare(library.db, [a, b])
     words, level = Wording(comparison), main_level(comparison)
     return list(scorecard(words, [a, b], level, [Trial(a, b)], is_clickable=False))
-
-
-def main_level(comparison: Comparison) -> Level:
-    """The last level of the first side's main noise, or else one that all the sides have."""
-    study, metric = comparison.sides[0].study, next(iter(comparison.metrics.values()))
-    scores = study.scores(comparison.db, metric.name, metric.main_statistic)
-    level = last_level(study, main_noise(study, scores, metric))
-    shared = [
-        at for at in comparison.conditions if all(at in s.study.levels for s in comparison.sides)
-    ]
-    return level if level in shared else (shared or comparison.conditions)[-1]
 
 
 def scorecard(
