@@ -64,7 +64,8 @@ class Advice:
 
 def advise(gate: Gate) -> Advice:
     """On every credit and error metric in every condition, whatever the gate was narrowed to."""
-    if worse := [*shortfalls(gate.pair, gate.a), *gate.lost_votes] or gate.regressions:
+    worse: list[Finding] = [*shortfalls(gate.pair, gate.a), *gate.lost_votes]
+    if worse := worse or [*gate.faults, *gate.regressions]:
         return Advice(Reason.WORSE, min(worse, key=_importance))
     if gate.fails:
         return Advice(Reason.LACKS_RESULTS if gate.lacking else Reason.UNCHECKED)

@@ -250,9 +250,9 @@ class Ranking:
     @cached_property
     def tied(self) -> list[Side]:
         """The best, and every side that cannot be told from it. Alone, it beat all the others."""
-        best, *others = self.order or [None]
-        if best is None:
+        if not self.order:
             return []
+        best, *others = self.order
         comparison = self.comparison
         test = comparison.metrics[self.metric], comparison.statistics[self.metric], self.levels
         return [best, *(s for s in others if not comparison.pair(best, s).is_significant(*test))]
@@ -269,7 +269,7 @@ class Ranking:
     def _shared(self) -> np.ndarray:
         if not self._ranked:
             return np.zeros(0, dtype=bool)
-        return ~np.isnan(list(self._ranked.values())).any(axis=0)
+        return ~np.isnan(np.sum(list(self._ranked.values()), axis=0))
 
     @cached_property
     def _ranked(self) -> dict[Side, np.ndarray]:

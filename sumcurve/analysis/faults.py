@@ -131,7 +131,7 @@ def fault_sizes(scores: Scores, side: Side, fault: Fault, levels: Sequence[Level
 
 def has_fault(sizes: np.ndarray) -> np.ndarray:
     """For each topic, in any condition."""
-    return (sizes > TIE).any(axis=0)
+    return np.asarray((sizes > TIE).any(axis=0))
 
 
 def _collapses(pair: Pair, a: Side, metric: Metric, levels: Sequence[Level]) -> FaultCount:

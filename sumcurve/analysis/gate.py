@@ -230,7 +230,8 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
         if row.metric.name == INVENTION.metric:
             # Only what came from the input is excused. In an old run the two are not told apart.
             invented = pair.gap(a, row.metric, INVENTION.statistic, [row.level])
-            return rival_is_no_summary and invented.topics > 0 and not invented.is_significant
+            is_misheard = invented.topics > 0 and invented.verdict is not Verdict.WORSE
+            return rival_is_no_summary and is_misheard
         return rival_is_no_summary and row.metric.name in _REWARD_SAYING_NOTHING
 
     return [row for row in worse if not is_excused(row)]

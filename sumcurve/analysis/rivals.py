@@ -6,7 +6,7 @@ from typing import NamedTuple
 from store.connection import Database
 from store.records import Run
 from sumcurve.analysis.advice import leader, main_ranking
-from sumcurve.analysis.compare import Comparison
+from sumcurve.analysis.compare import Comparison, compare
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.sides import Side, sides_of

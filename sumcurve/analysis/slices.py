@@ -22,7 +22,8 @@ def gaps_by_slice(slices: Sequence[Slice], positions: np.ndarray, gap: Gap) -> d
     `positions` says which of the run's topics the gap's values are of.
     """
     names, members = _usable(slices, positions, gap.a - gap.b)
-    gaps = tested_gaps(*(np.where(members, side, np.nan) for side in (gap.a, gap.b)), gap.direction)
+    ours, theirs = (np.where(members, values, np.nan) for values in (gap.a, gap.b))
+    gaps = tested_gaps(ours, theirs, gap.direction)
     return dict(sorted(zip(names, gaps, strict=True), key=lambda each: each[1].gains.mean()))
 
 

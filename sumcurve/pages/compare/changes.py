@@ -45,11 +45,11 @@ def what_changed(a: Side, b: Side) -> list[Block]:
         lines += [t for key, t in _HASHED.items() if old.resolved.get(key) != new.resolved.get(key)]
     elif a.system == b.system:
         lines.append(f"system: {old.name} → {new.name}")
-    prompts = [each.resolved.get("prompt") for each in (old, new)]
+    old_prompt, new_prompt = (each.resolved.get("prompt") for each in (old, new))
     diffs = []
-    if all(prompts) and prompts[0] != prompts[1]:
+    if old_prompt and new_prompt and old_prompt != new_prompt:
         names = side_names([a, b])
-        diffs.append(Diff(prompt_text(prompts[0]), prompt_text(prompts[1]), names[b], names[a]))
+        diffs.append(Diff(prompt_text(old_prompt), prompt_text(new_prompt), names[b], names[a]))
     if is_one_kind and not lines and not diffs and old.identity != new.identity:
         lines.append("Its prompt, model or code changed.")
     return [Paragraph(joined(lines, "\n")), *diffs] if lines else list(diffs)

@@ -107,7 +107,7 @@ def gap_sentences(words: Wording, a: Side, b: Side, metric: str, level: Level) -
         text = [opening, words.name(a), " is ", counts, chance, "."]
         yield Sentence(text, figures.evidence(gap, places), is_minor=True)
     spreads = {side: comparison.sample_spread(side, metric, level) for side in (a, b)}
-    parts = [
+    parts: list[Text] = [
         [words.name(side), f" differs from itself by ±{figures.score(spread, places)}"]
         for side, spread in spreads.items()
         if spread is not None

@@ -94,7 +94,7 @@ def report(gate: Gate, level: Level) -> Iterator[Block]:
 
 def gate_json(gate: Gate) -> str:
     comparison, a, b, advice = gate.comparison, gate.a, gate.b, advise(gate)
-    remarks = [
+    remarks: list[Notice | Caption] = [
         *filter_notice(a.study),
         Caption(shared_topics(comparison, a, b)),
         *caveats(comparison, a, b),

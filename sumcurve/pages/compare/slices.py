@@ -16,7 +16,7 @@ from sumcurve.pages.compare.wording import Wording
 SLICES_SHOWN = 8
 
 
-def filter_notice(study: Study) -> list[Block]:
+def filter_notice(study: Study) -> list[Notice]:
     total = figures.counted(study.run.settings["topics"], "topic")
     return (
         [Notice(f"Only where {study.where}: {len(study.topics):,} of {total}.")]

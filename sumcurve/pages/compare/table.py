@@ -69,8 +69,10 @@ class Scorecard:
 
     def narrow_table(self) -> Table:
         """Turned on its side, for a terminal or a comment."""
-        rows = [[f"{c.group}: {plain(c.title)}", *c.cells] for c in self._columns]
-        header = ["", *(self.words.name(side) for side in self.sides)]
+        rows: list[list[Cell | str]] = [
+            [f"{c.group}: {plain(c.title)}", *c.cells] for c in self._columns
+        ]
+        header: list[Text] = ["", *(self.words.name(side) for side in self.sides)]
         return Table(header, rows, caption=self._caption())
 
     @cached_property
@@ -254,7 +256,7 @@ class Scorecard:
     def _time(self) -> _Column | None:
         seconds = self._by_run(lambda side: side.study.seconds(self.comparison.db))
         times = [_known(self._own_rows(seconds, side)) for side in self.sides]
-        quantiles = [np.quantile(each, [0.5, 0.95]) if len(each) else [] for each in times]
+        quantiles = [np.quantile(each, [0.5, 0.95]) if len(each) else each for each in times]
         if not any(len(each) and each[1] >= _SHORTEST_SECONDS for each in quantiles):
             return None
         reference, cells = next(iter(quantiles[self.sides.index(self.against)]), 0), []
