@@ -121,8 +121,7 @@ def test_six_tied_systems_are_six(planned):
     means = dict.fromkeys(SIX, (0, 0, 0)) | {"random": (0, 0.2, 0.2)}
     assert said(study, means, ERRORS, scatter=0) == [
         "On the original, all 7 systems score .000",
-        "Under oversampling at 5×, Lead, LexRank, Luhn, KL-Sum and 2 others "
-        "share the best score, .000",
+        "Under oversampling at 5×, Lead, LexRank and 4 others share the best score, .000",
     ]
     means = {name: (0.35 - n / 5000,) * 3 for n, name in enumerate(SIX)} | {"random": (0.1,) * 3}
     assert said(study, means)[0].endswith("cannot tell it from LexRank, Luhn, KL-Sum, MMR and LSA")

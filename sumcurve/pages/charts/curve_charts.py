@@ -13,7 +13,7 @@ from sumcurve.analysis.published import SOURCE
 from sumcurve.analysis.relatives import families, twins
 from sumcurve.analysis.sweeps import Sweep
 from sumcurve.library.results.study import Study
-from sumcurve.noise.registry import ORIGINAL, SIZE_MULTIPLE
+from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
 from sumcurve.pages.charts.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
 from sumcurve.pages.charts.line_marks import BANDED, STRONG
 from sumcurve.pages.charts.palette import DASHED, Look, looks
@@ -23,7 +23,10 @@ from summarizers.registry import SYSTEMS
 
 _FEW_SYSTEMS = 8
 _KEYS = ["system", "noise", "level"]
-_AXIS_TITLES = {SIZE_MULTIPLE: "Size of the input, where the original is 1×"}
+_AXIS_TITLES = {
+    SIZE_MULTIPLE: "Size of the input, where the original is 1×",
+    NOISES["speech"].unit: "Recognition errors, where 1× is one word in six",
+}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar
 
 from sumcurve.library.library import Library
 from sumcurve.pages import run_facts
@@ -24,7 +23,7 @@ _MOST_ROWS = 12
 
 class Query(RunQuery):
     page_name = "diagnostics"
-    anchors: ClassVar = (*RunQuery.anchors, "noise")
+    anchors = (*RunQuery.anchors, "noise")
 
     noise: str | None = None
     level: str | None = None

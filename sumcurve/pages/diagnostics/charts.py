@@ -31,7 +31,8 @@ def cause_charts(results: Results, systems: Sequence[str]) -> Iterator[Block]:
         points = points[points["noise"].isin([results.noise, ORIGINAL])]
         points = points[points["system"].isin(systems)]
         lines = points.groupby("system")["value"]
-        if (lines.min() < _FLAT * lines.max()).any():
+        least = 0 if name == CHANGED else lines.min()
+        if (least < _FLAT * lines.max()).any():
             write, form = ("{:.0f}".format, "f") if name == "words" else (figures.percent, ".0%")
             curves = Curves(results.study, points, y_title, write, form, height=340)
             charts.append([Chart(curves.by_level(results.noise, title), name)])

@@ -1,7 +1,8 @@
 """What the curves show, in sentences: who is best, who overtakes whom, and what a filter mends."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -24,10 +25,10 @@ from sumcurve.pages.charts.palette import named
 from summarizers.filters import FILTERS
 
 _FEW, _MOST_NAMED = 3, 5
-_COSTS = {
-    "words": ("shortest", "{} words"),
-    "seconds": ("fastest", "{} seconds"),
-    "cost": ("cheapest", "${}"),
+_COSTS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "words": ("shortest", "{:,.0f} words".format),
+    "seconds": ("fastest", figures.seconds),
+    "cost": ("cheapest", lambda dollars: f"${1000 * dollars:,.2f} for 1,000 summaries"),
 }
 
 
@@ -89,8 +90,9 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
         return None
     first, *others = ranking.order
     costs = _COSTS if table.metric.role == "cost" else {}
-    best, unit = costs.get(table.metric.name, ("best", "{}"))
-    value = unit.format(figures.score(ranking.means[first], table.places))
+    usual = "best", partial(figures.score, places=table.places)
+    best, write = costs.get(table.metric.name, usual)
+    value = write(ranking.means[first])
     opening = _opening(study, column.levels)
     if ranking.topics < study.plan.topics:
         opening += f" ({ranking.topics:,} of {study.plan.topics:,} topics)"
@@ -233,6 +235,6 @@ def _names(sides: Sequence[Side]) -> Text:
     """Of many, it gives the number, and names the rest on request."""
     names: list[Text] = list(map(_name, sides))
     if len(sides) > _MOST_NAMED:
-        rest = [side.label for side in sides[_MOST_NAMED - 1 :]]
-        names[_MOST_NAMED - 1 :] = [Span(f"{len(rest)} others", hover=", ".join(rest))]
+        rest = [side.label for side in sides[_FEW - 1 :]]
+        names[_FEW - 1 :] = [Span(f"{len(rest)} others", hover=", ".join(rest))]
     return names[0] if len(names) == 1 else [joined(names[:-1], ", "), " and ", names[-1]]

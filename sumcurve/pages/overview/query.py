@@ -1,13 +1,11 @@
 """What the Overview is asked to show."""
 
-from typing import ClassVar
-
 from sumcurve.pages.query import RunQuery
 
 
 class Query(RunQuery):
     page_name = "overview"
-    anchors: ClassVar = (*RunQuery.anchors, "noise")
+    anchors = (*RunQuery.anchors, "noise")
 
     noise: str | None = None
     lines: tuple[str, ...] | None = None

@@ -23,6 +23,7 @@ def sweep_section(results: Results, choices: Choices[Any]) -> Iterator[Block]:
     yield Heading(f"{title} by {' and by '.join(sweep.parameter for sweep in sweeps)}")
     if noisy := study.levels[1:]:
         levels.append(choose_level(choices, "sweep", study, noisy, results.level))
+    if len(noisy) > 1:
         yield Slot("sweep")
     write = partial(figures.score, places=figures.places_for(chosen.metric, chosen.scores))
     curves = Curves(study, results.points(), title, write)

@@ -1,7 +1,5 @@
 """What the Topic page is asked to show."""
 
-from typing import ClassVar
-
 from sumcurve.pages.query import RunQuery
 
 BY_DIFFERENCE, BY_SCORE = "difference", "score"
@@ -12,7 +10,7 @@ class Query(RunQuery):
     """There is a column for each side, condition and sample. Without a topic, it is the list."""
 
     page_name = "topic"
-    anchors: ClassVar = (*RunQuery.anchors, "side")
+    anchors = (*RunQuery.anchors, "side")
     fleeting = ("page", "sentence", "step")
 
     side: tuple[str, ...] | None = None
