@@ -16,7 +16,7 @@ from summarizers.registry import SYSTEMS
 from tests.page_content.reading import charts, drawn, spans, table, view, write_lines
 from tests.support import run_now
 
-PAGES = "#FFFFFF", "#0E1117"
+PAGES = "#FFFFFF", "#171614"
 
 
 def look(spec):

@@ -124,21 +124,15 @@ class _Causes:
             return _GARBLED
         if self._shuffling is not None and is_most(self._shuffling["first"][system]):
             return "it depends on the order of the sentences"
-        before, after = (self._mean("seen", n)[system] for n in (CLEAN, self._results.level))
+        before, after = (traits["seen"][system] for traits in self._traits)
         if after < before / 2:
             return f"it sees only {figures.part(after)} of the input"
         return self._changed_words(system)
 
     def _missing_summaries(self, system: str, loss: Gap) -> str:
         """The most frequent kind, if the topics that newly lack a summary hold most of the loss."""
-        results = self._results
-        frames = run_facts.outcomes_by_topic(results.library, results.study)
-        noisy, clean = (
-            np.nan_to_num(
-                [at(frames[name], [system], *level).to_numpy()[0] for name in _NO_SUMMARY]
-            )
-            for level in (results.level, CLEAN)
-        )
+        row = list(self._results.study.labels).index(system)
+        clean, noisy = (counts[:, row] for counts in self._without_summary)
         is_new = np.logical_and(noisy.any(axis=0), ~clean.any(axis=0))[loss.has_both]
         if loss.gains[is_new].sum() > loss.gains.sum() / 2:
             return ""
@@ -153,7 +147,7 @@ class _Causes:
             return _WORD_CAUSES[part]
         changed = f"{figures.part(shares[CHANGED])} of its summary"
         # Only a system that chooses sentences is asked whether it chose Lead's.
-        chooses = not np.isnan(self._mean("is_lead", self._results.level)[system])
+        chooses = not np.isnan(self._traits[1]["is_lead"][system])
         if chooses and word_errors > shares[CHANGED] and self._garbling is None:
             return _GARBLED
         if shares[CHANGED] <= TIE:
@@ -162,9 +156,22 @@ class _Causes:
             return f"it chooses other sentences, which make up {changed}"
         return f"{'errors in the input change' if word_errors > 0 else 'it rewrites'} {changed}"
 
-    def _mean(self, trait: str, level: Level) -> pd.Series:
+    @cached_property
+    def _without_summary(self) -> list[np.ndarray]:
+        """On the original and under the noise: counts by outcome, system and topic."""
+        results, systems = self._results, list(self._results.study.labels)
+        frames = run_facts.outcomes_by_topic(results.library, results.study)
+        return [
+            np.nan_to_num([at(frames[name], systems, *level).to_numpy() for name in _NO_SUMMARY])
+            for level in (CLEAN, results.level)
+        ]
+
+    @cached_property
+    def _traits(self) -> list[pd.DataFrame]:
+        """On the original and under the noise."""
         results = self._results
-        return diagnostics.means_at(results.study, results.figures(trait), level)[trait]
+        frames = results.figures("seen", "is_lead")
+        return [diagnostics.means_at(results.study, frames, n) for n in (CLEAN, results.level)]
 
     @cached_property
     def _changes(self) -> pd.DataFrame:

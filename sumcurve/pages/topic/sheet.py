@@ -31,9 +31,9 @@ _STATISTICS = {
 
 def sheet(columns: Sequence[SummaryColumn], chosen: Selection, query: Query) -> Cards:
     summaries = [column.result for column in columns if column.result.sentences]
-    vocabularies = [stems(result.sentences, result.language) for result in summaries]
-    is_compared = len(vocabularies) > 1 and query.marks == DIFFERENCES
-    shared = set.intersection(*vocabularies) if is_compared else None
+    shared = None
+    if len(summaries) > 1 and query.marks == DIFFERENCES:
+        shared = set.intersection(*(stems(each.sentences, each.language) for each in summaries))
     cards = [
         SummaryCard(column, number, tags, shared, chosen, query)
         for number, (column, tags) in enumerate(zip(columns, column_tags(columns), strict=True), 1)
