@@ -9,7 +9,7 @@ from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.pages import run_facts
 from sumcurve.pages.blocks import Block, Caption, Slot
-from sumcurve.pages.compare.scorecard import overview_head
+from sumcurve.pages.compare.scorecard import run_scorecard
 from sumcurve.pages.compare.slices import filter_notice, loss_slices
 from sumcurve.pages.overview.curves import curve_section
 from sumcurve.pages.overview.query import Query
@@ -48,9 +48,8 @@ def _choose_baseline(library: Library, choices: Choices[Query], study: Study) ->
 def _blocks(results: Results, choices: Choices[Query], baseline: Study | None) -> Iterator[Block]:
     library, study, chosen = results.library, results.study, results.chosen
     yield from filter_notice(study)
-    yield from overview_head(
-        library, study, results.level, chosen.statistic, baseline, choices.query.where
-    )
+    where = choices.query.where
+    yield from run_scorecard(library, results.comparison, results.level, baseline, where)
     if chosen.scores.empty:
         yield run_facts.no_scores(chosen)
     else:
