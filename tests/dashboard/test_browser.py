@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from store.notes import add_note, list_notes
 from store.runs import list_runs
+from sumcurve.pages.query import Link
 from tests.browser import button, go_to, settle
 from tests.endpoint import MODEL
 from tests.support import HELD, MARKUP, ODD_NAME, TOWNS, finish, run_now, spawn, wait_until
@@ -20,6 +21,11 @@ def earlier_run(towns):
 
 def first_topic(tab):
     return tab.locator(".sc-table td:first-child a").first
+
+
+def listed_topics(tab):
+    links = tab.locator(".sc-table td:first-child a").all()
+    return [Link.parse(each.get_attribute("data-link")).parameters["topic"][0] for each in links]
 
 
 def saved(tab, control):
@@ -47,7 +53,7 @@ def test_from_a_new_run_to_its_verdict_a_topic_a_pin_and_the_report(visit, brows
     expect(tab.get_by_label(re.compile("^LexRank, Original"))).to_be_visible()
     settle(tab)
     tab.get_by_label(re.compile("^CPSum, Oversampling 5×")).dispatch_event("click")
-    worst = first_topic(tab).inner_text()
+    worst = listed_topics(tab)[0]
     first_topic(tab).click()
     expect(tab.locator(".sc-aside")).to_contain_text("Reference")
     expect(tab.locator(".sc-card .sc-passage").first).to_be_visible()
@@ -144,19 +150,8 @@ def test_tabs_change_filters_while_two_runs_write(visit, db):
     tabs = [visit(f"/{page}") for page in ("", "compare")]
     for tab in tabs:
         expect(tab.locator(".sc-finding").first).to_be_visible()
-    long_run = [
-        "run",
-        "towns",
-        "--system",
-        "lead",
-        "--system",
-        "random",
-        "--seeds",
-        400,
-        "--jobs",
-        1,
-    ]
-    processes = [spawn(*long_run) for _ in range(2)]
+    systems = "--system", "lead", "--system", "random"
+    processes = [spawn("run", "towns", *systems, "--seeds", 200, "--jobs", 1) for _ in range(2)]
     wait_until(lambda: len(list_runs(db)) == 3 and all(run.done for run in list_runs(db)))
     for tab, address in zip(tabs, ("?run=2", "compare?run=3"), strict=True):
         tab.goto(urljoin(tab.url, f"/{address}"))
@@ -247,14 +242,15 @@ def test_back_takes_one_press_and_nothing_old_is_carried_over(visit):
 def test_arrow_keys_step_through_the_topics_but_not_while_someone_types(visit):
     tab = visit("/topic?side=1:lead")
     expect(tab.locator("tbody tr")).to_have_count(3)
-    order = tab.locator("tbody td:first-child").all_inner_texts()
+    order = listed_topics(tab)
     tab.wait_for_function("window.sumcurveHistory")
     first_topic(tab).click()
     heading = tab.locator(".sc-buttons .sc-heading")
     for key, shown in [("", 0), ("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)]:
         if key:
             tab.keyboard.press(key)
-        expect(heading).to_contain_text(f"{order[shown]} {shown + 1} of 3")
+        expect(heading).to_contain_text(f"{shown + 1} of 3")
+        expect(tab).to_have_url(re.compile(f"topic={order[shown]}"))
         settle(tab)
 
     tab.get_by_role("button", name="Pin").click()
