@@ -44,9 +44,8 @@ class SummaryValues:
 
     @classmethod
     def read(cls, db: Database, study: Study, metrics: Iterable[Metric]) -> "SummaryValues":
-        scorers = {
-            scorer.spec: scorer for scorer in (study.plan.scorer_of(m.name) for m in metrics)
-        }
+        needed = (study.plan.scorer_of(metric.name) for metric in metrics)
+        scorers = {scorer.spec: scorer for scorer in needed}
         found, numbers = summary_values(db, study.run, list(scorers.values()))
         places = pd.DataFrame(found, columns=list(Place._fields))
         places["topic"] = [study.topics[position] for position in places["topic"]]

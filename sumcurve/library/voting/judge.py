@@ -166,10 +166,8 @@ class JudgeVote:
         self._db, self._a, self._b = db, a, b
         # Prices and the number of calls at once make no other judge.
         self._key = digest(self._judge.resolved)
-        known = [
-            each.judge for each in ballots_between(db, a[:2], b[:2]) if each.judge_key == self._key
-        ]
-        self.by = known[0] if known else parsed.key
+        earlier = ballots_between(db, a[:2], b[:2])
+        self.by = next((each.judge for each in earlier if each.judge_key == self._key), parsed.key)
         self._unasked = [each for level in levels for each in self._find_unasked(level, topics)]
         self.missing = len(self._unasked)
         """The number of pairs on which it has not voted."""
