@@ -17,10 +17,6 @@ class Sweep:
     baselines: list[str]
     """Specs to draw as level lines."""
 
-    @property
-    def specs(self) -> list[str]:
-        return [spec for line in self.lines.values() for spec in line]
-
 
 def find_sweeps(study: Study) -> list[Sweep]:
     found: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))

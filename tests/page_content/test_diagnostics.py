@@ -6,10 +6,11 @@ from collections import Counter
 from statistics import fmean
 
 from sumcurve.analysis.figures import part, percent, score, signed
-from sumcurve.pages.blocks import plain
+from sumcurve.pages.blocks import Details, plain
 from tests.endpoint import MODEL
 from tests.endpoint import said as answer
 from tests.page_content.reading import (
+    blocks,
     charts,
     link_in,
     opened,
@@ -102,6 +103,15 @@ def test_denoise_finds_every_exact_copy_and_has_nothing_to_find_on_the_original(
     did = texts(table(view("diagnostics"), "What the noise did"))
     assert did["Sentences for every 100 of the original"]["3×"] == "300"
     assert "Mean similarity" in did
+
+
+def test_with_many_systems_only_the_losses_stay_unfolded(towns):
+    systems = ["lead", "lexrank", "luhn", "kl", "mmr", "lsa", "sumbasic"]
+    run_now(systems=systems, denoise=True, metrics=["none"], topics=1)
+    shown = view("diagnostics")
+    folded = {plain(block.summary).partition(":")[0] for block in blocks(shown, Details)}
+    assert len(table(shown, "Main cause")) == 14 and "Length and time" in folded
+    assert list(table(shown, "What denoise dropped")) == ["Each system with denoise"]
 
 
 def test_a_model_s_outcomes_tokens_and_share_seen_are_shown(db, endpoint):

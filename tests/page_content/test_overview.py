@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 from rapidfuzz.distance import Levenshtein
 
+from sumcurve.analysis.published import _DUC_2004_TOPICS
 from sumcurve.pages.blocks import Notice, Sentence, Table, plain
 from sumcurve.pages.query import Link
 from tests.endpoint import MODEL
@@ -133,6 +134,8 @@ def test_without_references_it_opens_on_coverage_and_a_count_opens_its_topics(
     counts = {name: row["Invented"] for name, row in table(view("diagnostics"), "Answers").items()}
     assert {name: plain(cell) for name, cell in counts.items()} == {"new": "2 of 6", "Lead": "none"}
     assert sorted(table(opened(link_in(counts["new"].text)), "Topic")) == ["comet0", "comet1"]
+    constant = view("overview", metric="answered")
+    assert sentences(constant)[-1] == "answered is 1 throughout." and not charts(constant)
     assert sentences(view("overview", metric="unsupported", field="misheard"))[-1].endswith(
         "misheard is 0 throughout."
     )
@@ -146,6 +149,41 @@ def test_words_and_seconds_have_curves_like_any_metric(towns, sumcurve):
         (point,) = (r for r in drawn(chart, "point") if (r["series"], r["x"]) == ("lead", "2×"))
         own = (r for r in rows if (r["system"], r["metric"], r["level"]) == ("lead", metric, "2"))
         assert point["value"] == pytest.approx(fmean(float(r["value"]) for r in own), abs=1e-4)
+
+
+def test_cost_is_drawn_and_said_in_dollars(towns, endpoint, sumcurve):
+    systems = [
+        f"{name}=llm:model={MODEL}:price_in={price}:price_out={price}:temperature={price / 100}"
+        for name, price in (("dear", 90), ("cheap", 10))
+    ]
+    run_now(systems=systems, noises=["off-topic=2"])
+    rows = sumcurve("export", 1, "--format", "values").rows
+    own = (r for r in rows if (r["system"], r["metric"], r["level"]) == ("cheap", "cost", "2"))
+    dollars, shown = fmean(float(r["value"]) for r in own), view("overview", metric="cost")
+    assert f"cheap is cheapest with ${1000 * dollars:.2f} for 1,000 summaries" in said(shown)
+    chart = charts(shown)["off-topic"]
+    clean, noisy = (r["value"] for r in drawn(chart, "point") if r["series"] == "cheap")
+    assert clean < noisy == pytest.approx(dollars)
+    assert chart["encoding"]["y"]["axis"]["title"] == "US dollars for a summary"
+
+
+def test_duc_2004_has_the_first_paper_s_tables_beside_ours(sumcurve, tmp_path):
+    """The corpus is known by its topics' ids, so the towns can stand in for its texts."""
+    ids = [f"d{number}t" for number in _DUC_2004_TOPICS.split()]
+    rows = [row | {"id": name} for name, row in zip(ids, many_towns(17), strict=False)]
+    sumcurve("corpus", "add", "duc", write_lines(tmp_path / "c.jsonl", rows), "--words", 100)
+    run_now("duc", ["lead"], ["oversample=10"], metrics=["none"])
+    shown = view("overview", field="recall", published=True)
+    ours = table(shown, "ROUGE-1 recall, Over")["Lead"]
+    beside = table(shown, "Ours, and Zopf et al. 2016")["Lead"]
+    assert [(plain(beside[n]), beside[n].note) for n in ("Original", "10×")] == [
+        (plain(ours["Original"]), "published .342"),
+        (plain(ours["10×"]), "published .255"),
+    ]
+    assert 0.2548 in {row["value"] for row in drawn(charts(shown)["oversample"], "point")}
+    assert "published" not in view("overview", field="f1").options
+    similarity = table(view("diagnostics"), "What the noise did")["Published by Zopf et al. 2016"]
+    assert [plain(similarity[n]) for n in ("Original", "10×")] == [".088", ".061"]
 
 
 @pytest.mark.parametrize("simulated", [[], ["oversample=2", "word-errors=0.1,0.5"]])

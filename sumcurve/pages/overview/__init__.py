@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from sumcurve.analysis.rivals import earlier_baseline
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.slices import FEWEST_TOPICS
 from sumcurve.library.library import Library
 from sumcurve.library.results.study import Study
 from sumcurve.pages import run_facts
-from sumcurve.pages.blocks import Block, Caption, Slot
+from sumcurve.pages.blocks import Block, Caption, Sentence, Slot
 from sumcurve.pages.compare.scorecard import run_scorecard
 from sumcurve.pages.compare.slices import filter_notice, loss_slices
 from sumcurve.pages.overview.curves import curve_section
@@ -16,7 +18,7 @@ from sumcurve.pages.overview.query import Query
 from sumcurve.pages.overview.results import Results, choose_results
 from sumcurve.pages.overview.sweeps import sweep_section
 from sumcurve.pages.overview.table import results_block
-from sumcurve.pages.selection import choose_selection, scope_of
+from sumcurve.pages.selection import Selection, choose_selection, scope_of
 from sumcurve.pages.view import Choices, Missing, View
 
 __all__ = ["Query", "build"]
@@ -52,6 +54,10 @@ def _blocks(results: Results, choices: Choices[Query], baseline: Study | None) -
     yield from run_scorecard(library, results.comparison, results.level, baseline, where)
     if chosen.scores.empty:
         yield run_facts.no_scores(chosen)
+    elif (value := _bound_throughout(chosen)) is not None:
+        title = chosen.metric.title(chosen.statistic)
+        yield Sentence(f"{title} is {value:g} throughout.", is_minor=True)
+        yield Caption(run_facts.about_metric(chosen))
     else:
         yield from curve_section(results, choices)
         yield from sweep_section(results, choices)
@@ -60,6 +66,13 @@ def _blocks(results: Results, choices: Choices[Query], baseline: Study | None) -
     yield from run_facts.remarks(library, study, errors_only=True)
     yield run_facts.footer(library, study)
     yield Caption(f"Signature: {study.plan.signature}")
+
+
+def _bound_throughout(chosen: Selection) -> float | None:
+    """The metric's lowest or highest value, if every summary has it. No chart is needed then."""
+    values = chosen.scores.to_numpy()
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    return low if low == high and low in (chosen.metric.lowest, chosen.metric.highest) else None
 
 
 def _slices(results: Results, choices: Choices[Query]) -> Iterator[Block]:

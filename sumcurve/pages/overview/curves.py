@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import figures
@@ -19,7 +18,6 @@ from sumcurve.pages.blocks import (
     Chart,
     Columns,
     Notice,
-    Sentence,
     Slot,
     Span,
     joined,
@@ -45,11 +43,6 @@ _COST_TITLES = {
 def curve_section(results: Results, choices: Choices[Query]) -> Iterator[Block]:
     """Settles `lines`, and offers the switches that would change something."""
     study, chosen = results.study, results.chosen
-    values = chosen.scores.to_numpy()
-    if np.nanmin(values) == np.nanmax(values) == 0:
-        yield Sentence(f"{chosen.metric.title(chosen.statistic)} is 0 throughout.", is_minor=True)
-        yield Caption(run_facts.about_metric(chosen))
-        return
     findings = results.cached("findings", lambda: _findings(results))
     mentioned = [side.system for finding in findings for side in finding.sides]
     first = first_systems(study, results.ranked, mentioned)
