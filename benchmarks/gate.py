@@ -2,7 +2,7 @@
 
 Each trial draws topics from a population of per-topic differences: those of Lead and LexRank on
 ACLSum, in every default metric that the gate counts, at five levels. Neither ever refuses, invents
-or says next to nothing, so those three faults are drawn, independently and at the same rate.
+or says far less, so those three faults are drawn, independently and at the same rate.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Gross faults, counted in topics: no summary, an invention, a copy, or next to no content.
+"""Gross faults, counted in topics: no summary, an invention, a copy, or far less content.
 
 They are rare, so spread over the conditions they seldom reach significance in any one. Counting
 the topics that have one at all shows them from five topics on.
@@ -23,7 +23,8 @@ FEWEST_FAULTS = 5
 # Of McNemar's statistic. Chance gives each side so many more about once in 140.
 _THRESHOLD = 6
 _COPIED_SHARE = 0.8
-_NEXT_TO_NOTHING = 0.25
+FAR_LESS = 0.5
+"""Of the rival's score in the first metric of content."""
 TOO_LONG = 2
 """Times the budget. A last sentence that runs past a small budget is no fault."""
 
@@ -64,12 +65,6 @@ class FaultCount:
     @cached_property
     def theirs(self) -> int:
         return int(has_fault(self.b).sum())
-
-    @property
-    def loss(self) -> float:
-        """In the metric's units, in the condition where it is largest."""
-        known = (~np.isnan(self.a)).sum(axis=1).clip(min=1)
-        return float((np.nansum(self.a - self.b, axis=1) / known).max())
 
     @cached_property
     def differences(self) -> np.ndarray:
@@ -137,10 +132,10 @@ def has_fault(sizes: np.ndarray) -> np.ndarray:
 def _collapses(pair: Pair, a: Side, metric: Metric, levels: Sequence[Level]) -> FaultCount:
     """A vague line in place of a summary is an answer, and this is where it shows."""
     b, name, statistic = pair.other(a), metric.name, metric.main_statistic
-    fault = Fault(f"under a quarter of the other's {metric.title(statistic)}", name, statistic)
+    fault = Fault(f"under half the other's {metric.title(statistic)}", name, statistic)
     ours, theirs = (pair.matrix(side, name, statistic, levels) for side in (a, b))
-    our_losses = (theirs - ours) * (ours < _NEXT_TO_NOTHING * theirs)
-    their_losses = (ours - theirs) * (theirs < _NEXT_TO_NOTHING * ours)
+    our_losses = (theirs - ours) * (ours < FAR_LESS * theirs)
+    their_losses = (ours - theirs) * (theirs < FAR_LESS * ours)
     # These are means, so here it is the side with fewer answers that has more low ones by chance.
     return FaultCount(fault, levels, our_losses, their_losses, -pair.more_answers(a))
 

@@ -9,7 +9,14 @@ import numpy as np
 from scipy.special import stdtrit
 
 from sumcurve.analysis.compare import Comparison, Preference
-from sumcurve.analysis.faults import COPY, INVENTION, FaultCount, fault_count, fault_counts
+from sumcurve.analysis.faults import (
+    COPY,
+    FAR_LESS,
+    INVENTION,
+    FaultCount,
+    fault_count,
+    fault_counts,
+)
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
 from sumcurve.analysis.pair import STABILITY, Pair, Row
@@ -20,7 +27,6 @@ from summarizers.errors import InputError
 
 # A system does best in these by ignoring its input.
 _REWARD_SAYING_NOTHING = (STABILITY, "unsupported", "injected")
-_FAR_LESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -127,7 +133,7 @@ class Gate:
         return [
             count
             for count in self.fault_counts
-            if count.verdict is Verdict.WORSE and (not self.margin or count.loss > self.margin)
+            if count.verdict is Verdict.WORSE and not self._is_accepted(count.fault.metric)
         ]
 
     @property
@@ -157,6 +163,11 @@ class Gate:
             loss = self.margin + missable_loss(row.gap, self.tests)
             losses[row.metric.name] = float(np.fmax(losses.get(row.metric.name, math.nan), loss))
         return losses
+
+    def _is_accepted(self, metric: str) -> bool:
+        """Whether the margin covers the metric's mean loss in every condition."""
+        losses = [-row.gap.gains.mean() for row in self.rows if row.metric.name == metric]
+        return bool(self.margin and losses and max(losses) <= self.margin)
 
     def _lacking(self, metric: str) -> dict[Level, int]:
         db, found = self.comparison.db, {}
@@ -221,7 +232,7 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
         return (gap for gap in gaps if gap.verdict is Verdict.BETTER)
 
     rival_is_no_summary = fault_count(pair, a, COPY, [CLEAN]).verdict is Verdict.BETTER or any(
-        0 <= gap.mean_b < _FAR_LESS * gap.mean_a for gap in gains(content[:1], CLEAN)
+        0 <= gap.mean_b < FAR_LESS * gap.mean_a for gap in gains(content[:1], CLEAN)
     )
 
     def is_excused(row: Row) -> bool:

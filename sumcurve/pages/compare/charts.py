@@ -120,6 +120,7 @@ def _scatter(dots: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> di
         "encoding": {
             "color": {"field": "colour", "type": "nominal", "scale": None},
             "tooltip": {"field": "tip", "type": "nominal"},
+            "description": {"field": "tip", "type": "nominal"},
         },
         "params": [{"name": SELECTION, "select": {"type": "point", "fields": ["link"]}}],
     }

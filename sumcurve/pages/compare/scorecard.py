@@ -29,18 +29,6 @@ _FEWEST_ROWS = 4
 _FURTHER_TRIALS = 2
 
 
-def overview_head(
-    library: Library,
-    study: Study,
-    level: Level,
-    statistic: str | None = None,
-    baseline: Study | None = None,
-    where: Sequence[str] = (),
-) -> list[Block]:
-    own = compare(library.db, sides_of(study), statistic=statistic)
-    return run_scorecard(library, own, level, baseline, where)
-
-
 def run_scorecard(
     library: Library, own: Comparison, level: Level, baseline: Study | None, where: Sequence[str]
 ) -> list[Block]:
