@@ -48,13 +48,16 @@ def shell(program, tmp_path):
 
 @pytest.fixture
 def model(endpoint, monkeypatch):
-    """It copies a text's start, unless the prompt says what to ignore and it knows the report."""
-    known = pd.read_csv(DOCS / "tutorial" / "incidents.csv")
+    """It copies a text's start and makes up a refund, unless it is told to use what was said."""
+    calls = pd.read_csv(DOCS / "tutorial" / "calls.csv")
 
     def answer(prompt):
-        task, text = prompt.split("\n\n", 1)
-        good = [row.summary for row in known.itertuples() if row.text.split(". ")[0] in text]
-        return good[0] if good and "Ignore" in task else " ".join(text.split()[:30])
+        text = prompt.rsplit("\n\n", 1)[1]
+        if "every amount" not in prompt:
+            return " ".join(text.split()[:30]) + ". The refund is $987."
+        heard = set(text.lower().split())
+        shared = [len(heard & set(call.lower().split())) for call in calls.transcript]
+        return calls.facts[shared.index(max(shared))]
 
     monkeypatch.setattr("tests.endpoint.MODEL", "llama3.1:8b")
     endpoint.answer = answer
@@ -79,29 +82,23 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_tutorial_leads_to_a_verdict_its_cause_and_a_gate(shell, model, tmp_path):
+def test_the_tutorial_leads_to_a_verdict_and_a_gate(shell, model, tmp_path):
     folder = tmp_path / "docs" / "tutorial"
-    add, run, compare, *rest = examples(DOCS / "tutorial.md", "sh")
-    first = shell(add + run, folder)
-    assert first.code == 0 and "Warning" not in first.err, first.err
-    assert first.err.count("about 72 calls") == 2 and len(model.prompts) == 144
-    assert "No regression found" in shell(compare, folder).out
-    extend, *rest = rest
-    assert "Summaries: 72 computed" in shell(extend, folder).err and len(model.prompts) == 144
-    values = entry.get_run("prompts").values.query("metric == 'injected' and level == 5")
-    injected = values.groupby("system").value.mean()
-    assert injected["v1"] > 0.5 and injected["v2"] < 0.01
-    assert shell("".join(rest), folder).code == 0
-    report = re.sub("<[^>]+>", "", (folder / "report.html").read_text("utf-8"))
-    assert "v2 leads" in report
+    add, dry_run, compare, export = examples(DOCS / "tutorial.md", "sh")
+    first = shell(add + dry_run, folder)
+    assert first.code == 0 and "for the billing team" in first.out, first.err
+    assert first.out.count("about 60 calls") == 2 and not model.prompts
+    second = shell(dry_run.replace("--dry-run", "") + compare + export, folder)
+    assert second.code == 0 and "Warning" not in second.err, second.err
+    assert "Ship new" in second.out and len(model.prompts) == 120
 
     (job,) = examples(DOCS / "tutorial.md", "bash")
     assert shell(job, folder, SUMCURVE_HOME=str(tmp_path / "ci-1")).code == 0
-    assert "No regression found" in (folder / "comment.md").read_text("utf-8")
-    old, new = ((folder / name).read_text("utf-8") for name in ("v1.txt", "v2.txt"))
-    (folder / "v1.txt").write_text(new), (folder / "v2.txt").write_text(old)
+    assert "Ship new" in (folder / "comment.md").read_text("utf-8")
+    old, new = ((folder / name).read_text("utf-8") for name in ("old.json", "new.json"))
+    (folder / "old.json").write_text(new), (folder / "new.json").write_text(old)
     assert shell(job, folder, SUMCURVE_HOME=str(tmp_path / "ci-2")).code == 3
-    assert "Regression: v2 is worse than v1" in (folder / "comment.md").read_text("utf-8")
+    assert "Do not ship new" in (folder / "comment.md").read_text("utf-8")
 
 
 def test_the_readmes_examples_compare_two_systems(shell, model, sumcurve, capsys):
@@ -113,7 +110,7 @@ def test_the_readmes_examples_compare_two_systems(shell, model, sumcurve, capsys
     exec(examples(README, "python")[0], names := {})
     assert "ROUGE-1" in capsys.readouterr().out
     run = names["run"]
-    values = run.values.query("metric == 'ROUGE-1' and field == 'recall' and noise == 'speech'")
+    values = run.values.query("metric == 'ROUGE-1' and field == 'f1' and noise == 'speech'")
     means = values.groupby("system").value.mean()
     row = run.compare("new", "old").query("metric == 'ROUGE-1' and noise == 'speech'").iloc[0]
     assert row["difference"] == pytest.approx(means["new"] - means["old"]) != 0
