@@ -17,7 +17,8 @@ def test_default_lines_stay_out_of_the_address_and_chosen_ones_go_in():
     app = open_page("diagnostics", noise="oversample")
     lines = control_named(app.multiselect, "Systems")
     assert "lines" not in app.query_params and "run" in app.query_params
-    assert "lines" not in open_page("diagnostics", lines=lines.value).query_params
+    # Next month the default may be another, so a link that names its lines keeps them.
+    assert open_page("diagnostics", lines=lines.value).query_params["lines"] == lines.value
     checked(lines.set_value(["lead", "random"]).run())
     checked(control_named(app.selectbox, "Noise").set_value("speech=1").run())
     assert app.query_params["lines"] == ["lead", "random"]
