@@ -63,7 +63,7 @@ def _visit(browser: Any) -> dict[str, float]:
             "Compare": (_link(tab, "Compare"), "[aria-label*='Topic by topic']"),
             "Diagnostics": (_link(tab, "Diagnostics"), "th", "Main cause"),
             "Runs": (_link(tab, "Runs"), ".st-key-run-2"),
-            "Data": (_link(tab, "Data"), "[data-testid=stMain]", "corpus"),
+            "Data": (_link(tab, "Data"), ".sc-heading", "Trained models"),
             "Notes": (_link(tab, "Notes"), "[data-testid=stMain]", "decision"),
         }  # fmt: skip
         times = {name: _timed(tab, *step) for name, step in clicks.items()}

@@ -18,7 +18,16 @@ from sumcurve.analysis.faults import COPY, INVENTION, NO_SUMMARY, TOO_LONG, Faul
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.gate import Gate, unexcused
-from sumcurve.analysis.pair import ANSWERED, STABILITY, Pair, Row, measures_content
+from sumcurve.analysis.pair import (
+    ANSWERED,
+    COVERAGE,
+    FACTS,
+    STABILITY,
+    Pair,
+    Row,
+    content_metrics,
+    measures_content,
+)
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import topics_to_show
 
@@ -75,7 +84,7 @@ def advise(gate: Gate) -> Advice:
 
     rows, faults = gate.pair.family(gate.a), fault_counts(gate.pair, gate.a)
     content = [row for row in rows if measures_content(row.metric)]
-    credit: list[Row | Preference] = [*content, *gate.preferences]
+    credit: list[Row | Preference] = [*_deciding(content), *gate.preferences]
     if not rows:
         return Advice(Reason.NO_RESULTS)
     if gate.is_too_small:
@@ -116,7 +125,7 @@ class Leader(NamedTuple):
 
 def main_ranking(comparison: Comparison, level: Level) -> Ranking | None:
     """By the first metric that measures content and has values."""
-    content = [name for name, metric in comparison.metrics.items() if measures_content(metric)]
+    content = [metric.name for metric in content_metrics(comparison.metrics)]
     rankings = (comparison.ranking(name, level) for name in content or comparison.metrics)
     return next((each for each in rankings if each.order), None)
 
@@ -163,6 +172,14 @@ def budget_overrun(comparison: Comparison, side: Side) -> float:
 
 def _is_too_long(overrun: float, rivals_overrun: float) -> bool:
     return overrun > max(TOO_LONG, 1.5 * rivals_overrun)
+
+
+def _deciding(content: list[Row]) -> list[Row]:
+    """A gain in `coverage` is no reason to ship a side that has fewer of the listed facts."""
+    facts_first = sorted(content, key=lambda row: row.metric.name != FACTS)
+    if sum(row.gap.gains.sum() for row in content if row.metric.name == FACTS) < 0:
+        return [row for row in facts_first if row.metric.name != COVERAGE]
+    return facts_first
 
 
 def _keeps_as_much(gap: Gap) -> bool:

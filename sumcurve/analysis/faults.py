@@ -13,7 +13,7 @@ import numpy as np
 
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Verdict
-from sumcurve.analysis.pair import ANSWERED, Pair, Scores
+from sumcurve.analysis.pair import ANSWERED, Pair, Scores, content_metrics
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import TIE, fewest_topics
 from sumcurve.metrics.metric import Metric
@@ -93,7 +93,7 @@ def fault_counts(pair: Pair, a: Side, levels: Sequence[Level] | None = None) -> 
     """The faults that either side has, by default in any condition that the two share."""
     levels = levels or pair.levels
     counts = [fault_count(pair, a, fault, levels) for fault in (NO_SUMMARY, INVENTION, COPY)]
-    for metric in pair.content_metrics[:1]:
+    for metric in content_metrics(pair.metrics)[:1]:
         if metric.higher_is_better and metric.lowest == 0:
             counts.append(_collapses(pair, a, metric, levels))
     return [count for count in counts if count.ours or count.theirs]

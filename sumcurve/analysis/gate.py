@@ -19,7 +19,7 @@ from sumcurve.analysis.faults import (
 )
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict, raw_p_values
-from sumcurve.analysis.pair import STABILITY, Pair, Row
+from sumcurve.analysis.pair import COVERAGE, FACTS, STABILITY, Pair, Row, content_metrics
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import ALPHA, POWER, TIE, fewest_topics
 from sumcurve.metrics.metric import Metric
@@ -117,7 +117,7 @@ class Gate:
 
     @cached_property
     def excused(self) -> list[Row]:
-        """A is worse in these, but only because it says more than B."""
+        """A is worse in these, but B is the poorer summary."""
         worse = [row for row in self.rows if row.gap.verdict is Verdict.WORSE]
         counted = worse if self.has_named_metrics else unexcused(self.pair, self.a, worse)
         return [row for row in worse if row not in counted]
@@ -222,10 +222,11 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
     """Of the rows in which `a` is worse, those that count against it.
 
     A system that says nothing never changes and never mishears, and must not keep a real one out.
+    Nor must `coverage` keep out one that has more of the facts that the team listed.
     """
-    if not any(row.metric.name in _REWARD_SAYING_NOTHING for row in worse):
+    if not any(row.metric.name in (COVERAGE, *_REWARD_SAYING_NOTHING) for row in worse):
         return list(worse)
-    content = pair.content_metrics
+    content = content_metrics(pair.metrics)
 
     def gains(metrics: Sequence[Metric], level: Level) -> Iterator[Gap]:
         gaps = (pair.gap(a, metric, metric.main_statistic, [level]) for metric in metrics)
@@ -236,6 +237,9 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
     )
 
     def is_excused(row: Row) -> bool:
+        if row.metric.name == COVERAGE:
+            facts = [metric for metric in content if metric.name == FACTS]
+            return any(gains(facts, row.level)) or any(gains(facts, CLEAN))
         if row.metric.name == STABILITY:
             return rival_is_no_summary or any(gains(content, row.level))
         if row.metric.name == INVENTION.metric:

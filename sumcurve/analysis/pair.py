@@ -6,7 +6,7 @@ has the same figures everywhere.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -22,12 +22,18 @@ from sumcurve.analysis.statistics import ALPHA, fewest_topics
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
-ANSWERED, STABILITY = "answered", "stability"
+ANSWERED, STABILITY, COVERAGE, FACTS = "answered", "stability", "coverage", "facts"
 
 
 def measures_content(metric: Metric) -> bool:
     """A fixed sentence is always answered, perfectly stable and free of errors. These see that."""
     return metric.role == "credit" and metric.name not in (ANSWERED, STABILITY)
+
+
+def content_metrics(metrics: Mapping[str, Metric]) -> list[Metric]:
+    """The one to rank by comes first. `coverage` guesses at what `facts` is told, so it is last."""
+    found = [metric for metric in metrics.values() if measures_content(metric)]
+    return sorted(found, key=lambda metric: metric.name == COVERAGE and FACTS in metrics)
 
 
 class Row(NamedTuple):
@@ -131,11 +137,6 @@ class Pair:
         """Why nothing can be compared, if that is so."""
         alike = {n: m for n, m in newer.study.plan.metrics.items() if n not in self.unlike}
         self.metrics = {} if self.obstacle else alike
-
-    @property
-    def content_metrics(self) -> list[Metric]:
-        """The first is the one that a run opens on, such as ROUGE-1 or `coverage`."""
-        return [metric for metric in self.metrics.values() if measures_content(metric)]
 
     def other(self, side: Side) -> Side:
         return self.sides[1] if side == self.sides[0] else self.sides[0]

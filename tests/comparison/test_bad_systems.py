@@ -107,3 +107,23 @@ def test_with_no_budget_given_a_concise_system_beats_a_copy_of_the_source(sumcur
     gate = "compare", 1, "--fail-on-regression"
     assert sumcurve(*gate, "--system", "concise", "--against", "copy").code == 0
     assert sumcurve(*gate, "--system", "copy", "--against", "concise").code == 3
+
+
+def test_the_listed_facts_count_for_more_than_coverage(sumcurve, tmp_path):
+    topics = [topic(n) for n in range(12)]
+    rows, summaries = [], []
+    for each in topics:
+        first, second, *_, last = each["text"].split(". ")
+        fact = " ".join(last.split()[:3])
+        rows.append({"id": each["id"], "text": each["text"], "facts": [fact]})
+        written = {"exact": f"{fact}.", "opening": f"{first}. {second}."}
+        summaries += [{"topic": each["id"], "system": s, "summary": t} for s, t in written.items()]
+    path = write_lines(tmp_path / "c.jsonl", rows)
+    assert sumcurve("corpus", "add", "c", path, "--no-references", "--words", 16).code == 0
+    run_now("c", ["lead"], ["none"])
+    assert sumcurve("import", 1, write_lines(tmp_path / "s.jsonl", summaries)).code == 0
+    gate = "compare", 1, "--fail-on-regression"
+    passed = sumcurve(*gate, "--system", "exact", "--against", "opening")
+    assert passed.code == 0 and "Ship exact: it is better than opening in facts" in passed.out
+    assert "exact is worse in coverage, which does not count" in passed.out
+    assert sumcurve(*gate, "--system", "opening", "--against", "exact").code == 3

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from sumcurve.analysis import figures
-from sumcurve.analysis.frames import Level
+from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
+from sumcurve.analysis.pair import STABILITY, Row
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.slices import gaps_by_slice
 from sumcurve.library.results.slices import telling_slices
@@ -17,6 +18,11 @@ _METHOD = (
     "Paired permutation tests over topics. Each p is corrected for all the metrics and conditions "
     "that these two share, so an interval can exclude 0 while we cannot tell."
 )
+_COSTS = {
+    "words": ("shorter", "longer"),
+    "seconds": ("faster", "slower"),
+    "cost": ("cheaper", "dearer"),
+}
 _LOSSES = {Verdict.BETTER: "loses less", Verdict.WORSE: "loses more"}
 
 
@@ -39,14 +45,22 @@ def _gap_cells(gap: Gap, places: int, verdict: str = "") -> list[Cell | Text]:
     ]
 
 
+def _verdict(row: Row) -> str:
+    if row.metric.name not in _COSTS or not row.gap.is_significant:
+        return ""
+    less, more = _COSTS[row.metric.name]
+    return less if row.gap.difference < 0 else more
+
+
 def _gap_table(words: Wording, a: Side, b: Side) -> Table:
     comparison = words.comparison
     cells = [
         [
             f"{row.title}, {comparison.condition_label(row.level)}",
-            *_gap_cells(row.gap, comparison.places(row.metric.name)),
+            *_gap_cells(row.gap, comparison.places(row.metric.name), _verdict(row)),
         ]
         for row in comparison.rows(a, b)
+        if (row.metric.name, row.level) != (STABILITY, CLEAN)
     ]
     header = ["", comparison.names[a], comparison.names[b], *_GAP_HEADER]
     return Table(header, cells, caption=_METHOD, name="gaps")
