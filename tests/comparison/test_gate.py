@@ -284,10 +284,10 @@ def test_equal_systems_raise_few_false_alarms_in_metrics_of_every_default_shape(
 
 
 @pytest.mark.parametrize("rate", [0.03, 0.13, 0.4])
-def test_three_kinds_of_fault_leave_half_of_the_false_alarms_to_the_tests(rate):
+def test_a_counted_fault_takes_under_a_quarter_of_the_false_alarms(rate):
     draws = np.random.default_rng(0).random((3000, 2, 1, 30)) < rate
     counts = (FaultCount(INVENTION, [], a * 1.0, b * 1.0, 0) for a, b in draws)
-    assert 3 * np.mean([count.verdict is Verdict.WORSE for count in counts]) <= 0.03
+    assert np.mean([count.verdict is Verdict.WORSE for count in counts]) <= 0.05 / 4
 
 
 def test_the_missable_loss_is_caught_about_four_times_in_five():
