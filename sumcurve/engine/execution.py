@@ -51,6 +51,7 @@ def execute(
     """Fill in what the run lacks. Without `summarize`, no system is called."""
     with _holding(home, run_id), _recording_failure(home, run_id), home.open() as db:
         run, was_cancelled = get_run(db, run_id), False
+        stopped_because = "" if summarize else run.message
         coordinator = Coordinator(home, db, run, watch, pickled_functions or {}, max_cost)
         try:
             if summarize:
@@ -63,6 +64,8 @@ def execute(
         keep_tallies(db, run := get_run(db, run_id))
         if coordinator.left_work_undone and not was_cancelled:
             set_status(db, run_id, STOPPED, redacted(" ".join(coordinator.faults)))
+        elif stopped_because and run.done < run.total and not was_cancelled:
+            set_status(db, run_id, STOPPED, stopped_because)
         else:
             set_status(db, run_id, CANCELLED if was_cancelled or run.done < run.total else FINISHED)
         return RunResult(

@@ -8,7 +8,7 @@ from pathlib import Path
 from store import filling, runs
 from store.connection import Database, writing
 from store.corpora import find_corpus, get_corpus
-from store.records import FINISHED, STARTING, Run
+from store.records import FINISHED, INTERRUPTED, STARTING, STOPPED, Run
 from store.results import count_by_condition, count_inputs, unscored_places
 from sumcurve.backends.component import Workspace
 from sumcurve.corpora import builtin
@@ -56,11 +56,12 @@ def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None
 
 
 def reopen_for_scoring(home: Home, db: Database, run: Run, plan: Plan) -> None:
-    """As `reopen`, where no system will be called."""
+    """As `reopen`, where no system will be called. So a stopped run keeps its reason."""
     _refuse_loaded(run)
     _probe_new_models(home, run, plan)
     with _changing(home, db, run):
-        _restart(db, run, plan)
+        reasons = {STOPPED: run.message, INTERRUPTED: "It was interrupted."}
+        _restart(db, run, plan, reasons.get(run.status, ""))
 
 
 def with_metrics(
@@ -231,11 +232,11 @@ def _changing(home: Home, db: Database, run: Run) -> Iterator[None]:
         yield
 
 
-def _restart(db: Database, run: Run, plan: Plan) -> None:
+def _restart(db: Database, run: Run, plan: Plan, message: str = "") -> None:
     filling.forget_failed_values(db, run.id, [scorer.spec for scorer in plan.scorers])
     if plan != plan_of(run):
         _replan(db, run, plan)
-    runs.set_status(db, run.id, STARTING)
+    runs.set_status(db, run.id, STARTING, message)
 
 
 def _shrink(db: Database, run: Run, plan: Plan) -> None:

@@ -122,6 +122,8 @@ def test_the_cost_limit_stops_the_calls_and_resume_goes_on(towns, sumcurve, endp
     result = sumcurve("run", "towns", *grid, "--max-cost", 4.5)
     assert result.code == 1 and "--max-cost 4.5" in result.err and "resume 1" in result.err
     assert "Stopped, 13 of 18" in result.err and len(endpoint.requests) == 4
+    assert "Stopped, 13 of 18" in sumcurve("score", 1).err
+    assert "--max-cost 4.5" in get_run(db, 1).message
     assert "Stopped, 15 of 18" in sumcurve("resume", 1, "--max-cost", 2).err
     assert "Finished, 18 of 18" in sumcurve("resume", 1).err
     assert len(endpoint.requests) == 9 and used_by(db, get_run(db, 1)).cost == pytest.approx(9)
