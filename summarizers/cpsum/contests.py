@@ -18,8 +18,14 @@ class _ByPair(NamedTuple):
 
     @classmethod
     def of(cls, by_bigram: sparse.csr_array) -> "_ByPair":
-        by_pair = by_bigram.tocsc()
-        return cls(by_pair.indptr, by_pair.indices, by_bigram.shape[0])
+        """Sorting numbers made of pair and bigram is thrice as fast as `tocsc`."""
+        (width, count), pairs = by_bigram.shape, by_bigram.indices
+        bits = width.bit_length()
+        kind = np.uint32 if count << bits < 2**32 else np.uint64
+        bigrams = np.repeat(np.arange(width, dtype=kind), np.diff(by_bigram.indptr))
+        entries = np.sort(pairs.astype(kind) << bits | bigrams)
+        starts = np.cumsum(np.bincount(pairs + 1, minlength=count + 1), dtype=np.int32)
+        return cls(starts, (entries & (2**bits - 1)).astype(np.int32), width)
 
     def counts_in(self, pairs: sparse.csr_array) -> np.ndarray:
         """For each row of pairs and each bigram, how many of those pairs have it.

@@ -91,8 +91,8 @@ class Language:
         from bm25s import stopwords
 
         name = "EN_PLUS" if self.code == "en" else self._name.upper()
-        commonest = list(self.word_frequencies)[:_COMMON_WORDS]
-        listed = getattr(stopwords, f"STOPWORDS_{name}", commonest)
+        listed = getattr(stopwords, f"STOPWORDS_{name}", None)
+        listed = listed or list(self.word_frequencies)[:_COMMON_WORDS]
         return frozenset(word for entry in listed for word in self.words(entry))
 
     @cached_property
