@@ -11,6 +11,7 @@ import pandas as pd
 
 from store.connection import reading
 from sumcurve.analysis.compare import compare
+from sumcurve.analysis.figures import counted
 from sumcurve.analysis.sides import find_side
 from sumcurve.backends.component import DEFAULT_TIMEOUT, PICKLED_MODULE
 from sumcurve.backends.functions.process import PickledFunction, pickle_function
@@ -125,7 +126,7 @@ def run(
         if result.faults:
             raise InputError(" ".join([*result.faults, f"Run {run_id} keeps all the rest."]))
         failures = [
-            f"{remark.system}, {remark.cells:,} failures: {remark.text}"
+            f"{remark.system}, {counted(remark.cells, 'failure')}: {remark.text}"
             for remark in rows.remarks_of(db, result.run)
             if remark.kind == "error"
         ]

@@ -108,10 +108,7 @@ def conclude(
 
     with home.open() as db:
         remarks = sorted(remarks_of(db, run), key=lambda remark: remark.kind)
-        warn(
-            f"{system}, {cells:,} {'failures' if kind == 'error' else 'summaries'}: {text}"
-            for system, kind, text, cells in remarks[:_REMARKS_SHOWN]
-        )
+        warn(_remark_line(*remark) for remark in remarks[:_REMARKS_SHOWN])
         if (more := len(remarks) - _REMARKS_SHOWN) > 0:
             warn([f"{more:,} more errors or warnings are on the Diagnostics page."])
         _print_means(db, run)
@@ -120,6 +117,11 @@ def conclude(
     print(run.id)
     if fail_on_error and any(remark.kind == "error" for remark in remarks):
         raise typer.Exit(FAILED_CHECK)
+
+
+def _remark_line(system: str, kind: str, text: str, count: int) -> str:
+    one, many = ("failure", "failures") if kind == "error" else ("summary", "summaries")
+    return f"{system}, {count:,} {one if count == 1 else many}: {text}"
 
 
 def _print_means(db: "Database", run: "Run") -> None:
@@ -141,6 +143,8 @@ def _print_means(db: "Database", run: "Run") -> None:
     for metric in plan.metrics.values():
         keys, (numbers,) = main_tally(db, run, plan, metric.name)
         means = dict(zip(keys, map(mean, numbers), strict=True))
+        if not means:
+            continue
         rows = ([spec, *(means.get((spec, *level), "-") for level in levels)] for spec in specs)
         title = metric.title(metric.main_statistic)
         if not metric.higher_is_better:

@@ -44,6 +44,8 @@ from summarizers.errors import InputError, unknown
 from summarizers.registry import OTHER_TOPICS
 from summarizers.spec import parse_spec
 
+_START_ANEW = "All that it has stays. Start it anew, or export its config and run that."
+
 
 def reopen(home: Home, db: Database, run: Run, plan: Plan | None = None) -> None:
     """Make a run ready for what it lacks, failed cells included, under `plan` if one is given."""
@@ -304,7 +306,9 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     noises = [noise for noise in plan.noises if noise.name in lacking]
     changed = [n.name for n in noises if n.is_variant and n.code != variant_identity()]
     if lacking and plan.original != original_identity():
-        changed.append("the way in which sumcurve reads a text")
+        raise InputError(
+            f"This run cannot go on, since another version of sumcurve began it. {_START_ANEW}"
+        )
     if unfinished:
         # One of our own metrics that has changed only gives no further values, with a warning.
         unfinished += [scorer for scorer in plan.scorers if scorer.is_users_function]
@@ -313,8 +317,7 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
         changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:
         raise InputError(
-            f"This run cannot go on, since {', '.join(changed)} changed after it began. "
-            "All that it has stays. Start it anew, or export its config and run that."
+            f"This run cannot go on, since {', '.join(changed)} changed after it began. {_START_ANEW}"
         )
     for each in unfinished:
         for parameter, name in each.models.items():

@@ -282,8 +282,6 @@ def _warnings(db: Database, options: RunOptions, corpus: Corpus, plan: Plan) -> 
         references = [text for topic in sample for text in topic.references]
         warnings += token_warnings(plan.scoring.tokens, corpus.languages, references)
         warnings.append(budget_warning(plan.scoring.words, reference_words(db, corpus)))
-    else:
-        warnings.append(f"{corpus.name} has no references, so there is no ROUGE and no oracle.")
     warnings += map(missing_segmenter_warning, corpus.languages)
     warnings += noise_warnings(db, plan.noises, corpus, plan.topics, plan.scoring)
     return list(filter(None, warnings))
