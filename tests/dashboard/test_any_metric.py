@@ -109,9 +109,8 @@ def test_it_is_in_the_exports(padded, sumcurve):
 
 def test_without_references_the_overview_says_why_rouge_is_absent(padded, sumcurve):
     padded("--no-references")
-    said = text(open_page("overview", metric="padding"))
-    assert "This corpus has no references, so there is no ROUGE" in said
-    assert "terse is best" in said
+    assert "This corpus has no references, so there is no ROUGE" in text(open_page("overview"))
+    assert "terse is best" in text(open_page("overview", metric="padding"))
     latex = sumcurve("export", 1, "--format", "latex").out
     assert r"\caption{padding" in latex and not re.search("ROUGE|rouge", latex)
 

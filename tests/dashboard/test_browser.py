@@ -24,6 +24,8 @@ def first_topic(tab):
 
 
 def listed_topics(tab):
+    expect(tab.get_by_text("3 topics, the largest")).to_be_visible()
+    settle(tab)
     links = tab.locator(".sc-table td:first-child a").all()
     return [Link.parse(each.get_attribute("data-link")).parameters["topic"][0] for each in links]
 
