@@ -316,9 +316,8 @@ def _check_unchanged(home: Home, db: Database, run: Run, plan: Plan) -> None:
     with closing(Workspace(home, timeout=plan.timeout)) as workspace:
         changed += [each.spec for each in unfinished if Components(workspace).has_changed(each)]
     if changed:
-        raise InputError(
-            f"This run cannot go on, since {', '.join(changed)} changed after it began. {_START_ANEW}"
-        )
+        cause = f"{', '.join(changed)} changed after it began"
+        raise InputError(f"This run cannot go on, since {cause}. {_START_ANEW}")
     for each in unfinished:
         for parameter, name in each.models.items():
             if name != OTHER_TOPICS:

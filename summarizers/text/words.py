@@ -9,10 +9,11 @@ import regex
 
 from summarizers.text.segmenter import is_segmented, segments
 
-_ASCII_FOLD = bytes(
-    ord(character.lower() if character in string.ascii_letters + string.digits else " ")
+_ASCII_SPLIT = bytes(
+    ord(character if character in string.ascii_letters + string.digits else " ")
     for character in map(chr, range(256))
 )
+_ASCII_FOLD = _ASCII_SPLIT.lower()
 # Without a segmenter, scripts written without spaces count a character as a word.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+", regex.VERSION1)
@@ -35,10 +36,19 @@ def words(text: str, language: str = "en") -> list[str]:
     return WORD.findall(folded)
 
 
+def written_words(text: str) -> list[str]:
+    """Runs of letters and digits, with their capitals."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_SPLIT).decode().split()
+    return WORD.findall(text)
+
+
 def word_count(text: str, language: str = "en") -> int:
     """Length as budgets and ROUGE's cut count it: the number of `chunks`."""
     if is_segmented(language):
         return len(chunks(text, language))
+    if text.isascii():
+        return len(text.encode().split())
     return len(_CHUNK.findall(text))
 
 
