@@ -46,6 +46,7 @@ class Reason(Enum):
     TOO_LONG = auto()
     BETTER = auto()
     FEWER_ERRORS = auto()
+    CHANGED_METRICS = auto()
     NO_RESULTS = auto()
     TOO_FEW_TOPICS = auto()
     MAY_BE_WORSE = auto()
@@ -85,6 +86,8 @@ def advise(gate: Gate) -> Advice:
     rows, faults = gate.pair.family(gate.a), fault_counts(gate.pair, gate.a)
     content = [row for row in rows if measures_content(row.metric)]
     credit: list[Row | Preference] = [*_deciding(content), *gate.preferences]
+    if gate.changed_metrics:
+        return Advice(Reason.CHANGED_METRICS)
     if not rows:
         return Advice(Reason.NO_RESULTS)
     if gate.is_too_small:

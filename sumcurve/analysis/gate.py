@@ -86,11 +86,17 @@ class Gate:
 
     @property
     def passes(self) -> bool:
-        return not self.fails and not self.is_too_small
+        return not (self.fails or self.is_too_small or self.changed_metrics)
 
     @property
     def topics(self) -> int:
         return max((row.gap.topics for row in self.rows), default=0)
+
+    @property
+    def changed_metrics(self) -> list[str]:
+        """They cannot be tested, and a pass without them would hide a loss in them."""
+        shown = self.comparison.metrics
+        return [n for n in self.pair.changed_metrics if n in shown and shown[n].role != "cost"]
 
     @cached_property
     def metrics(self) -> list[str]:

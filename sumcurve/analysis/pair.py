@@ -138,6 +138,11 @@ class Pair:
         alike = {n: m for n, m in newer.study.plan.metrics.items() if n not in self.unlike}
         self.metrics = {} if self.obstacle else alike
 
+    @property
+    def changed_metrics(self) -> list[str]:
+        """Both runs have them, but in other versions or with other settings."""
+        return [n for n in self.unlike if all(n in s.study.plan.metrics for s in self.sides)]
+
     def other(self, side: Side) -> Side:
         return self.sides[1] if side == self.sides[0] else self.sides[0]
 

@@ -174,6 +174,15 @@ def test_being_less_stable_fails_the_gate_unless_the_rival_keeps_less(compare, s
     assert sumcurve(*options, "--system", "moody").code == 3
 
 
+def test_a_metric_that_the_runs_have_in_other_settings_stops_a_pass(compare):
+    for rouge in ("-n 1 -x", "-n 1 -x -s"):
+        run_now("c", ["lead"], ["shuffle=1"], rouge=rouge)
+    result = compare("lead", "--against-run", 2, GATE, run=3)
+    assert result.code == 1 and "Not checked: the runs have ROUGE-1 in different" in result.err
+    assert "not comparable" in result.out
+    assert compare("lead", "--against-run", 2, GATE, "--metric", "stability", run=3).code == 0
+
+
 def run_case(name, sumcurve, monkeypatch):
     """The result of the last of a case's commands."""
     monkeypatch.chdir(folder := ROOT / "tests/data/answers" / name)

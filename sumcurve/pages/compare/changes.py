@@ -50,7 +50,9 @@ def what_changed(a: Side, b: Side) -> list[Block]:
     if old_prompt and new_prompt and old_prompt != new_prompt:
         names = side_names([a, b])
         diffs.append(Diff(prompt_text(old_prompt), prompt_text(new_prompt), names[b], names[a]))
-    if is_one_kind and not lines and not diffs and old.identity != new.identity:
+    # Another version of sumcurve gives an unchanged system another identity.
+    has_changed = old.identity != new.identity and a.study.plan.version == b.study.plan.version
+    if is_one_kind and has_changed and not lines and not diffs:
         lines.append("Its prompt, model or code changed.")
     return [Paragraph(joined(lines, "\n")), *diffs] if lines else list(diffs)
 
@@ -85,7 +87,11 @@ def shared_topics(comparison: Comparison, a: Side, b: Side) -> str:
 def left_out(comparison: Comparison, a: Side, b: Side) -> list[str]:
     """The metrics and levels that only one of the two runs has."""
     pair, names = comparison.pair(a, b), run_names([a.study, b.study])
-    reasons = [reason for name, reason in pair.unlike.items() if name in comparison.metrics]
+    unlike = [name for name in pair.unlike if name in comparison.metrics]
+    reasons = [pair.unlike[name] for name in unlike if name in pair.changed_metrics]
+    for side in (a, b):
+        if absent := ", ".join(n for n in unlike if n not in side.study.plan.metrics):
+            reasons.append(f"{names[side.study.run.id]} has no {absent}.")
     for side in (a, b):
         own = [
             at for at in comparison.conditions if at in side.study.levels and at not in pair.levels

@@ -52,6 +52,11 @@ def gate_verdict(gate: Gate) -> list[Notice]:
     # Where A has no results at all, that every metric is without values follows.
     if silent := [name for name in gate.without_values if name not in gate.lacking]:
         faults.append(f"Not checked: {', '.join(silent)} gave too few values to compare the two.")
+    if gate.changed_metrics:
+        faults.append(
+            f"Not checked: the runs have {', '.join(gate.changed_metrics)} in different versions "
+            "or settings. Run the older one again, or name the metrics to check with --metric."
+        )
     if not faults:
         faults.append(
             f"Too few topics: on {figures.counted(gate.topics, 'topic')}, not even a loss on every "

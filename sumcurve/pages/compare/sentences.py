@@ -30,6 +30,7 @@ _SENTENCES = {
     Reason.TOO_LONG: "{hold} {a}: it writes {overrun} times its budget, far more than {b}.",
     Reason.BETTER: "{ship} {a}: it {finding}.",
     Reason.FEWER_ERRORS: "{ship} {a}: it keeps as much, and {finding}.",
+    Reason.CHANGED_METRICS: "Not settled: {changed} measured {a} and {b} in different ways.",
     Reason.NO_RESULTS: "Not settled: {a} and {b} have no results to compare.",
     Reason.TOO_FEW_TOPICS: "Not settled: {a} and {b} share only {topics}.",
     Reason.MAY_BE_WORSE: "Not settled: {a} {finding}, which may be chance.",
@@ -47,6 +48,7 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
         b=words.name(gate.b),
         finding=_finding(words, gate.a, gate.b, advice.finding) if advice.finding else "",
         silent=", ".join(gate.without_values),
+        changed=", ".join(gate.changed_metrics),
         overrun=f"{advice.overrun:.0f}",
         topics=figures.counted(gate.topics, "topic"),
     )

@@ -148,6 +148,8 @@ class Scorecard:
         a = side if side != self.against else rival
         link = self.words.curve_link(a, self.against, name, statistic, level)
         note = figures.counted(topics, "topic") if topics != self._usual_topics else ""
+        if side != self.against and name in comparison.pair(side, self.against).changed_metrics:
+            note = "not comparable"
         cell = Cell(figures.score(mean, places), mean, note=note, link=link)
         if side == self.against or side.is_oracle:
             return cell
