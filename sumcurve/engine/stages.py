@@ -21,8 +21,9 @@ from sumcurve.engine.task import Supply, Task
 from sumcurve.errors import Halt, stored_message
 from sumcurve.metrics.rouge.gauge import RecallGauge
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from sumcurve.noise.adding.donors import Donors
 from sumcurve.noise.alignment import aligned_variant
-from sumcurve.noise.model import Donors, NoisyTopic
+from sumcurve.noise.model import NoisyTopic
 from sumcurve.noise.noise import NoiseInputs
 from sumcurve.noise.packing import pack_input, unpack_input
 from sumcurve.noise.registry import ORIGINAL, perturb
@@ -215,4 +216,4 @@ def _numbers(scorer: PlannedScorer, values: Values) -> list[float | None]:
 
 @lru_cache(maxsize=1)
 def _donors(supply: Supply) -> Donors:
-    return [Topic(*row) for row in json.loads(read_manifest(supply.locate()).facts["topics"])]
+    return Donors(Topic(*row) for row in json.loads(read_manifest(supply.locate()).facts["topics"]))

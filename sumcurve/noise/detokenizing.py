@@ -9,7 +9,6 @@ from functools import lru_cache
 
 import regex
 
-from sumcurve.noise.model import Donors
 from sumcurve.topic import Topic
 
 _LONE_STOP = regex.compile(r"(?<= )[.,!?](?![^ ])")
@@ -30,25 +29,8 @@ Documents = tuple[tuple[str, ...], ...]
 
 def detokenized(topic: Topic) -> Topic:
     """Each sentence keeps its index. A topic of ordinary text stays as it is."""
-    documents = _detokenized(_frozen(topic))
+    documents = _detokenized(tuple(map(tuple, topic.documents)))
     return replace(topic, documents=documents) if documents else topic
-
-
-def detokenized_donors(donors: Donors) -> Donors:
-    found = _all_detokenized(tuple(map(_frozen, donors)))
-    return [
-        replace(donor, documents=documents) if documents else donor
-        for donor, documents in zip(donors, found, strict=True)
-    ]
-
-
-def _frozen(topic: Topic) -> Documents:
-    return tuple(map(tuple, topic.documents))
-
-
-@lru_cache(maxsize=1)
-def _all_detokenized(topics: tuple[Documents, ...]) -> list[list[list[str]] | None]:
-    return list(map(_detokenized, topics))
 
 
 @lru_cache(maxsize=2)

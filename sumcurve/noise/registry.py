@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any
 
-from sumcurve.noise.detokenizing import detokenized, detokenized_donors
+from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.model import Donors, NoisyTopic, untouched
 from sumcurve.registry import Entry, Registry
 from sumcurve.topic import Topic, digest
@@ -185,7 +185,7 @@ def perturb(
     package = "sumcurve.noise.adding" if noise.unit == SIZE_MULTIPLE else "sumcurve.noise"
     module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
     chance = random.Random(digest(topic.id, name, float(level), seed))
-    lent = [detokenized_donors(donors)] if noise.needs_donors else []
+    lent = [donors] if noise.needs_donors else []
     defaults = {parameter.name: parameter.default for parameter in noise.parameters}
     return module.perturb(topic, level, chance, *lent, **defaults | settings)
 

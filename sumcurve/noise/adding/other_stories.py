@@ -2,17 +2,19 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from random import Random
 
+from sumcurve.noise.adding.donors import Donors
 from sumcurve.noise.adding.growth import how_many_to_add, size_reached
-from sumcurve.noise.model import INJECTED, Donors, NoisyTopic, Sentence, untouched
+from sumcurve.noise.model import INJECTED, NoisyTopic, Sentence, untouched
 from sumcurve.topic import Topic
 from summarizers.errors import InputError
 
 
-def perturb(topic: Topic, multiple: float, chance: Random, donors: Donors) -> NoisyTopic:
+def perturb(topic: Topic, multiple: float, chance: Random, donors: Sequence[Topic]) -> NoisyTopic:
     """Documents stay whole, so the size is the nearest that one or more of them reach."""
-    pool = _pool(topic, donors, chance)
+    pool = _pool(topic, Donors.of(donors), chance)
     if not pool:
         raise InputError(
             "other-stories draws on other topics' documents, and this corpus has none."
