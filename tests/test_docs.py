@@ -12,7 +12,6 @@ from itertools import islice
 import pandas as pd
 import pytest
 
-import sumcurve as entry
 from docs import generate
 from sumcurve.metrics import registry
 from tests.support import ROOT, SUMCURVE, Result, run_now

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from store.connection import Database
     from store.records import Run
     from sumcurve.engine.plan import Plan
-    from sumcurve.engine.pools import Pool
     from sumcurve.library.planning.proposal import Proposal
+    from sumcurve.library.runs import Pool
 
 FAILED_CHECK, CANCELLED = 3, 130
 _REMARKS_SHOWN = 10

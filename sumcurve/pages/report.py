@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from store.corpora import get_corpus
 from sumcurve.analysis import figures
 from sumcurve.backends.prompts import prompt_text
 from sumcurve.engine.plan import Planned, PlannedScorer
 from sumcurve.library.library import Library
+from sumcurve.library.results.case import corpus_credit
 from sumcurve.library.results.reasons import lowest_with_reasons
 from sumcurve.library.results.study import Study
 from sumcurve.pages import diagnostics, overview
@@ -43,7 +43,7 @@ def build(library: Library, query: Query) -> View[Query]:
         Section("The judges' reasons", list(_reasons(library, study))),
         Section("Decisions and notes", minutes(library, study.run.id)),
     ]
-    credit = Caption(get_corpus(library.db, study.run.corpus_id).credit)
+    credit = Caption(corpus_credit(library.db, study))
     blocks: list[Block] = [*(section for section in sections if section.blocks), credit]
     return View(query, study.run.name, blocks, scope_of([study]))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from store.connection import Database
-from store.corpora import get_topic
+from store.corpora import get_corpus, get_topic
 from store.records import Condition, Place, unpack
 from store.results import get_input, get_summary, get_values
 from sumcurve.attribution import Support, attribute
@@ -22,8 +22,6 @@ from sumcurve.summary import Summary
 from sumcurve.topic import as_topic
 from summarizers.budget import Budget
 from summarizers.denoise.reasons import Dropped
-
-__all__ = ["Case", "Condition", "SystemResult", "first_words", "topic_titles"]
 
 _TITLE_COLUMNS = ("title", "headline", "subject")
 _OPENING = 60
@@ -137,6 +135,16 @@ class Case:
     def _input(self, condition: Condition) -> NoisyTopic | None:
         stored = get_input(self._db, self.study.run.id, self._position, condition)
         return unpack_input(stored.body, self.topic.sentences) if stored else None
+
+
+def detail_at(db: Database, study: Study, place: Place, metric: str) -> Detail:
+    """What one metric found in one summary, without reading the topic."""
+    values = get_values(db, study.run.id, place, study.plan.scorer_of(metric).spec)
+    return Detail.read(unpack(values.detail)) if values and values.detail else Detail()
+
+
+def corpus_credit(db: Database, study: Study) -> str:
+    return get_corpus(db, study.run.corpus_id).credit
 
 
 def first_words(db: Database, study: Study, topic: str) -> str:

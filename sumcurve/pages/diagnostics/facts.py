@@ -7,13 +7,12 @@ from itertools import compress
 
 import numpy as np
 
-from store.records import Place, unpack
-from store.results import get_values
+from store.records import Place
 from sumcurve.analysis import figures
 from sumcurve.analysis.frames import CLEAN, Level, at
 from sumcurve.analysis.table import last_level
+from sumcurve.library.results.case import detail_at
 from sumcurve.library.results.study import Study
-from sumcurve.metrics.detail import Detail
 from sumcurve.pages.blocks import Block, Cell, Table
 from sumcurve.pages.overview.results import Results
 from sumcurve.pages.query import Link, level_key
@@ -105,6 +104,4 @@ def _counts(
 
 
 def _ticks(results: Results, place: Place) -> list[bool]:
-    scorer = results.study.plan.scorer_of(FACTS).spec
-    values = get_values(results.library.db, results.study.run.id, place, scorer)
-    return list(Detail.read(unpack(values.detail)).ticks) if values and values.detail else []
+    return list(detail_at(results.library.db, results.study, place, FACTS).ticks)
