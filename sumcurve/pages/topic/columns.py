@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from store.records import Condition
 from sumcurve.analysis.frames import CLEAN, Level, at
 from sumcurve.analysis.sides import Side, partners, side_names
 from sumcurve.library.library import Library
-from sumcurve.library.results.case import Case, Condition, SystemResult
+from sumcurve.library.results.case import Case, SystemResult
 from sumcurve.pages.blocks import Span, Text, system_name
 from sumcurve.pages.charts.palette import side_looks
 from sumcurve.pages.selection import Selection
