@@ -90,8 +90,8 @@ def test_only_the_sound_system_passes_and_is_best(
     replaced = {name: gate(SOUND, name)[0] for name in CAUGHT | HELD_BACK}
     assert replaced == dict.fromkeys(replaced, 0)
     sentence = plain(head_of(1)[0].text)
-    assert "LexRank" in sentence.partition(" in ")[0]
-    assert not any(name in sentence.partition(" in ")[0] for name in CAUGHT)
+    assert "LexRank" in re.split(" (?:is|are|scores) ", sentence)[0]
+    assert not any(name in re.split(" (?:is|are|scores) ", sentence)[0] for name in CAUGHT)
 
 
 def test_with_no_budget_given_a_concise_system_beats_a_copy_of_the_source(sumcurve, tmp_path):

@@ -89,7 +89,8 @@ def scorecard(
     if len(table.rows) <= shown:
         yield table
     else:
-        yield replace(table, rows=table.rows[:shown], name="")
+        # The way to the rest takes the room of two rows.
+        yield replace(table, rows=table.rows[: max(shown - 2, _FEWEST_ROWS)], name="")
         yield Details(f"All {len(table.rows)} systems", [replace(table, caption="")])
 
 

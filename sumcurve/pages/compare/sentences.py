@@ -90,6 +90,9 @@ def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:
         return Sentence([name, f" scores {figures.score(ranking.means[best], places)} {where}."])
     gap, count = ranking.gap(best, rival), len(leader.tied) + 1
     text: list[Text]
+    if count > 1 and leader.passed_over:
+        # Fewer than this metric alone would tie, so the sentence must not name it.
+        where = f"overall {words.condition(level)}"
     if count > _MOST_NAMED:
         text = [f"{count} systems are tied for best {where}, with ", name, " in front."]
     elif count > 1:
