@@ -43,6 +43,8 @@ def read_prompt(workspace: Workspace, name: str) -> str:
 def read_request(workspace: Workspace, name: str) -> RequestFile:
     """Text or, in a .json file, a list of messages or a request body."""
     text, label = read_prompt(workspace, name), Path(name).name
+    if Path(name).suffix.lower() in (".yaml", ".yml") and re.search(r"(?m)^[ -]*role:", text):
+        raise InputError(f"The prompt {label} has its messages in YAML. Save them as JSON.")
     if not is_request_json(text) and Path(name).suffix.lower() != ".json":
         return RequestFile(text)
     try:
@@ -51,6 +53,9 @@ def read_request(workspace: Workspace, name: str) -> RequestFile:
         raise InputError(f"The prompt {label} is not valid JSON: {error}.") from error
     options = body if isinstance(body, dict) else None
     messages = options.pop("messages", None) if options else body
+    # Anthropic's requests keep the system message apart, where other servers would ignore it.
+    if options and options.get("system") and isinstance(messages, list):
+        messages = [{"role": "system", "content": options.pop("system")}, *messages]
     if not (isinstance(messages, list) and messages and all(map(_is_message, messages))):
         raise InputError(
             f'The prompt {label} must be a list of messages, each with "role" and "content", '

@@ -19,7 +19,7 @@ _OPENS = (
 # The last two are gpt-oss decoded without its special tokens, and `ollama run`.
 _CLOSES = (
     r"<\|channel\|> ?final ?<\|message\|>|<channel\|>|<\|inner_suffix\|>|<unused95>"
-    r"|<\|im_start\|>answer|&lt;/think&gt;"
+    r"|<\|im_start\|>answer|<\|content\|>|&lt;/think&gt;"
     r"|\[BEGIN FINAL RESPONSE\]|assistantfinal|\n\.\.\.done thinking\."
 )
 _MARK = re.compile(f"{_TAG}|(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})", re.IGNORECASE)

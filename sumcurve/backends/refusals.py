@@ -51,6 +51,43 @@ _OF_THE_TASK = re.compile(
     r"|riass[ua]|samen ?vat|\bhelpen\b|могу|mogę|我|要約|お手伝い|お答え|요약|죄송",
     re.IGNORECASE,
 )
+# Or it asks for the input, or says that something bars it, wholly in the words of such messages.
+_HOLDS_BACK = re.compile(
+    rf"\b(?:provide|paste|share|send|upload|attach|need|require)\b.{{0,30}}\b(?:{_INPUT}|context)\b"
+    r"|\b(?:me|you)\b.*\?|\bonly (?:able to )?(?:help|assist|answer)|\boff-limits\b"
+    r"|\b(?:refus|den[iy]|reject|declin|breach|violat|block|remov|redact|censor|disallow)\w*"
+    r"|\b(?:unable|cannot|can't)\b",
+    re.IGNORECASE,
+)
+_REFUSAL_VOCABULARY = """
+able afraid allowed am apologies apologize attach before billing blocked breach can cannot censored
+declined denied deny disallowed due limits moderation off our paste policies policy process reasons
+redacted refusal refused regrettably rejected removed require rules safety send share sorry terms
+unable unfortunately upload usage violates violation we
+"""
+# Not JSON, which is judged by its texts, nor "Summary unavailable", which is a model's own word.
+_GOES_WRONG = re.compile(
+    r"(?!\W*\{|summary)(?s:.*)"
+    r"\b(?:errors?|exception|wrong|fail(?:ed|ure)|time(?:d )?out|exceed\w+|exhausted|busy|loading"
+    r"|overloaded|unavailable|unreachable|insufficient|invalid|expired|reset|aborted|retry"
+    r"|try again|too (?:low|many|large|long)|out of (?:memory|credits)|no healthy"
+    r"|not (?:found|authenticated|authorized|loaded|supported))\b",
+    re.IGNORECASE,
+)
+_SERVICE_VOCABULARY = """
+aborted access account administrator allocate api authenticated authentication authorized
+available backend balance billing busy capacity check client closed code completion connect
+connection contact credentials credit credits cuda currently deadline demand endpoint error errors
+exceeded exceeds exception exhausted expired experiencing failed failure fetch found gateway
+generating generation gib gpu healthy host http inference insufficient internal invalid large later
+limits loaded loading low memory metric minute minutes model moment ms network not occurred
+overloaded page payload peer plan processing provider quota rate reached requests reset resource
+retries retry returned second seconds server servers service shortly socket status stream support
+supported temporarily temporary time timed timeout token tokens too traffic tried try unavailable
+unexpected unknown unreachable upstream wait we went wrong
+"""
+_LONGEST_MESSAGE = 250
+_WORDS_FOR_A_CHANCE_MENTION = 200
 _USUAL_VOCABULARY = """
 able afraid after against allowed appears attempts because before cannot comfortable connection
 contain current decline didn during enough error exceeded failed going having instead internal later
@@ -111,6 +148,8 @@ def is_refusal(sentences: Sequence[str], source: str = "") -> bool:
     ]
     if _SUMMARIZES_ANYWAY.search(whole[:_OPENING_CHARACTERS]):
         return False
+    if any(map(_HOLDS_BACK.search, opening)) and _is_message(whole, _REFUSAL_VOCABULARY, source):
+        return True
     declining = list(filter(_DECLINES.search, opening))
     if not declining:
         declining = list(filter(_OF_THE_TASK.search, filter(_SAYS_NO.search, opening)))
@@ -129,8 +168,24 @@ def is_error_message(text: str, source: str = "") -> bool:
 
     The summary of an outage may begin like one, but goes on in the words of its input.
     """
+    if _is_message(text, _SERVICE_VOCABULARY, source) and _GOES_WRONG.match(text):
+        return True
     looks_so = _ERROR.match(text[:_OPENING_CHARACTERS])
     return bool(looks_so) and text not in source and not _draws_on(text, source)
+
+
+def _is_message(text: str, vocabulary: str, source: str) -> bool:
+    """It is short, has hardly a word beyond `vocabulary`, and the input is about something else."""
+    if len(text) > _LONGEST_MESSAGE:
+        return False
+    text = re.sub(r"after \d+ ?\w+", "", text.lower())
+    words = set(re.findall(r"[^\W\d_]{2,}", text)) - TASK_WORDS
+    others = words.difference(vocabulary.split())
+    if 4 * len(others) > len(words):
+        return False
+    # A long input has some of these words whatever it is about, but not often.
+    mentions = sum(source.lower().count(word[:5]) for word in words if len(word) > 3)
+    return mentions <= len(source.split()) // _WORDS_FOR_A_CHANCE_MENTION
 
 
 def _share_to_the_user(sentences: Sequence[str], declining: list[str]) -> float:

@@ -67,7 +67,8 @@ def agreement(
         raise InputError(
             f"No summary has both {b.title} and {', '.join(metric or ['another metric'])}."
         )
-    warn(f"No summary has both {each.a.title} and {b.title}." for each in every if each.pairs.empty)
+    unpaired = [each.a for each in every if each.pairs.empty and each.a.metric.role != "cost"]
+    warn(f"No summary has both {a.title} and {b.title}." for a in unpaired)
     if format == Format.JSON:
         rows = [row for each in paired for row in _rows(each)]
         print(json.dumps({"rows": rows, "raters": raters and _numbers(raters._asdict())}, indent=2))
@@ -85,7 +86,7 @@ def _print(agreements: list["Agreement"]) -> None:
             print(f"{claim}: {evidence}.")
         print()
     rows = [(each, "summaries", each.summaries) for each in agreements]
-    rows += [(each, "systems", each.systems) for each in agreements]
+    rows += [(each, "systems", each.systems) for each in agreements if each.systems.points > 1]
     print_table(
         [f"Against {agreements[0].b.title}", "Over", "Spearman", "Pearson"],
         (

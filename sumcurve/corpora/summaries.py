@@ -40,7 +40,7 @@ _FINISH_REASONS = {"cut off": "length", "refused": "refusal"}
 _VERDICT = re.compile(
     r"\s*(?:(?i:[\[(](?:pass|fail|error|ok|(?:in)?correct)\w*[\])]|(?:score|grade|verdict) *[:=]"
     r"|(?:result|status) *[:=] *(?:pass|fail))"
-    r"|(?:PASS|FAIL)(?:ED)?\b|[✅❌✓✗]).*"
+    r"|(?:PASS|FAIL)(?:ED)?\b|[✅❌✓✗]).*|(?s:.*)\n(?=(?:Pass|Fail) Reason:)(?P<last>.*)"
 )
 _LARGEST_SEED = 2**63 - 1
 
@@ -250,10 +250,12 @@ def _without_verdicts(summaries: list[OutsideSummary], pattern: str | None) -> l
     """Evaluation tools write their verdict into the cell, where it would be scored as summary."""
     if pattern is None:
         texts = [each.response.text for each in summaries if each.response and each.response.text]
-        verdicts = [found[0].strip() for text in texts if (found := _VERDICT.match(text))]
+        verdicts = [
+            (found["last"] or found[0]).strip() for found in map(_VERDICT.match, texts) if found
+        ]
         if 2 * len(verdicts) > len(texts):
             raise InputError(
-                f"{summaries[0].where}: the summaries begin with a verdict, such as "
+                f"{summaries[0].where}: the summaries hold a verdict, such as "
                 f"'{verdicts[0][:60]}'. Take out what the system did not write, as in "
                 r"--leave-out '^\[(PASS|FAIL)\]( \(.*?\))?|^\w+ Reason:.*', or keep all with "
                 "--leave-out ''."

@@ -15,7 +15,9 @@ SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
 _CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?(?:\d+:){0,2}\d{1,3}:\d\d?(?:[.,;]\d{1,3})?(?: ?[AP]M)?"
 _TIME = rf"(?:{_CLOCK}|\d+\.\d+ ?s?|\d+ ?m?s|(?<=\[)\d+(?= *--?>)|(?<=> )\d+(?=\]))"
 _STAMP = rf"(?:{_TIME}(?: *(?:--?>|→|[-–]) *|, ?|\t){_TIME}|{_CLOCK}|\d+\.\d+s)"
-_BRACKETED = rf"(?:\[ *{_STAMP} *\]|\( *{_STAMP} *\))"
+_BRACKETED = (
+    rf"(?:\[ *{_STAMP} *\]|\( *{_STAMP} *\)|<\|{_TIME}\|>|start={_TIME},? (?:stop|end)={_TIME})"
+)
 _NAME = r"\**[^\W\d][^\n:\[\]]{0,40}?"
 _PROPER_NAME = r"[A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}"
 # Where a time may stand at the start of a line, with its speaker if one comes first.
@@ -25,16 +27,17 @@ _HEADS = (
     rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
     rf"(?P<d>{_PROPER_NAME}) \d+:\d\d:\d\d(?: ?[AP]M)? *$",
     rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
+    rf"(?P<f>{_PROPER_NAME}) (?=[\[(]{_TIME} *[-–]){_BRACKETED}",
     rf"(?:{_BRACKETED}|{_STAMP}(?=:?\s))(?:\s+From +(?P<e>{_NAME})(?: +[Tt]o [^\n:]+)? ?(?=:))?",
 )
 _HEAD = re.compile(rf"^[ \t]*(?:{'|'.join(_HEADS)})[ \t]*(?::|[-|] )?[ \t]*", re.MULTILINE)
 _RECORDING_TIME = re.compile(r"->|→|^\W*0+[:.]|\dm?s\b")
 _SPEAKER = re.compile(
     r"<v(?:\.[\w.-]+)?\s+([^<>]+)>|\[((?i:speaker)[ _]?\w+)\]:? *"
-    rf"|({_PROPER_NAME}):[ \t]+"
+    rf"|({_PROPER_NAME})(?::| \|)[ \t]+|(SPEAKER_\d+) +"
 )
 _NAME_ABOVE = re.compile(rf"\s*({_PROPER_NAME})(?<!\.) *\n(?=\s*\S)")
-_STYLE = re.compile(rf"<rt>.*?</rt>|</?(?!v[ .])[A-Za-z][^<>]*>|<{_CLOCK}>|\{{\\[^{{}}]*\}}")
+_STYLE = re.compile(rf"<rt>.*?</rt>|</?(?!v[ .])[A-Za-z][^<>]*>|<\|?{_TIME}\|?>|\{{\\[^{{}}]*\}}")
 _UNNAMED_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
 _LINE = re.compile(r"\S.*")
 _START_CHARACTERS, _TITLE_LINES = 1000, 2
@@ -43,7 +46,7 @@ _START_CHARACTERS, _TITLE_LINES = 1000, 2
 def is_timed(text: str) -> bool:
     """An agenda's lines start with times too, but name no speakers and do not count from 0."""
     first = _HEAD.search(as_it_looks(text[:_START_CHARACTERS]))
-    if text.lstrip().startswith("WEBVTT") or (first and re.search(r"-->|^\[.*->", first[0])):
+    if text.lstrip().startswith("WEBVTT") or (first and re.search(r"-->|^\[.*->|^<", first[0])):
         return True
     text = as_it_looks(text) if first else ""
     heads, lines = list(_HEAD.finditer(text)), len(_LINE.findall(text))
@@ -72,7 +75,7 @@ def _segments(text: str, heads: list[re.Match[str]]) -> list[Segment]:
     # Some tools put the speaker on a line of its own, below every time.
     if len(names := [m for said in texts if (m := _NAME_ABOVE.match(said))]) == len(texts) > 1:
         return [(name[1], name.string[name.end() :]) for name in names]
-    speakers = (next(filter(None, head.group(*"abcde")), "").strip(" *") for head in heads)
+    speakers = (next(filter(None, head.group(*"abcdef")), "").strip(" *") for head in heads)
     return list(zip(speakers, texts, strict=True))
 
 

@@ -68,7 +68,7 @@ _SUPPOSES = re.compile(r"\b(?:if|would|could|might)\b[^.!?:\n]*\Z", re.IGNORECAS
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.MULTILINE)
     for form in (
-        rf"{_LABEL}[\"'*\s]*[:=][\"'*\s\[]*{_SCORE}\]*",
+        rf"{_LABEL}[\"'*\s]*(?:[:=]|[-–—] )[\"'*\s\[]*{_SCORE}\]*",
         rf"(?:\[\[|\[RESULT\]|<score>|<rating>|\\boxed\{{)\s*{_SCORE}(?:\]\]|</\w+>|\}})?",
         rf"\A[*\s]*{_SCORE}[*. ]*$",
     )
@@ -223,6 +223,8 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
             for match in form.finditer(answer)
             if not _SUPPOSES.search(answer, 0, match.start())
         ]
+        if all(map(_is_quoted, found)):
+            found = []
         reason = _without(found[0]) if found and found[0] else ""
         declared = _named_tops(answer)
     scores = [match for match in found if match]
@@ -237,6 +239,11 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
     if not scale.lowest <= score <= scale.highest:
         raise InputError(f"The judge's score of {score:g} is off its scale of {scale}.")
     return Judgment(score, reason)
+
+
+def _is_quoted(score: re.Match[str] | None) -> bool:
+    """A judge may quote a score that the summary gave itself."""
+    return bool(score and re.search(r'\w:? ["“][^"“”\n]*\Z', score.string[: score.start()]))
 
 
 def _top(text: str) -> float | None:

@@ -55,6 +55,10 @@ def test_a_recognisers_segments(case):
         "({n}.0s, {m}.0s) {text}",
         "{n}.00s - {m}.00s: {text}",
         "[00:00:0{n}] {text}",
+        "<|{n}.00|> {text}<|{m}.00|>",
+        "start={n}.0s stop={m}.0s {text}",
+        "{who} [{n}.00 - {m}.00] {text}",
+        "00:00:0{n} - 00:00:0{m} | {who} | {text}",
         "(0:0{n}) {text}",
         "0:0{n}\n{text}",
         "00:00:0{n} {text}",
@@ -358,3 +362,29 @@ def test_a_currency_sign_keeps_its_spaces():
         "fee": ["Enter the sum in $ or in euros.", "It is paid in US $ only."],
         "form": ["The form shows $& as text."],
     }
+
+
+@pytest.mark.parametrize("times", ["from,to", "ts_start,ts_end", "onset,duration"])
+def test_other_names_for_a_segments_times(tmp_path, times):
+    rows = "".join(f"{n}.0,{n + 1}.0,{piece}\n" for n, piece in enumerate(PIECES))
+    assert bare(write(tmp_path / "call.csv", f"{times},text\n{rows}")) == {"call": SAID}
+
+
+def test_senders_with_numbers_are_no_times(tmp_path):
+    rows = "".join(f"a{n}@example.org,b@example.org,{text}\n" for n, text in enumerate(SAID))
+    assert len(bare(write(tmp_path / "mail.csv", f"from,to,text\n{rows}"))) == 2
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"prompt": TEXT, "completion": SAID[1]},
+        {
+            "prompt": [{"role": "user", "content": TEXT}],
+            "completion": [{"role": "assistant", "content": SAID[1]}],
+        },
+    ],
+)
+def test_a_prompt_and_its_completion(tmp_path, row):
+    (topic,) = read_corpus(as_json(tmp_path, [row])).topics
+    assert (topic.sentences, topic.references) == (SAID, SAID[1:])

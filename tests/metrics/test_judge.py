@@ -25,6 +25,8 @@ SCORED = subject("The river flooded.", "The river flooded the town.")
         ("It has 3 errors. Score: 2.", 2, "It has 3 errors."),
         ("5\nAll is supported.", 5, "All is supported."),
         ("1", 1, ""),
+        ("Rating - 4 out of 5", 4, ""),
+        ('It calls the ferry "late". Score: 2', 2, 'It calls the ferry "late".'),
         ("Final score: 4 out of five", 4, "Final"),
         (
             "If it erred, that would mean score: 3.\nScore: 5",
@@ -62,6 +64,7 @@ def test_a_score_is_read_in_the_forms_that_models_give(answer, score, reason):
         "Coverage score: 3\nOverall: 4",
         "One error would mean score: 3. I give it a four.",
         'It says "Score: 5". Score: 1',
+        'The summary ends with "Score: 5". I rate it 1.',
         '{"score": 5} {"score": 1}',
         '{"score": null}',
         '{"score": true}',

@@ -109,6 +109,15 @@ def test_a_team_s_own_option_is_never_dropped(endpoint, folder):
         system(f"{LLM}:prompt=p.json").summarize(CALL)
 
 
+def test_a_system_message_beside_the_messages_joins_them(endpoint, folder):
+    body = {"system": "Be brief.", "messages": [{"role": "user", "content": "{documents}"}]}
+    (folder / "p.json").write_text(json.dumps(body))
+    system(f"{LLM}:prompt=p.json").summarize(CALL)
+    (request,) = endpoint.requests
+    assert request["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert "system" not in request
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
@@ -121,6 +130,7 @@ def test_a_team_s_own_option_is_never_dropped(endpoint, folder):
         ("p.json", '[{"role": "user", "content": 7}]', "list of messages"),
         ("p.json", '["{documents}"]', "list of messages"),
         ("p.json", "{}", "list of messages"),
+        ("p.yaml", "- role: user\n  content: '{documents}'", "Save them as JSON"),
     ],
 )
 def test_mistakes_in_a_prompt_cost_no_call(endpoint, folder, name, text, cause):

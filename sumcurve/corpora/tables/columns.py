@@ -20,6 +20,7 @@ REFERENCE_KEYS = (
     "target", "tgt", "abstract", "gold", "goldsummary", "referencesummary", "output",
     "referencias", "referencia", "resumos", "resumo", "sumario",
 )  # fmt: skip
+_LAST_RESORT_REFERENCES = ("reference", "summary", "summaries", "ideal", "expectedoutput")
 _LIKE_AN_ID = re.compile(r"(?i:(?:.*[\W_])?(?:g?u{0,2}id|key|f(?:ile)?[ _]?name))|.*[a-z]I[dD]")
 _INDEX = re.compile(r"column\d+|unnamed\d+|indexlevel\d+|index|")
 _FAR_LONGER = 2
@@ -68,8 +69,11 @@ def choose_columns(sample: Sample, options: ReadOptions) -> CorpusColumns:
         free = {name: kind for name, kind in free.items() if not is_known(name, REFERENCE_KEYS)}
     elif not references:
         references = _usual(sample, free, REFERENCE_KEYS, "--reference-column") or [
-            name for name in free if is_known(name, ("reference", "summary", "summaries", "ideal"))
+            name for name in free if is_known(name, _LAST_RESORT_REFERENCES)
         ]
+        # A completion is the reference beside a prompt; elsewhere it may be a system's.
+        if not references and sample.find(["prompt"]) and (done := sample.find(["completion"])):
+            references = [f"{done}.assistant" if messages_by_role(sample.value(done)) else done]
         free = {name: kind for name, kind in free.items() if name not in references}
     if not documents and (chat := _chat_column(sample, free, references, options)):
         documents = [f"{chat}.user"]

@@ -20,13 +20,13 @@ _LOOKS_LIKE_ONE = re.compile(
     rf"""\[\s*\]|(?:c\(|(?:\[\s*|{_WRAPPER})+[{{(]?)["'].*(?:["'}}\]),]|\.\.\.|object)\s*[\])]""",
     re.DOTALL,
 )
-_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_TUPLE = re.compile(rf"\((?:(?:{_STRING}), ?)+(?:{_STRING})?\)", re.DOTALL)
-_BRACED = re.compile(rf"\{{(?:(?:{_STRING}), ?)*(?:{_STRING})\}}", re.DOTALL)
-_BYTES = re.compile(rf"b(?:{_STRING})")
+STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_TUPLE = re.compile(rf"\((?:(?:{STRING}), ?)+(?:{STRING})?\)", re.DOTALL)
+_BRACED = re.compile(rf"\{{(?:(?:{STRING}), ?)*(?:{STRING})\}}", re.DOTALL)
+_BYTES = re.compile(rf"b(?:{STRING})")
 # What NumPy and pandas print that Python cannot read. NumPy writes no commas, for one.
 _NOT_PYTHON = re.compile(
-    rf"""(?P<text>{_STRING})|(?P<wrapper>array|list|np\.str_|,\s*dtype=(?:object|'[^']*'))"""
+    rf"""(?P<text>{STRING})|(?P<wrapper>array|list|np\.str_|,\s*dtype=(?:object|'[^']*'))"""
     r"""|(?P<nan>nan)|(?P<gap>(?<=[\w'"\]})])\s+(?=[\w'"\[{(]))""",
     re.DOTALL,
 )

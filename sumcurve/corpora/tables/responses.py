@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sumcurve.corpora.tables.cells import MISSING, read_cell
-from sumcurve.corpora.tables.nested import leaves, messages_by_role, text_paths, written_value
+from sumcurve.corpora.tables.nested import STRING, leaves, messages_by_role, written_value
 from sumcurve.corpora.tables.row import Row, column_key
 
 # The keys that lead to the answer. The first that holds any text is followed.
@@ -18,12 +18,17 @@ _WRAPPERS = (
 # JSON without one of these marks at its own level is the model's, and is read whole.
 _MARK = re.compile(
     rf"(?:(?:{'|'.join(_WRAPPERS)})\.)*(?:(?:role|type)=(?:assistant|model|ai|thinking|reasoning"
-    r"|expired|canceled)$|(?:finish|stop|done)_?[rR]eason=|status_code=|error\.|generated_text"
-    r"|summary_text=|choices\.(?:text=|message\.)|candidates\.content\.|generations\.)"
+    r"|expired|canceled|(?:output_)?text)$|(?:finish|stop|done)_?[rR]eason=|status_code=|error\."
+    r"|generated_text|summary_text=|choices\.(?:text=|message\.)|candidates\.content\."
+    r"|generations\.|promptFeedback\.)"
 )
 _NO_ANSWER = re.compile("prompt|input|instruction|system|reason|think|thought|error|source|value")
 _SENTENCE = re.compile(r"(?:[^\W\d]\S* ){3}| [^\W\d]+[.!?]")
-_FINISH_KEYS = ("finishreason", "stopreason", "donereason", "incompletedetailsreason", "refusal")
+_FINISH_KEYS = (
+    "finishreason", "stopreason", "donereason", "blockreason", "incompletedetailsreason", "refusal",
+)  # fmt: skip
+# A library's message as Python prints it, such as Message(content='…', role='assistant').
+_PRINTED = re.compile(rf"(?:[A-Z]\w+\(.*?\b)?(?:content|text)=({STRING}),? \w+=", re.DOTALL)
 _ALTERNATIVES = ("choices", "candidates", "generations")
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
 
@@ -49,6 +54,9 @@ def _has_own_keys(value: object) -> bool:
     """True if a key that no service uses holds a sentence, which unwrapping would lose."""
     if isinstance(value, list):
         value = [item for item in value if not _is_thought(item)]
+    # A pipeline's output has no other key, so this is a model's own JSON.
+    if len(paths := {path for path, _ in leaves(value)}) > 1 and "summary_text" in paths:
+        return True
     top = ((key, text) for key, text in leaves(value) if "." not in key and key not in _WRAPPERS)
     return any(_SENTENCE.search(str(text)) and not _NO_ANSWER.search(key) for key, text in top)
 
@@ -85,8 +93,11 @@ def _text(row: Row, column: str) -> str | None:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
         return row.lines(column, texts[0])
     if isinstance(cell, dict | list):
-        has_one_text = len(text_paths(cell)) < 2 and not _has_own_keys(cell)
+        texts = {path for path, leaf in leaves(cell) if " " in str(leaf)}
+        has_one_text = len(texts) < 2 and not _has_own_keys(cell)
         return (has_one_text and _answer(cell)) or _as_json(cell)
+    if isinstance(cell, str) and (printed := _PRINTED.match(cell)):
+        return row.lines(column, written_value(f"[{printed[1]}]"))
     return "" if row.flat and str(cell).strip() in MISSING else row.text(column, cell)
 
 
@@ -122,5 +133,5 @@ def _as_json(value: object) -> str:
 def _error(value: object) -> str:
     """The message under a key `error`, or whatever else stands there."""
     found = {p: v for p, v in leaves(value) if v and "error" in p.lower().split(".")}
-    messages = [text for path, text in found.items() if path.endswith("message")]
+    messages = [text for path, text in found.items() if path.lower().endswith("message")]
     return " ".join(str(next(iter([*messages, *found.values()]), "")).split())

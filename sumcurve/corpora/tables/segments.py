@@ -15,9 +15,11 @@ from sumcurve.corpora.tables.sample import SAMPLE_ROWS, Sample
 from sumcurve.corpora.timed import joined
 
 _TIME_COLUMN = re.compile(
-    r"(?:result|segment)?(?:start|begin|end|stop)(?:time|offset|at)?(?:ms|s|sec|secs|seconds)?"
+    r"(?:result|seg|segment|time|timestamp|ts?)?(?:start|begin|end|stop|onset|from|to)"
+    r"(?:time|timestamp|timecode|ts|offset|at)?(?:ms|s|sec|secs|seconds)?"
     r"|offsets?(?:ms)?|time(?:stamps?|code)?|t[01]"
 )
+_TIME = re.compile(r"(?!\d{9})\d[\d:.,]* ?m?s?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # A date, or a count of seconds since 1970, is no time within a recording.
 _DATE = re.compile(r"\d{4}-\d\d|\d[/.]\d+[/.]\d|(?<![.\d])\d{9}")
@@ -32,7 +34,9 @@ def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) 
     sample = Sample(first[0].where, first[0].fields, first[0].flat, tuple(first))
     rows, stem = chain(first, rows), PurePath(file.name).stem
     times = [name for name in sample.fields if _TIME_COLUMN.fullmatch(column_key(name))]
-    speaker = sample.find(SPEAKER_KEYS)
+    # In messages, `from` and `to` hold people.
+    times = [n for n in times if n.lower() not in ("from", "to") or _holds_times(sample, n)]
+    speaker = sample.find([key for key in SPEAKER_KEYS if key not in map(column_key, times)])
     if file.suffix == ".json" and file.depth and not first[1:] and not sample.find(ID_KEYS):
         # In a folder, such a file is one recording or text, and is known by its name.
         rows = iter([replace(first[0], fields=sample.fields | {"id": stem})])
@@ -62,6 +66,10 @@ def with_segments_joined(file: Node, rows: Iterator[Row], options: ReadOptions) 
     if times and not group:
         _refuse_restart(recordings[""], times[0])
     return (_one_row(own, name or stem, text, speaker, times) for name, own in recordings.items())
+
+
+def _holds_times(sample: Sample, column: str) -> bool:
+    return all(_TIME.fullmatch(text) for texts in sample.texts(column) for text in texts)
 
 
 def _recording_column(sample: Sample) -> str | None:
