@@ -45,7 +45,8 @@ def install(kind, extras, folder):
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         (package,) = folder.glob("dist/*.whl")
         package = package.as_uri()
-    started, wanted = time.monotonic(), f"sumcurve{f'[{extras}]' * bool(extras)} @ {package}"
+    wanted = f"sumcurve[{extras}] @ {package}" if extras else package
+    started = time.monotonic()
     subprocess.run([folder / "env/bin/pip", "install", "--quiet", wanted], check=True)
     size = sum(path.lstat().st_size for path in (folder / "env").rglob("*"))
     print(f"Installed {size / 1e6:,.0f} MB in {time.monotonic() - started:.0f} seconds.")

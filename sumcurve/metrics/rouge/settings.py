@@ -122,6 +122,9 @@ def _number(
         number = math.nan
     if not low <= number <= high:
         what = "a whole number" if kind is int else "a number"
-        bounds = f" from {low} to {high}" if high < math.inf else f" from {low} up" * (low == 0)
+        if high < math.inf:
+            bounds = f" from {low} to {high}"
+        else:
+            bounds = " from 0 up" if low == 0 else ""
         raise InputError(f"The ROUGE flag {flag} takes {what}{bounds}, not '{given[flag]}'.")
     return number

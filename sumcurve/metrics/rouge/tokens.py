@@ -22,10 +22,10 @@ def tokenizer(settings: Settings, language: str) -> Tokenizer:
     """`words` differs from `unicode` only in Chinese, Japanese and Thai, where it finds words."""
     in_words = settings.tokens == "words"
     if in_words and language in UNSPACED_LANGUAGES and not is_segmented(language):
-        raise InputError(
-            f"To score {UNSPACED_LANGUAGES[language]} by its words, run {INSTALL}."
-            + " Or score its characters with --tokens unicode." * (language != "th")
-        )
+        message = f"To score {UNSPACED_LANGUAGES[language]} by its words, run {INSTALL}."
+        if language != "th":
+            message += " Or score its characters with --tokens unicode."
+        raise InputError(message)
     analyser = None if settings.tokens == "perl" else get_language(language, in_words)
     return _tokenizer(analyser, settings.stem, settings.drop_stop_words)
 
