@@ -34,6 +34,8 @@ def amounts_of(number: Number, tokens: Tokens) -> Iterator[Amount]:
 def _signs(number: Number, tokens: Tokens) -> tuple[int, ...]:
     if number.sign:
         return (number.sign,)
+    if tokens.at(number.span.first - 1) == "(" and tokens.at(number.span.stop) == ")":
+        return (1, 0, -1)  # Accounts write a loss in brackets.
     if words.FALLS.isdisjoint(token.lower for token in tokens):
         return (1, 0)
     at = number.span.first - 1

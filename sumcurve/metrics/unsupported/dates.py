@@ -61,6 +61,8 @@ def _in_words(tokens: Tokens, found: list[Number], language: str) -> Iterator[Da
         days = list(filter(is_day, beside))
         if language not in _CAPITALISE_MONTHS and token.text.istitle() and at and not beside:
             continue  # Rio de Janeiro
+        if token.text.isupper() and len(token.text) == 3 and all(n.has_unit for n in beside):
+            continue  # 'APR' is a rate, unless a day or a year stands beside it.
         if language == "en" and token.lower in ALSO_OTHER_WORDS:
             # 'Three may leave' has no date, and 'may 3' has.
             is_dated = any(

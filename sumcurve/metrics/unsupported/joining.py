@@ -75,6 +75,7 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
     """`Nineteen ninety` is a year or a price, and `ten oh five` a time."""
     low = right.value / right.scale
     is_spoken = tokens.at(left.span.first).isalpha() and tokens.at(right.span.first).isalpha()
+    is_spoken |= not gap and tokens.at(left.span.first).isdecimal()  # A recogniser's '10 30'
     fits = low < 10 if gap in ("oh", "o") else gap in ("", "-") and 10 <= low < 100
     if not (is_spoken and fits and left.value < 100) or left.has_unit:
         return None

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from sumcurve.metrics.unsupported import name_lists
-from sumcurve.metrics.unsupported.names import is_listed_name, looks_like_a_name
+from sumcurve.metrics.unsupported.names import is_listed_name, is_plain_word, looks_like_a_name
 from sumcurve.metrics.unsupported.tokens import TOKEN, Tokens, folded
 from summarizers.text.language import Language
 
 _SHORTEST_ROOT = 4
-_OF_A_PLACE = ("n", "an", "ian", "ean", "ese", "ish", "i", "s", "ns", "ans", "ians")
+_OF_A_PLACE = ("n", "an", "ian", "vian", "ean", "ese", "ish", "i", "s", "ns", "ans", "ians")
 _PLACE_ENDINGS = (*_OF_A_PLACE, "", "a", "e", "o", "y", "ey")
 _LISTED = frozenset(form for forms in name_lists.SAME_THING.values() for form in forms)
 _LONGEST_CLIPPING = 4
@@ -30,7 +30,13 @@ class KnownNames:
         if self._written.issuperset(written) or all(map(self._has_word, written)):
             return True
         parts = list(map(folded, written))
-        return len(parts) > 1 and ("".join(parts) in self._words or self._has_acronym_of(parts))
+        if len(parts) > 1 and ("".join(parts) in self._words or self._has_acronym_of(parts)):
+            return True
+        # A title may be added to a name, as in 'Finance Director Lund'.
+        name = list(dropwhile(lambda word: is_plain_word(word.lower()), written))
+        if self._language.code != "en" or not name:
+            return False
+        return looks_like_a_name(name[0].lower(), "en") and all(map(self._has_word, name))
 
     def _has_word(self, written: str) -> bool:
         word, language = folded(written), self._language
@@ -38,6 +44,8 @@ class KnownNames:
             return self._has_acronym(word) or self._has_acronym(folded(written.removesuffix("s")))
         if word in self._words or (not written.istitle() and word in self._initials):
             return True
+        if written[0].isupper() and written[-1].isupper() and self._has_acronym(word):
+            return True  # 'PoC'
         if language.code != "en":
             return language.stem(word) in self._stems
         is_inflected = not looks_like_a_name(word, "en") and language.stem(word) in self._stems

@@ -1,6 +1,5 @@
 """The numbers and dates that a source has, in every way that they can be read."""
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -10,9 +9,9 @@ from sumcurve.metrics.unsupported import vocabulary as words
 from sumcurve.metrics.unsupported.amounts import Amount, Amounts, amounts_of
 from sumcurve.metrics.unsupported.dates import Date, Day, dates, is_day
 from sumcurve.metrics.unsupported.joining import codes, joined
-from sumcurve.metrics.unsupported.numbers import Number, numbers
+from sumcurve.metrics.unsupported.numbers import HALF, Number, numbers
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
-from sumcurve.metrics.unsupported.units import COUNT, FRACTION, NO_UNIT, UNITS
+from sumcurve.metrics.unsupported.units import COUNT, FRACTION, NO_UNIT, PERCENT, UNITS
 
 # Of 'March 3, 4 and 5', all lie this many tokens from the month.
 _NEAR_A_MONTH = 4
@@ -49,12 +48,9 @@ class KnownNumbers:
             is_plain = not any(n.has_unit or n.scale > 1 or n.sign for n in pieces)
             if is_plain and digits in self._codes:
                 yield span
-        for number in found:  # 3/4 may be a day.
-            written = [tokens.at(at) for at in range(*number.span)]
-            if len(written) == 3 and written[1] == "/":
-                one, other = int(written[0]), int(written[2])
-                if not self._days.isdisjoint([(one, other), (other, one)]):
-                    yield number.span
+        for span, days in _slashed_days(tokens):
+            if not self._days.isdisjoint(days):
+                yield span
 
     def has_date(self, date: Date) -> bool:
         has_day = any(
@@ -71,8 +67,10 @@ def _stated(sentence: str, code: str) -> _Stated:
     """Cached, since a noisy input has most of the clean source's sentences."""
     tokens = Tokens(sentence)
     found = numbers(tokens, code)
-    amounts = [a for n in (*found, *joined(tokens, found, code)) for a in amounts_of(n, tokens)]
+    together = joined(tokens, found, code)
+    amounts = [a for n in (*found, *together) for a in amounts_of(n, tokens)]
     amounts += [*_implied(tokens, found), *_spoken_years_and_hours(tokens, found)]
+    amounts += _left_unsaid(tokens, found, together)
     days: list[Day] = []
     for date in dates(sentence, tokens, found, code):
         around = Span(date.span.first - _NEAR_A_MONTH, date.span.stop + _NEAR_A_MONTH)
@@ -82,13 +80,39 @@ def _stated(sentence: str, code: str) -> _Stated:
             amounts.append(Amount(Decimal(day), COUNT))
         if date.year:
             amounts.append(Amount(Decimal(date.year), COUNT))
-    for first, second in re.findall(r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])", sentence):
-        days += [(int(first), int(second)), (int(second), int(first))]
-        amounts += [Amount(Decimal(first), COUNT), Amount(Decimal(second), COUNT)]
+    for _, readings in _slashed_days(tokens):
+        days += readings
+        amounts += [Amount(Decimal(day), COUNT) for _, day in readings]
     ordinals = [number.value for number in found if number.is_ordinal]
     listed = words.MONTHS.get(code, {})
     months = [listed[t.lower] for t in tokens if t.lower in listed and t.lower != "may"]
     return _Stated(amounts, list(_codes_stated(tokens, found)), days, ordinals, months)
+
+
+def _slashed_days(tokens: Tokens) -> Iterator[tuple[Span, list[Day]]]:
+    """`6/20` and `3/4` may be days, with the month first or last."""
+    for at in (at for at, token in enumerate(tokens) if token.text == "/"):
+        pair = tokens.attached_before(at), tokens.attached_after(at)
+        are_short = all(each.isdecimal() and len(each) <= 2 for each in pair)
+        if are_short and "/" not in (tokens.at(at - 2), tokens.at(at + 2)):
+            one, other = map(int, pair)
+            yield Span(at - 1, at + 2), [(one, other), (other, one)]
+
+
+def _left_unsaid(tokens: Tokens, found: list[Number], together: list[Number]) -> Iterator[Amount]:
+    """Speakers give a unit or a scale once, as in '18 percent, up from 16', or not at all."""
+    for number in (*found, *together):
+        if number.is_vague or number.is_ordinal or number.units != (NO_UNIT,):
+            continue
+        for amount in amounts_of(number, tokens):
+            if amount.value < 100 and any(each.units == (PERCENT,) for each in found):
+                yield amount._replace(unit=PERCENT)
+            scaled = (each for each in found if each.scale >= 1000)
+            scales = {n.scale for n in scaled if n.value / 3 < amount.value * n.scale < n.value * 3}
+            if number in together or not number.is_whole:  # 'Three twenty five' for a house
+                scales |= {Decimal(1000), Decimal(10**6)}
+            if number.value < 1000:
+                yield from (amount._replace(value=amount.value * scale) for scale in scales)
 
 
 def _codes_stated(tokens: Tokens, found: list[Number]) -> Iterator[str]:
@@ -122,6 +146,8 @@ def _implied(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
     for at, token in enumerate(tokens):
         if token.lower in words.IMPLIED:
             yield Amount(words.IMPLIED[token.lower], COUNT)
+        elif token.lower in ("halve", "halved", "halving"):
+            yield Amount(HALF, FRACTION)
         elif token.lower in ("noon", "midday", "midnight"):
             yield Amount(Decimal(12), NO_UNIT)
         elif at not in taken and len(token.lower) > 2 and not token.lower.endswith("s"):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sumcurve.metrics.clean_source import CleanSource
 from sumcurve.metrics.unsupported import vocabulary as words
+from sumcurve.metrics.unsupported.counts import counted, counts
 from sumcurve.metrics.unsupported.dates import dates
 from sumcurve.metrics.unsupported.known_names import KnownNames
 from sumcurve.metrics.unsupported.known_numbers import KnownNumbers
@@ -20,7 +21,8 @@ NAME, NUMBER, DATE = "name", "number", "date"
 _POINTER = (
     r"(?:speaker|source|doc|document|passage|chunk|ref|cite|citation|step|point|item|topic|issue"
     r"|part|option|sentence|paragraph|turn|line|section|page|p|action|decision|question"
-    r"|transcript|excerpt|snippet|context|note|para|slide|figure|table|message|utterance|pp)s?"
+    r"|transcript|excerpt|snippet|context|note|para|slide|figure|table|message|utterance|pp"
+    r"|phase|task)s?"
 )
 _MARK = rf"(?:[\^#]|{_POINTER}[ _:#.,]*|[a-z])?\d{{1,3}}(?::\d\d){{0,2}}"
 _CLAIMS_NOTHING = re.compile(
@@ -29,10 +31,13 @@ _CLAIMS_NOTHING = re.compile(
             # Citations: [1], [Doc 2, 3], [^4](link), 【5†source】, <sup>6</sup>, (7) and (page 8)
             rf"\[{_MARK}(?:\s*[-–,;]\s*{_MARK})*\]|(?<=\])\(\S*\)",
             r"【[^】]*】|<sup>[^<]*</sup>|\(\d(?:, ?\d)*\)|\((?:0\d|\d\d?:\d\d):\d\d\)",
-            rf"\({_POINTER}[ _:#.]*\d{{1,3}}(?:\s*[-–,]\s*{_MARK})*\)",
-            # The numbers of a list: '1)', '2.', 'Third,' and 'Step 4:'
+            rf"[(\[](?:[^\W\d]+,? ){{0,3}}{_POINTER}[ _:#.]*\d{{1,3}}(?:\s*[-–,]\s*{_MARK})*[)\]]",
+            # The numbers of a list: '1)', '2.', 'Third,', 'Step 4:', 'IV.' and a table's '| 5 |'
             r"(?:^|(?<=[:;,] ))\d\d?\)|^\d\d?\.(?!\d)|^(?:third|fourth|fifth|sixth)(?=,)",
             rf"^{_POINTER} #?\d\d?(?= ?[-–—:.](?!\d))",
+            r"^[#* ]*\(?(?:[ivx]+|[a-h])[.)](?= |$)|^\| ?\d ?(?=\|)|^\[x\]",
+            # What a summary says of its own length
+            r"\b\w+[- ](?:word|sentence|bullet)s?(?= summary|[:)])|\bword count:? \d+",
             r"\b(?:speaker|participant|person|document|source|passage)[ _]?\d\d?\b",
             r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|b2[bc]|2fa)\b",
             # The country of a dollar, and the top of a scale: 'US$5' and '4.6/5'
@@ -88,7 +93,7 @@ class Mentions:
     def _numbers_and_dates(self, sentence: str, tokens: Tokens) -> list[_Candidate]:
         found = numbers(tokens, self._code)
         dated = dates(sentence, tokens, found, self._code)
-        claimed = [n for n in found if not n.is_vague and not _is_own_count(n, tokens)]
+        claimed = [n for n in found if not n.is_vague and not self._is_own_count(n, tokens)]
 
         def checked(known: KnownNumbers) -> list[_Candidate]:
             return _without_overlaps(
@@ -106,6 +111,25 @@ class Mentions:
         candidates = checked(KnownNumbers(alike, self._code))
         return candidates if all(c.is_supported for c in candidates) else checked(self._numbers)
 
+    def _is_own_count(self, number: Number, tokens: Tokens) -> bool:
+        """In 'three main points' and 'her two sons', the summary has done the counting."""
+        if number.value > 5 or not number.is_whole or number.has_unit:
+            return False
+        first, stop = number.span
+        is_counting = tokens.at(first - 1) in words.BEFORE_OWN_COUNTS
+        is_counting |= tokens.at(stop + 1) == ":" and number.units == (COUNT,)
+        if is_counting or tokens.at(stop) in words.OWN_COUNTS:
+            return True
+        # A source often names two things without counting them.
+        things = counted(number, tokens, self._source.language)
+        return tokens.at(first) == "two" and bool(things) and things.isdisjoint(self._counted)
+
+    @cached_property
+    def _counted(self) -> set[str]:
+        language = self._source.language
+        stated = (counts(sentence, language) for sentence in self._source.verbatim)
+        return {thing for each in stated for count in each for thing in count.things}
+
     @cached_property
     def _names(self) -> KnownNames:
         return KnownNames(self._source.sentences, self._source.language)
@@ -116,14 +140,6 @@ class Mentions:
 
 
 mentions_of = lru_cache(maxsize=6)(Mentions)
-
-
-def _is_own_count(number: Number, tokens: Tokens) -> bool:
-    """In 'three main points' and 'two risks:', the summary counts its own points."""
-    before, after = tokens.at(number.span.first - 1), tokens.at(number.span.stop)
-    is_counting = before in words.BEFORE_OWN_COUNTS or after in words.OWN_COUNTS
-    is_counting |= tokens.at(number.span.stop + 1) == ":" and number.units == (COUNT,)
-    return is_counting and number.value <= 5 and number.is_whole and not number.has_unit
 
 
 def _is_own_acronym(span: Span, tokens: Tokens) -> bool:

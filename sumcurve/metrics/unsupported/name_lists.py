@@ -3,6 +3,7 @@
 _NOT_NAMES = """
     mr mrs ms miss dr prof sir jr sr sra dra st ok tv am pm lrb rrb lsb rsb
     id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc fc
+    not wi fi
     action item items takeaway takeaways summary overview meeting agenda today steps notes key
     customer agent caller client user speaker participant patient doctor clinician physician
     host guest interviewer interviewee moderator operator rep representative assistant
@@ -64,7 +65,9 @@ _SAME_THING = """
     pto, paid time off, time off; wfh, work from home; ooo, out of office, out of the office;
     covid, coronavirus; bp, blood pressure, pressure; er, ed, emergency room, emergency department;
     icu, intensive care; pt, physical therapy, physiotherapy; ecg, ekg, electrocardiogram;
-    dob, date of birth, born; otc, over the counter; sob, shortness of breath
+    dob, date of birth, born; otc, over the counter; sob, shortness of breath;
+    htn, hypertension, high blood pressure; dm, diabetes, direct message; prn, as needed, if needed;
+    bid, twice a day, twice daily; tid, three times a day, three times daily
 """
 
 

@@ -1,5 +1,6 @@
 """Finds a sentence's names: by their capitals, and by a word list where capitals say nothing."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import groupby
@@ -13,6 +14,10 @@ _OPENERS = frozenset(":.!?\"“‘'`«([*•#|>—–")
 _DIVIDERS = frozenset(":|—–")
 _CAPITALISE_NOUNS = ("de", "lb")
 _ORDINARY_ENDINGS = ("ly", "ing", "ed", "tion", "tions", "ment", "ments", "ness", "ous", "ity")
+_CONTRACTED = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}")  # Mgmt
+_COINING = re.compile(r"(?:re|un|e|de|pre|non|tele|cyber|micro|multi|bio)(\w{5,})")
+# Words that serve as names are mostly shorter than this: Green, Shell, Target.
+_SHORTEST_PLAIN_WORD = 7
 
 
 def names(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> list[Span]:
@@ -22,7 +27,28 @@ def names(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> l
         if tokens.at(at) in "-'’" and tokens.is_attached(at) and flags[at - 1]:
             flags[at] = flags[at + 1]
     runs = (list(run) for is_name, run in groupby(range(len(flags)), flags.__getitem__) if is_name)
-    return [Span(run[0], run[-1] + 1) for run in runs]
+    spans = [Span(run[0], run[-1] + 1) for run in runs]
+    return [s for s in spans if language.code != "en" or not _is_term(s, tokens, spellings)]
+
+
+def _is_term(span: Span, tokens: Tokens, spellings: Mapping[str, str]) -> bool:
+    """'Positive' and 'Billing Department' are no names, but 'Windows' and 'Liberal Party' are."""
+    said = [token.lower for token in tokens[span.first : span.stop] if token.text[0].isalpha()]
+    if len(said) > 2 or any(spellings.get(word, "")[:1].isupper() for word in said):
+        return False
+    ends_a_label = len(said) == 1 and span.first > 0 and tokens[span.first - 1].text.istitle()
+    are_abstract = all(
+        word.endswith(_ORDINARY_ENDINGS) or not lexicon().get(word, "NN").startswith("NN")
+        for word in said
+    )
+    return (ends_a_label or are_abstract) and all(map(is_plain_word, said))
+
+
+def is_plain_word(word: str) -> bool:
+    """A long English word, whose capital marks a title or a term: 'Director', 'Billing'."""
+    is_listed = word in lexicon() or word.removesuffix("s") in lexicon()
+    is_ordinary = is_listed and not looks_like_a_name(word, "en")
+    return len(word) >= _SHORTEST_PLAIN_WORD and is_ordinary and word not in NAMES
 
 
 @lru_cache(maxsize=100_000)
@@ -32,13 +58,20 @@ def looks_like_a_name(word: str, code: str) -> bool:
     is_unknown = bool(stems) and len(word) > 2 and get_language(code).stem(word) not in stems
     if code != "en":
         return is_unknown
-    is_compound = any(
-        word[:cut] in lexicon() and word[cut:] in lexicon() for cut in range(3, len(word) - 3)
-    )
     if word in NEW_WORDS or word.removesuffix("s") in NEW_WORDS:
         return False
-    is_coined = is_compound or word.endswith(_ORDINARY_ENDINGS)
+    is_coined = _is_coined(word) or _is_coined(word.removesuffix("s"))
     return is_listed_name(word) or (is_unknown and not is_coined)
+
+
+def _is_coined(word: str) -> bool:
+    """Made of English words or their parts: 'workaround', 'rebrand', 'upskilling'."""
+    known, prefixed = lexicon(), _COINING.fullmatch(word)
+    return (
+        any(word[:cut] in known and word[cut:] in known for cut in range(3, len(word) - 3))
+        or bool(prefixed and prefixed[1] in known)
+        or word.endswith(_ORDINARY_ENDINGS)
+    )
 
 
 def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> Iterator[bool]:
@@ -60,7 +93,7 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
             yield False
         elif token.text.isupper() and not is_shouted and not is_label:
             yield True
-        elif token.lower in language.stop_words:
+        elif token.lower in language.stop_words or _CONTRACTED.fullmatch(token.text):
             yield False
         elif token.text != token.lower:
             is_told = capitals_tell and not is_first

@@ -67,10 +67,11 @@ class Number:
 
 def numbers(tokens: Tokens, language: str) -> list[Number]:
     bare = [*_fractions(tokens), *_in_digits(tokens, language), *_in_words(tokens, language)]
+    bare += _in_roman(tokens)
     found: list[Number] = []
     for number in sorted(bare, key=lambda each: each.span.first):
         if not found or number.span.first >= found[-1].span.stop:
-            found.append(_with_unit(_with_scale(number, tokens), tokens))
+            found.append(_with_unit(_with_scale(number, tokens, language), tokens))
     found = [_with_sign(_with_period(number, tokens), tokens) for number in found]
     for index, (left, right) in enumerate(pairwise(list(found))):
         if tokens.between(left.span, right.span) in words.RANGE_WORDS:
@@ -111,6 +112,13 @@ def _in_digits(tokens: Tokens, language: str) -> Iterator[Number]:
             yield Number(Span(at, at + 1), readings)
 
 
+def _in_roman(tokens: Tokens) -> Iterator[Number]:
+    """`Stage IV` and `type II`. In `Henry VIII`, the numeral is a part of the name."""
+    for at, token in enumerate(tokens):
+        if token.lower in words.ROMAN and tokens.at(at - 1) in words.BEFORE_A_NUMERAL:
+            yield Number(Span(at, at + 1), (Decimal(words.ROMAN[token.lower]),))
+
+
 def _fractions(tokens: Tokens) -> Iterator[Number]:
     """`¾`, `3/4`, `three quarters` and `half`. In digits, a whole number may stand before it."""
     for at, token in enumerate(tokens):
@@ -138,9 +146,10 @@ def _spelled_fraction(tokens: Tokens, at: int) -> Iterator[Number]:
     word, following = tokens.at(at), tokens.at(at + 1)
     first = at - 2 if tokens.at(at - 1) == "-" else at - 1
     top, bottom = words.NUMERATORS.get(tokens.at(first)), words.DENOMINATORS[word]
-    if at == 0 and following == "of":  # A headline's 'Third of adults'.
+    is_scaled = word == "quarter" and following in ("million", "billion")
+    if not top and (is_scaled or (at == 0 and following == "of")):  # 'Third of adults smoke'
         first, top = at, Decimal(1)
-    is_of_something = following in ("of", "the", "a", "an")
+    is_of_something = is_scaled or following in ("of", "the", "a", "an")
     if word in ("half", "metade") and top != 1:
         # 'The second half' and 'half-hearted' claim no share.
         is_measured = is_of_something or tokens.at(at - 1) in _BEFORE_A_SHARE
@@ -166,7 +175,8 @@ class _Word(text_to_num.Token):
 def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
     if language not in words.SPELLED_LANGUAGES:
         return
-    for found in text_to_num.find_numbers([_Word(token.lower) for token in tokens], language, 0):
+    said = [_Word("zero" if _is_zero(tokens, at) else t.lower) for at, t in enumerate(tokens)]
+    for found in text_to_num.find_numbers(said, language, 0):
         span, value = Span(found.start, found.end), Decimal(f"{found.value:.15g}")
         word, is_one_word = tokens.at(span.first), span.stop - span.first == 1
         is_plural = word.endswith(("s", "en")) and (found.is_ordinal or value >= 100)
@@ -186,7 +196,14 @@ def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
             yield Number(Span(at, at + 1), (Decimal(1),), is_vague=True)
 
 
-def _with_scale(number: Number, tokens: Tokens) -> Number:
+def _is_zero(tokens: Tokens, at: int) -> bool:
+    """`Three nil`, and `two point oh five`."""
+    if tokens.at(at) in ("oh", "o"):
+        return "point" in (tokens.at(at - 1), tokens.at(at - 2))
+    return tokens.at(at) in ("nil", "nought")
+
+
+def _with_scale(number: Number, tokens: Tokens, language: str) -> Number:
     """`5k`, `half a million`, and `two and a half dozen`."""
     first, stop = number.span
     readings, scale = number.readings, number.scale
@@ -196,8 +213,9 @@ def _with_scale(number: Number, tokens: Tokens) -> Number:
         stop, readings = stop + 3, (number.value + part * scale,)
     is_money = tokens.at(first - 1) in CURRENCIES
     short = words.SHORT_SCALES.get(tokens.at(stop))
-    is_plain = tokens.attached_after(stop - 1) in ("m", "b") or tokens.at(stop) in ("k", "grand")
-    if short and (is_money or is_plain):
+    is_plain = tokens.is_attached(stop) or tokens.at(stop) not in ("m", "b")
+    is_thousand = tokens.at(stop) == "mil" and language != "en"
+    if short and not is_thousand and (is_money or (is_plain and tokens.at(stop) != "mm")):
         readings = (number.value * short,) if is_money else (number.value * short, *readings)
         stop, scale = stop + 1, short
     while True:

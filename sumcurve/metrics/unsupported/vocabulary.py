@@ -33,7 +33,7 @@ SCALES = _powers(
         "1e12": "trillion tn trilhão trilhões billón billones billionen",
     }
 )
-SHORT_SCALES = _powers({"1e3": "k grand", "1e6": "m mm", "1e9": "b"})
+SHORT_SCALES = _powers({"1e3": "k grand", "1e6": "m mm mil mill", "1e9": "b bil"})
 """These may as well be metres or part of a name."""
 
 NUMERATORS = _powers(
@@ -54,6 +54,8 @@ DIGITS = {"oh": "0", "o": "0"} | {
     word: str(digit)
     for digit, word in enumerate(_words("zero one two three four five six seven eight nine"))
 }
+ROMAN = {numeral: value for value, numeral in enumerate(_words("ii iii iv v vi vii viii"), 2)}
+BEFORE_A_NUMERAL = _words("type phase stage class grade level tier war")
 BEFORE_A_PART = _words("first second back latter last other either each")
 """Before 'half', these make it a part of a year or a game."""
 BEFORE_A_UNIT = _words(
