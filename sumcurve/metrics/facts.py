@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from sumcurve.metrics.clean_source import CleanSource, clean_source
 from sumcurve.metrics.detail import Detail
 from sumcurve.metrics.metric import Metric
 from sumcurve.metrics.scorer import Reads, Scorer, Subject, Values
+from sumcurve.metrics.unsupported.counts import counts
 from sumcurve.metrics.unsupported.mentions import NAME, Mention, Mentions
 from sumcurve.metrics.unsupported.names import looks_like_a_name
 from sumcurve.metrics.unsupported.scorer import Unsupported
@@ -20,11 +22,17 @@ from summarizers.text.language import Language
 
 FOUND_FROM = 0.45
 """The match from which a fact is found. `python -m benchmarks facts` cross-validates it."""
+_DENIED_FROM = 0.6
+"""The share of a negative fact's words from which a sentence without a 'not' contradicts it."""
 _ABOUT = (
     "The share of the topic's listed facts that a summary has inside the budget, with their names "
     "and numbers right; it misses a fact that is told in other words."
 )
 _NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})
+_LACKS = frozenset({"unable", "failed", "refused", "lost", "lacks", "none", "nothing", "nor"})
+"""A summary may tell a fact's 'not' with one of these."""
+_NEAR_DAYS = frozenset({"yesterday", "today", "tomorrow"})
+_WEEKDAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 
 
 class Facts(Scorer):
@@ -131,7 +139,30 @@ def _is_right(fact: _Fact, sentence: _Text, whole: _Text) -> bool:
         name = fact.text[mention.start : mention.end]
         if terms.isdisjoint(held) or _names_another(name, sentence):
             return False
-    return not (_says_the_opposite(fact, sentence) or _has_another_term(fact, sentence, whole))
+    return not (
+        _says_the_opposite(fact, sentence)
+        or _has_another_count(fact, sentence)
+        or _has_another_day(fact, sentence)
+        or _has_another_term(fact, sentence, whole)
+    )
+
+
+def _has_another_count(fact: _Fact, sentence: _Text) -> bool:
+    """'One visit' and 'twice' may go unsaid, but 'three visits' and 'four times' deny them."""
+    for wanted in counts(fact.text, sentence.language):
+        said = counts(sentence.sentences[0], sentence.language)
+        values = {each.value for each in said if each.things & wanted.things}
+        # Larger numbers may be rounded, and are checked as mentions.
+        if wanted.value < 10 and values and wanted.value not in values:
+            return True
+    return False
+
+
+def _has_another_day(fact: _Fact, sentence: _Text) -> bool:
+    """In English: 'tomorrow' or 'on Friday' for 'today'."""
+    wanted = _NEAR_DAYS.intersection(sentence.language.words(fact.text))
+    said = (_NEAR_DAYS | _WEEKDAYS).intersection(sentence.words)
+    return bool(wanted and said) and wanted.isdisjoint(said)
 
 
 def _has_another_term(fact: _Fact, sentence: _Text, whole: _Text) -> bool:
@@ -167,27 +198,32 @@ def _says_the_opposite(fact: _Fact, sentence: _Text) -> bool:
     language = sentence.language
     if language.code != "en":
         return False
-    wanted, said = set(language.words(fact.text)), set(sentence.words)
+    wanted, said = language.words(fact.text), sentence.words
     if _direction(wanted) * _direction(said) < 0:
         return True
-    if wanted & _NEGATIONS:
-        return said.isdisjoint(_NEGATIONS) and sentence.terms >= fact.weights.keys()
-    return not _denied_terms(sentence).isdisjoint(fact.weights)
+    if _NEGATIONS.intersection(wanted):
+        is_affirmed = not _denied_terms(wanted, language).isdisjoint(sentence.terms)
+        is_same_matter = fact.share(sentence.terms) >= _DENIED_FROM
+        return is_affirmed and is_same_matter and (_NEGATIONS | _LACKS).isdisjoint(said)
+    return not _denied_terms(said, language).isdisjoint(fact.weights)
 
 
-def _direction(words: set[str]) -> int:
+def _direction(words: list[str]) -> int:
     """1 for a rise, -1 for a fall, and 0 for both or neither."""
-    return bool(words & RISES) - bool(words & FALLS)
+    # 'Set up a plan' tells of no rise.
+    pairs = pairwise([*words, ""])
+    told = {word for word, after in pairs if word != "up" or after not in ("a", "an", "the")}
+    return bool(told & RISES) - bool(told & FALLS)
 
 
-def _denied_terms(sentence: _Text) -> set[str]:
+def _denied_terms(words: list[str], language: Language) -> set[str]:
     """The first telling word after each 'not', unless the sentence also has it undenied."""
     denied, affirmed, is_denying = set[str](), set[str](), False
-    for word in sentence.words:
+    for word in words:
         if word in _NEGATIONS or word == "only":
             is_denying = word != "only"
-        elif word not in sentence.language.stop_words:
-            (denied if is_denying else affirmed).add(sentence.language.term(word))
+        elif word not in language.stop_words:
+            (denied if is_denying else affirmed).add(language.term(word))
             is_denying = False
     return denied - affirmed
 

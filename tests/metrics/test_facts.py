@@ -32,6 +32,16 @@ def ticks(facts, summary, **parts):
         ("Apple bought the startup.", "It was bought by Apple.", "Google bought the startup."),
         ("She takes 50 mg of sertraline.", "Sertraline 50mg.", "She takes 50 mg of fluoxetine."),
         ("She is not eligible.", "She isn't eligible.", "She is eligible."),
+        ("One engineer will visit.", "An engineer will visit.", "Three engineers will visit."),
+        ("They sent one new router.", "They sent 1 router.", "They sent three new modems."),
+        ("The seats were cut to one.", "Seats were cut to 1.", "The seats were cut to three."),
+        ("The repair takes one day.", "The repair takes 24 hours.", "The repair takes 3 days."),
+        ("She was charged twice.", "She was charged 2 times.", "She was charged three times."),
+        ("The second visit failed.", "The 2nd visit failed.", "The third visit failed."),
+        ("A crew comes today.", "Today a crew comes.", "A crew comes on Friday."),
+        ("No card details were given.", "She never gave card details.", "She gave card details."),
+        ("She cannot pay $96.", "She is unable to pay $96.", "She will pay $96."),
+        ("The fee fell to $5.", "They set up a fee of $5.", "The fee went up to $5."),
     ],
 )
 def test_a_fact_is_found_in_other_forms_but_not_with_a_wrong_name_or_number(fact, right, wrong):
