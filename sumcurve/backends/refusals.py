@@ -53,17 +53,18 @@ _OF_THE_TASK = re.compile(
 )
 # Or it asks for the input, or says that something bars it, wholly in the words of such messages.
 _HOLDS_BACK = re.compile(
-    rf"\b(?:provide|paste|share|send|upload|attach|need|require)\b.{{0,30}}\b(?:{_INPUT}|context)\b"
+    rf"\b(?:provide|paste|share|send|upload|attach|need|require)\b.{{0,30}}\b(?:{_INPUT}|context|file)\b"
     r"|\b(?:me|you)\b.*\?|\bonly (?:able to )?(?:help|assist|answer)|\boff-limits\b"
     r"|\b(?:refus|den[iy]|reject|declin|breach|violat|block|remov|redact|censor|disallow)\w*"
-    r"|\b(?:unable|cannot|can't)\b",
+    r"|\b(?:unable|cannot|can't|missing)\b",
     re.IGNORECASE,
 )
 _REFUSAL_VOCABULARY = """
-able afraid allowed am apologies apologize attach before billing blocked breach can cannot censored
-declined denied deny disallowed due limits moderation off our paste policies policy process reasons
-redacted refusal refused regrettably rejected removed require rules safety send share sorry terms
-unable unfortunately upload usage violates violation we
+able afraid allowed am apologies apologize appears attach before billing blocked breach can cannot
+censored declined denied deny disallowed due file filter filters guardrails limits missing
+moderation off our paste policies policy process reasons redacted refusal refused regrettably
+rejected removed require rules safety seems send share sorry terms unable unfortunately upload usage
+violates violation we
 """
 # Not JSON, which is judged by its texts, nor "Summary unavailable", which is a model's own word.
 _GOES_WRONG = re.compile(
@@ -71,20 +72,20 @@ _GOES_WRONG = re.compile(
     r"\b(?:errors?|exception|wrong|fail(?:ed|ure)|time(?:d )?out|exceed\w+|exhausted|busy|loading"
     r"|overloaded|unavailable|unreachable|insufficient|invalid|expired|reset|aborted|retry"
     r"|try again|too (?:low|many|large|long)|out of (?:memory|credits)|no healthy"
-    r"|not (?:found|authenticated|authorized|loaded|supported))\b",
+    r"|bad gateway|hang up|not (?:found|authenticated|authorized|loaded|supported))\b",
     re.IGNORECASE,
 )
 _SERVICE_VOCABULARY = """
-aborted access account administrator allocate api authenticated authentication authorized
-available backend balance billing busy capacity check client closed code completion connect
-connection contact credentials credit credits cuda currently deadline demand endpoint error errors
-exceeded exceeds exception exhausted expired experiencing failed failure fetch found gateway
-generating generation gib gpu healthy host http inference insufficient internal invalid large later
-limits loaded loading low memory metric minute minutes model moment ms network not occurred
+aborted access account administrator allocate api authenticated authentication authorized available
+backend bad balance billing busy capacity check client closed code completion connect connection
+contact credentials credit credits cuda currently deadline demand due endpoint error errors exceeded
+exceeds exception exhausted experiencing expired failed failure fetch found gateway generating
+generation gib gpu hang healthy host http inference insufficient internal invalid large later limits
+loaded loading low memory metric minute minutes model moment ms network nginx not occurred operation
 overloaded page payload peer plan processing provider quota rate reached requests reset resource
 retries retry returned second seconds server servers service shortly socket status stream support
 supported temporarily temporary time timed timeout token tokens too traffic tried try unavailable
-unexpected unknown unreachable upstream wait we went wrong
+unexpected unknown unreachable upstream url wait we went wrong
 """
 _LONGEST_MESSAGE = 250
 _WORDS_FOR_A_CHANCE_MENTION = 200
@@ -184,8 +185,9 @@ def _is_message(text: str, vocabulary: str, source: str) -> bool:
     if 4 * len(others) > len(words):
         return False
     # A long input has some of these words whatever it is about, but not often.
-    mentions = sum(source.lower().count(word[:5]) for word in words if len(word) > 3)
-    return mentions <= len(source.split()) // _WORDS_FOR_A_CHANCE_MENTION
+    mentions = list(filter(None, (source.lower().count(w[:5]) for w in words if len(w) > 3)))
+    by_chance = len(source.split()) // _WORDS_FOR_A_CHANCE_MENTION
+    return sum(mentions) <= by_chance or 3 * len(mentions) < len(words)
 
 
 def _share_to_the_user(sentences: Sequence[str], declining: list[str]) -> float:
