@@ -93,8 +93,8 @@ def _text(row: Row, column: str) -> str | None:
             raise row.error(f"'{column}' holds several summaries. Give each its own row.")
         return row.lines(column, texts[0])
     if isinstance(cell, dict | list):
-        texts = {path for path, leaf in leaves(cell) if " " in str(leaf)}
-        has_one_text = len(texts) < 2 and not _has_own_keys(cell)
+        worded = {path for path, leaf in leaves(cell) if " " in str(leaf)}
+        has_one_text = len(worded) < 2 and not _has_own_keys(cell)
         return (has_one_text and _answer(cell)) or _as_json(cell)
     if isinstance(cell, str) and (printed := _PRINTED.match(cell)):
         return row.lines(column, written_value(f"[{printed[1]}]"))
