@@ -36,6 +36,13 @@ def words(text: str, language: str = "en") -> list[str]:
     return WORD.findall(folded)
 
 
+def written_words(text: str) -> list[str]:
+    """Runs of letters and digits, with their capitals."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_SPLIT).decode().split()
+    return WORD.findall(text)
+
+
 def word_count(text: str, language: str = "en") -> int:
     """Length as budgets and ROUGE's cut count it: the number of `chunks`."""
     if is_segmented(language):

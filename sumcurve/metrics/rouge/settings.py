@@ -124,7 +124,9 @@ def _number(
         what = "a whole number" if kind is int else "a number"
         if high < math.inf:
             bounds = f" from {low} to {high}"
+        elif low == 0:
+            bounds = " from 0 up"
         else:
-            bounds = " from 0 up" if low == 0 else ""
+            bounds = ""
         raise InputError(f"The ROUGE flag {flag} takes {what}{bounds}, not '{given[flag]}'.")
     return number
