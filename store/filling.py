@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import cache
 
-from store.connection import Database, insert, now, writing
+from store.connection import Database, now, writing
 from store.records import Condition, Place, Results, StoredSummary, StoredValues
 from store.results import AT_PLACE, PLACE, SUMMARIES
 from store.votes import detach_system
 
 _LINK_INPUT = "INSERT OR IGNORE INTO run_inputs SELECT ?, ?, ?, ?, ?, id FROM inputs WHERE key = ?"
+_numbers_as_json = json.JSONEncoder(allow_nan=False).encode
 
 
 def link_inputs(db: Database, run_id: int, topic: int, keys: Mapping[Condition, str]) -> None:
@@ -148,15 +150,22 @@ def _summary_id(db: Database, summary: StoredSummary) -> int:
 
 
 def _values_id(db: Database, values: StoredValues) -> int:
-    row = values._asdict() | {"numbers": json.dumps(values.numbers, allow_nan=False)}
+    row = values._asdict() | {"numbers": _numbers_as_json(values.numbers)}
     return _row_id(db, "metric_values", row)
 
 
 def _row_id(db: Database, table: str, row: dict[str, object]) -> int:
     """Adds the row, unless another run has stored one with its key meanwhile."""
-    if stored := db.execute(f"SELECT id FROM {table} WHERE key = ?", [row["key"]]).fetchone():
-        return stored[0]
-    return insert(db, table, row)
+    added = db.execute(_insertion(table, tuple(row)), list(row.values()))
+    if added.rowcount and added.lastrowid:
+        return added.lastrowid
+    return db.execute(f"SELECT id FROM {table} WHERE key = ?", [row["key"]]).fetchone()[0]
+
+
+@cache
+def _insertion(table: str, columns: tuple[str, ...]) -> str:
+    names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+    return f"INSERT INTO {table} ({names}) VALUES ({marks}) ON CONFLICT (key) DO NOTHING"
 
 
 def _record_change(db: Database, run_id: int, done: int = 0, failed: int = 0) -> None:

@@ -234,11 +234,13 @@ class Coordinator:
     ) -> None:
         """Calls `work(make(), batch)` for each batch of items. With none, nothing is made."""
         threads = Threads(planned.pace.threads, self._arrived.put)
+        component = None
         try:
             with self._saving_the_rest_after_a_halt():
                 while batch := list(islice(items, planned.pace.batch or 1)):
-                    component = make()
-                    self.answers.limit = self._cost_limit if component.destination else None
+                    if component is None:
+                        component = make()
+                        self.answers.limit = self._cost_limit if component.destination else None
                     self._pending.add(threads.submit(partial(work, component, batch)))
                     self._wait_until_pending(2 * planned.pace.threads - 1)
                 self._wait_until_pending(0)
