@@ -86,7 +86,9 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
 
 
 def _spoken_decimal(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
-    """`Point two five`, and a version such as `two point one point three`, by its digits."""
+    """`4 point 2`, `point two five`, and a version such as `two point one point three`."""
+    if gap == "point" and left.is_whole and (digits := right.value / right.scale) % 1 == 0:
+        return _whole(left, right, Decimal(f"{left.value:.0f}.{digits:.0f}") * right.scale)
     if gap == "point" and not left.is_whole and right.is_whole:
         return _whole(left, right, Decimal(f"{left.value:f}{right.value:.0f}".replace(".", "")))
     if tokens.at(left.span.first - 1) == "point" and not gap and max(left.value, right.value) < 10:
@@ -107,6 +109,8 @@ def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number 
     """`Twelve dollars and fifty cents`, `twelve dollars fifty`, and `2 hours 30 minutes`."""
     if gap not in ("", "and", ",") or not left.has_unit:
         return None
+    if tokens.at(left.span.stop - 1) == "h" and tokens.at(right.span.stop - 1) == "m":
+        return _whole(left, right, left.value + right.value / right.scale / 60)
     for large in left.units:
         for small in right.units:
             if small.kind == large.kind and small.size < large.size:

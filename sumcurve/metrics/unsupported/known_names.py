@@ -32,11 +32,21 @@ class KnownNames:
         parts = list(map(folded, written))
         if len(parts) > 1 and ("".join(parts) in self._words or self._has_acronym_of(parts)):
             return True
+        if self._is_title_case_of_a_phrase(parts):
+            return True
         # A title may be added to a name, as in 'Finance Director Lund'.
         name = list(dropwhile(lambda word: is_plain_word(word.lower()), written))
         if self._language.code != "en" or not name:
             return False
         return looks_like_a_name(name[0].lower(), "en") and all(map(self._has_word, name))
+
+    def _is_title_case_of_a_phrase(self, parts: list[str]) -> bool:
+        """'Remote Work Policy' only puts capitals on the source's 'remote work'."""
+        code = self._language.code
+        are_ordinary = not any(p in name_lists.NAMES or looks_like_a_name(p, code) for p in parts)
+        plain = [p for p in parts if p in self._written and p.title() not in self._written]
+        is_told = self._has_capitals and code == "en"
+        return is_told and are_ordinary and 2 * len(plain) >= len(parts)
 
     def _has_word(self, written: str) -> bool:
         word, language = folded(written), self._language

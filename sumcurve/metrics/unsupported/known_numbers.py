@@ -144,7 +144,9 @@ def _implied(tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
             yield Amount(top, COUNT)
     taken = {at for number in found for at in range(*number.span)}
     for at, token in enumerate(tokens):
-        if token.lower in words.IMPLIED:
+        if token.lower == "grand" and tokens.at(at - 1) == "a":
+            yield Amount(Decimal(1000), NO_UNIT)
+        elif token.lower in words.IMPLIED:
             yield Amount(words.IMPLIED[token.lower], COUNT)
         elif token.lower in ("halve", "halved", "halving"):
             yield Amount(HALF, FRACTION)

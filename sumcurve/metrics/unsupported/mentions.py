@@ -33,13 +33,13 @@ _CLAIMS_NOTHING = re.compile(
             r"【[^】]*】|<sup>[^<]*</sup>|\(\d(?:, ?\d)*\)|\((?:0\d|\d\d?:\d\d):\d\d\)",
             rf"[(\[](?:[^\W\d]+,? ){{0,3}}{_POINTER}[ _:#.]*\d{{1,3}}(?:\s*[-–,]\s*{_MARK})*[)\]]",
             # The numbers of a list: '1)', '2.', 'Third,', 'Step 4:', 'IV.' and a table's '| 5 |'
-            r"(?:^|(?<=[:;,] ))\d\d?\)|^\d\d?\.(?!\d)|^(?:third|fourth|fifth|sixth)(?=,)",
+            r"(?:^|(?<=[:;,] ))\d\d?\)|^[#* ]*\d\d?\.(?!\d)|^(?:third|fourth|fifth|sixth)(?=,)",
             rf"^{_POINTER} #?\d\d?(?= ?[-–—:.](?!\d))",
             r"^[#* ]*\(?(?:[ivx]+|[a-h])[.)](?= |$)|^\| ?\d ?(?=\|)|^\[x\]",
             # What a summary says of its own length
             r"\b\w+[- ](?:word|sentence|bullet)s?(?= summary|[:)])|\bword count:? \d+",
             r"\b(?:speaker|participant|person|document|source|passage)[ _]?\d\d?\b",
-            r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|b2[bc]|2fa)\b",
+            r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|b2[bc]|2fa|k8s)\b",
             # The country of a dollar, and the top of a scale: 'US$5' and '4.6/5'
             r"\b(?:us|ca|au|nz|hk)(?=\$)|(?<=\d\.\d)/(?:5|10)\b",
         ]
@@ -97,8 +97,9 @@ class Mentions:
 
         def checked(known: KnownNumbers) -> list[_Candidate]:
             return _without_overlaps(
+                *(_Candidate(DATE, date.span, True) for date in dated if known.has_date(date)),
                 *(_Candidate(NUMBER, span, True) for span in known.supported_wholes(tokens, found)),
-                *(_Candidate(DATE, date.span, known.has_date(date)) for date in dated),
+                *(_Candidate(DATE, date.span, False) for date in dated),
                 *(_Candidate(NUMBER, n.span, known.amounts.support(n, tokens)) for n in claimed),
             )
 

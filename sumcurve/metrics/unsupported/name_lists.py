@@ -1,7 +1,11 @@
 """English words that capitals and the word list would take wrongly for names, or wrongly miss."""
 
+_TITLES = "mr mrs ms dr prof sr sra dra st sen rev gen lt col sgt capt"
+TITLES = frozenset(_TITLES.split())
+"""The full stop after these ends no sentence."""
+
 _NOT_NAMES = """
-    mr mrs ms miss dr prof sir jr sr sra dra st ok tv am pm lrb rrb lsb rsb
+    miss sir jr ok tv am pm lrb rrb lsb rsb
     id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc fc
     not wi fi
     action item items takeaway takeaways summary overview meeting agenda today steps notes key
@@ -11,7 +15,7 @@ _NOT_NAMES = """
     department company management board committee analyst expert industrial interface
     aud brl cad chf cny dkk inr jpy mxn nok nzd rmb sek
 """
-NOT_NAMES = frozenset(_NOT_NAMES.split())
+NOT_NAMES = TITLES | frozenset(_NOT_NAMES.split())
 """Titles, shorthand, currency codes, nameless speakers' roles, and a summary's own parts."""
 
 _NEW_WORDS = """
@@ -83,5 +87,6 @@ SAME_THING = _forms_by_word(_SAME_THING)
 """For each word of a group above, the forms that support it."""
 ALSO_WORDS = frozenset({"us", "it", "er", "la", "un", "ed", "ca", "wa", "il"})
 """Where a text has capitals, these count only in capitals."""
-NAMES_IN_TITLE_CASE = frozenset({"sat", "sun", "wed", "bob", "rob", "sue", "nick", "mike"})
+SHORT_DAYS = frozenset({"sat", "sun", "wed"})
+NAMES_IN_TITLE_CASE = SHORT_DAYS | frozenset({"bob", "rob", "sue", "nick", "mike"})
 """Likewise, these count only with a capital."""

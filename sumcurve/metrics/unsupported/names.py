@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import groupby
 
-from sumcurve.metrics.unsupported.name_lists import NAMES, NEW_WORDS, NOT_NAMES
+from sumcurve.metrics.unsupported.name_lists import NAMES, NEW_WORDS, NOT_NAMES, SHORT_DAYS, TITLES
 from sumcurve.metrics.unsupported.tokens import Span, Tokens, folded
 from summarizers.keyphrases.english import lexicon
 from summarizers.text.language import Language, get_language
@@ -84,6 +84,7 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
     for at, token in enumerate(tokens):
         word = folded(token.text)
         is_first = not has_begun or tokens.at(at - 1) in _OPENERS or _divides(tokens, at - 1)
+        is_first &= not (tokens.at(at - 1) == "." and tokens.at(at - 2) in TITLES)
         capitals_tell = not (is_shouted or has_capital_nouns or at in headings)
         # 'NEXT STEPS:' is a label, and 'NATO:' a name.
         is_label = at in headings and not looks_like_a_name(word, language.code) and len(word) > 2
@@ -97,7 +98,7 @@ def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]
             yield False
         elif token.text != token.lower:
             is_told = capitals_tell and not is_first
-            is_common = language.code == "en" and word in NAMES
+            is_common = language.code == "en" and (word in NAMES or word in SHORT_DAYS)
             yield (
                 is_told or is_sources or is_common or looks_like_a_name(token.lower, language.code)
             )

@@ -22,7 +22,7 @@ MEASURES = frozenset({"time", "length", "mass", "volume", "area", "data", "share
 # By kind, then by size. A word of several kinds, such as 'pounds', may mean any of them.
 _WORDS = {
     "share": {"0.01": "% ％ percent pct percentage prozent procent"},
-    "points": {"1": "pp ppt", "0.01": "bps"},
+    "points": {"1": "pp ppt", "0.01": "bps bips"},
     "$": {
         "1": "$ usd cad aud dollar dollars buck bucks dólar dólares dollari",
         "0.01": "¢ cent cents",
@@ -69,7 +69,7 @@ _WORDS = {
         "1e6": "ton tons tonne tonnes toneladas tonnen",
     },
     "volume": {
-        "0.001": "ml cc milliliter milliliters millilitre millilitres",
+        "0.001": "ml mls mils cc milliliter milliliters millilitre millilitres",
         "0.005": "tsp teaspoon teaspoons",
         "0.015": "tbsp tablespoon tablespoons",
         "0.24": "cup cups",
