@@ -86,7 +86,7 @@ def facts(bench: Bench) -> str:
 
 
 def mentions(bench: Bench) -> str:
-    """Model-labelled sentences. The held-out ones were written after the last change of rule."""
+    """Model-labelled sentences. The manual has the held-out ones' first, untuned score."""
     scorer, rows = _scorer(bench, "unsupported"), []
 
     def flagged(cases: Sequence[dict[str, str]], kind: str) -> float:

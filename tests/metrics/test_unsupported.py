@@ -75,6 +75,8 @@ SAME = [
     ("1.5 mil", "1,500,000"),
     ("a quarter million", "250,000"),
     ("6/20", "June 20"),
+    ("$1.4T", "1.4 trillion dollars"),
+    ("0.02%", "point oh two percent"),
     ("12/31/2027", "31 December 2027"),
     ("1h 15m", "75 minutes"),
     ("the APR", "the annual percentage rate"),
@@ -115,6 +117,7 @@ def test_two_spellings_of_one_thing_support_each_other(one, other):
         ("2.5 billion", "two point oh five billion"),
         ("Liberal Democrats", "a party"),
         ("Windows", "Android"),
+        ("1M", "a hundred thousand"),
     ],
 )
 def test_what_differs_is_marked_whole(written, source):

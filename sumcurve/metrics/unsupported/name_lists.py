@@ -7,7 +7,7 @@ TITLES = frozenset(_TITLES.split())
 _NOT_NAMES = """
     miss sir jr ok tv am pm lrb rrb lsb rsb
     id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc fc
-    not wi fi
+    not wi fi qty
     action item items takeaway takeaways summary overview meeting agenda today steps notes key
     customer agent caller client user speaker participant patient doctor clinician physician
     host guest interviewer interviewee moderator operator rep representative assistant

@@ -183,7 +183,8 @@ def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
         is_vague = is_one_word and (value <= (2 if found.is_ordinal else 1) or is_plural)
         scale = words.SCALES.get(tokens.at(span.stop - 1), Decimal(1))
         if tokens.at(span.first - 1) == "point" and value < 100 and not found.is_ordinal:
-            readings: tuple[Decimal, ...] = (value, value / (10 if value < 10 else 100))
+            is_tenths = value < 10 and not _is_zero(tokens, span.first)
+            readings: tuple[Decimal, ...] = (value, value / (10 if is_tenths else 100))
         else:
             readings = (value,)
         yield Number(span, readings, scale=scale, is_ordinal=found.is_ordinal, is_vague=is_vague)
@@ -214,9 +215,11 @@ def _with_scale(number: Number, tokens: Tokens, language: str) -> Number:
     is_money = tokens.at(first - 1) in CURRENCIES
     short = words.SHORT_SCALES.get(tokens.at(stop))
     is_plain = tokens.is_attached(stop) or tokens.at(stop) not in ("m", "b")
+    is_plain &= tokens.at(stop) not in ("mm", "t")
     is_thousand = tokens.at(stop) == "mil" and language != "en"
-    if short and not is_thousand and (is_money or (is_plain and tokens.at(stop) != "mm")):
-        readings = (number.value * short,) if is_money else (number.value * short, *readings)
+    if short and not is_thousand and (is_money or is_plain):
+        is_certain = is_money or tokens[stop].text == "M"
+        readings = (number.value * short,) if is_certain else (number.value * short, *readings)
         stop, scale = stop + 1, short
     while True:
         ahead = _past(tokens, stop, ("-", "of", "a") if number.units == (FRACTION,) else ("-",))

@@ -33,7 +33,7 @@ SCALES = _powers(
         "1e12": "trillion tn trilhão trilhões billón billones billionen",
     }
 )
-SHORT_SCALES = _powers({"1e3": "k grand", "1e6": "m mm mil mill", "1e9": "b bil"})
+SHORT_SCALES = _powers({"1e3": "k grand", "1e6": "m mm mil mill", "1e9": "b bil", "1e12": "t"})
 """These may as well be metres or part of a name."""
 
 NUMERATORS = _powers(
