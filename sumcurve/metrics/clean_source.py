@@ -9,7 +9,7 @@ from itertools import accumulate, chain, pairwise
 import regex
 
 from summarizers.text.language import get_language
-from summarizers.text.words import WORD
+from summarizers.text.words import written_words
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # The marks inside a number, its sign and its unit are part of what is said.
@@ -54,7 +54,7 @@ class CleanSource:
     @cached_property
     def spellings(self) -> dict[str, str]:
         """How the source mostly writes each word where no sentence starts, by its lower case."""
-        seen = Counter(chain.from_iterable(WORD.findall(text)[1:] for text in self.sentences))
+        seen = Counter(chain.from_iterable(written_words(text)[1:] for text in self.sentences))
         return {word.lower(): word for word, _ in reversed(seen.most_common())}
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-from sumcurve.attribution import ATTRIBUTION_VERSION, attribute
+from sumcurve.attribution import ATTRIBUTION_VERSION, Support, attribute
 from sumcurve.backends.component import text_versions
 from sumcurve.metrics.diagnostics.tracing import Attributed, overlaps
 from sumcurve.metrics.injected import injected_shares
@@ -46,9 +46,12 @@ def _parts(subject: Subject) -> dict[str, float]:
     assert subject.clean_summary
     language, passages = subject.language, subject.input.sentences
     texts = tuple(text for document in subject.source for text in document)
-    supports = attribute(subject.clean_summary, _untouched(texts), language)
-    clean = Attributed(subject.clean_summary.sentences, supports, _untouched(texts))
     noisy = Attributed(subject.summary.sentences, subject.supports, passages)
+    # Attribution is dear, and the clean summary's counts only beside an extract.
+    supports: list[list[Support]] = [[] for _ in subject.clean_summary.sentences]
+    if all(noisy.quoted(n, language) is not None for n in range(len(noisy.sentences))):
+        supports = attribute(subject.clean_summary, _untouched(texts), language)
+    clean = Attributed(subject.clean_summary.sentences, supports, _untouched(texts))
     lengths = [word_count(text, language) for text in noisy.sentences]
     parts, foreign = dict.fromkeys(PARTS, 0.0), injected_shares(subject)
     for number, overlap in enumerate(overlaps(clean, noisy, language)[1]):

@@ -6,7 +6,7 @@ from itertools import dropwhile, groupby
 
 from sumcurve.metrics.unsupported import name_lists
 from sumcurve.metrics.unsupported.names import is_listed_name, is_plain_word, looks_like_a_name
-from sumcurve.metrics.unsupported.tokens import TOKEN, Tokens, folded
+from sumcurve.metrics.unsupported.tokens import Tokens, folded, token_texts
 from summarizers.text.language import Language
 
 _SHORTEST_ROOT = 4
@@ -22,7 +22,7 @@ _FEWEST_PLAIN_INITIALS = 3
 class KnownNames:
     def __init__(self, sentences: Sequence[str], language: Language) -> None:
         self._texts, self._language = sentences, language
-        self._written = set(TOKEN.findall(" ".join(sentences)))
+        self._written = set().union(*map(token_texts, sentences))
 
     def support(self, written: list[str]) -> bool:
         """Whether the source has each word of this name, or the whole of it in another form."""
@@ -66,7 +66,8 @@ class KnownNames:
         if self._says(acronym) or self._has_listed_form_of(acronym) or acronym in self._initials:
             return True
         # Plain words have given initials by chance, so a listed acronym needs its listed meaning.
-        return acronym not in _LISTED and acronym in self._plain_initials
+        may_be_plain = _FEWEST_PLAIN_INITIALS <= len(acronym) < _MOST_INITIALS
+        return may_be_plain and acronym not in _LISTED and acronym in self._plain_initials
 
     def _has_listed_form_of(self, word: str) -> bool:
         """'CEO' rests on 'chief executive', and 'Thursday' on 'Thurs'."""
@@ -145,16 +146,13 @@ class KnownNames:
         )
 
     @cached_property
-    def _plain_initials(self) -> frozenset[str]:
-        """`sla` for 'service level agreement', and `roe` for 'return on equity'."""
-        breaks, found = self._language.stop_words - {"of", "on"}, set[str]()
+    def _plain_initials(self) -> str:
+        """Of each phrase: `sla` for 'service level agreement', and `roe` for 'return on equity'."""
+        breaks, found = self._language.stop_words - {"of", "on"}, []
         for tokens in self._sentences:
-            said = (token.lower for token in tokens if token.text not in ("-", "&", "and"))
-            for is_phrase, run in groupby(said, lambda word: word.isalpha() and word not in breaks):
-                letters = "".join(word[0] for word in run) if is_phrase else ""
-                for size in range(_FEWEST_PLAIN_INITIALS, _MOST_INITIALS):
-                    found.update(letters[at : at + size] for at in range(len(letters) - size + 1))
-        return frozenset(found)
+            said = [token.lower for token in tokens if token.text not in ("-", "&", "and")]
+            found += [w[0] if w.isalpha() and w not in breaks else " " for w in said] + [" "]
+        return "".join(found)
 
 
 def _is_acronym(word: str) -> bool:

@@ -23,6 +23,7 @@ from sumcurve.metrics.unsupported.units import (
     UNITS,
     Unit,
 )
+from summarizers.text.memo import WordMemo
 
 HALF = Decimal("0.5")
 _GROUPED = re.compile(r"(\d{1,3}([.,])(?:\d\d\2)*\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
@@ -32,6 +33,7 @@ _VULGAR_FRACTIONS = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝�
 _LARGEST_DENOMINATOR = 16
 _BEFORE_A_SHARE = frozenset({*words.HEDGES, "by", "than"})
 _CURRENCY_CODES = frozenset({"usd", "eur", "gbp", "chf", "jpy", "inr", "cny", "cad", "aud"})
+_ZEROS = frozenset({"oh", "o", "nil", "nought"})
 _SIGNS = {"-": -1, "−": -1, "–": -1, "+": 1}
 _SIGN_WORDS = {"minus": -1, "negative": -1}
 
@@ -114,9 +116,9 @@ def _in_digits(tokens: Tokens, language: str) -> Iterator[Number]:
 
 def _in_roman(tokens: Tokens) -> Iterator[Number]:
     """`Stage IV` and `type II`. In `Henry VIII`, the numeral is a part of the name."""
-    for at, token in enumerate(tokens):
-        if token.lower in words.ROMAN and tokens.at(at - 1) in words.BEFORE_A_NUMERAL:
-            yield Number(Span(at, at + 1), (Decimal(words.ROMAN[token.lower]),))
+    for at in tokens.where(words.ROMAN):
+        if tokens.at(at - 1) in words.BEFORE_A_NUMERAL:
+            yield Number(Span(at, at + 1), (Decimal(words.ROMAN[tokens.at(at)]),))
 
 
 def _fractions(tokens: Tokens) -> Iterator[Number]:
@@ -172,10 +174,16 @@ class _Word(text_to_num.Token):
         return self._word
 
 
+_as_word = WordMemo(_Word).__getitem__
+
+
 def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
     if language not in words.SPELLED_LANGUAGES:
         return
-    said = [_Word("zero" if _is_zero(tokens, at) else t.lower) for at, t in enumerate(tokens)]
+    said = list(map(_as_word, tokens.lower))
+    for at in tokens.where(_ZEROS):
+        if _is_zero(tokens, at):
+            said[at] = _as_word("zero")
     for found in text_to_num.find_numbers(said, language, 0):
         span, value = Span(found.start, found.end), Decimal(f"{found.value:.15g}")
         word, is_one_word = tokens.at(span.first), span.stop - span.first == 1
@@ -201,7 +209,7 @@ def _is_zero(tokens: Tokens, at: int) -> bool:
     """`Three nil`, and `two point oh five`."""
     if tokens.at(at) in ("oh", "o"):
         return "point" in (tokens.at(at - 1), tokens.at(at - 2))
-    return tokens.at(at) in ("nil", "nought")
+    return tokens.at(at) in _ZEROS
 
 
 def _with_scale(number: Number, tokens: Tokens, language: str) -> Number:

@@ -1,23 +1,33 @@
 """A sentence as the words, numerals and signs in which names, numbers and dates are found."""
 
+import re
 import unicodedata
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import regex
 
+from summarizers.text.memo import WordMemo
 from summarizers.text.words import UNSPACED
 
-TOKEN = regex.compile(
+_TOKEN = regex.compile(
     r"\d+(?:[.,]\d+|:\d\d\b)*"
     r"|(?<!\p{L})\p{L}(?:\.\p{L}(?!\p{L}))+\.?"  # U.S.
     rf"|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+"
     r"|\S",
     regex.VERSION1,
 )
+_ASCII_TOKEN = re.compile(
+    r"[A-Za-z](?:(?:\.[A-Za-z](?![A-Za-z]))+\.?|[A-Za-z]*)|\d+(?:[.,]\d+|:\d\d\b)*|\S", re.ASCII
+)
+"""The same for printable ASCII, and faster."""
 _ACCENT = regex.compile(r"(?<=[a-z])\p{M}+")
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     text: str
     lower: str
     start: int
@@ -36,13 +46,15 @@ class Span(NamedTuple):
 
 class Tokens(list[Token]):
     def __init__(self, sentence: str) -> None:
-        super().__init__(
-            Token(found[0], found[0].lower(), *found.span()) for found in TOKEN.finditer(sentence)
-        )
+        matches = _pattern_for(sentence).finditer(sentence)
+        super().__init__([Token(m[0], m[0].lower(), m.start(), m.end()) for m in matches])
+        self.lower = [token.lower for token in self]
+        self.at: Callable[[int], str] = defaultdict(str, enumerate(self.lower)).__getitem__
+        """A token in lower case, and empty beyond either end."""
 
-    def at(self, index: int) -> str:
-        """In lower case, and empty beyond either end."""
-        return self[index].lower if 0 <= index < len(self) else ""
+    def where(self, words: Container[str]) -> list[int]:
+        """The places of the tokens that are among these, in lower case."""
+        return [at for at, word in enumerate(self.lower) if word in words]
 
     def is_attached(self, index: int) -> bool:
         """Whether no space stands before it."""
@@ -59,7 +71,18 @@ class Tokens(list[Token]):
         return " ".join(map(self.at, range(left.stop, right.first)))
 
 
-def folded(word: str) -> str:
-    """The same for `U.S.` and `us`, and for `Zoë` and `zoe`."""
+def token_texts(text: str) -> list[str]:
+    return _pattern_for(text).findall(text)
+
+
+def _pattern_for(text: str) -> Any:
+    return _ASCII_TOKEN if text.isascii() and text.isprintable() else _TOKEN
+
+
+def _folded(word: str) -> str:
     bare = word.casefold().replace(".", "")
     return bare if bare.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", bare))
+
+
+folded = WordMemo(_folded).__getitem__
+"""The same for `U.S.` and `us`, and for `Zoë` and `zoe`."""
