@@ -1,13 +1,17 @@
 """What a language brings: stop words, a stemmer and background word frequencies."""
 
+import gzip
 import math
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from importlib.metadata import distribution
 from itertools import accumulate
+from pathlib import Path
 
+import msgpack
 import regex
 import Stemmer
 
@@ -97,13 +101,18 @@ class Language:
 
     @cached_property
     def word_frequencies(self) -> dict[str, float]:
-        """The share of running text that each word takes, commonest first."""
-        import wordfreq
+        """The share of running text that each word takes, commonest first.
 
+        Read from wordfreq's folder, since importing wordfreq takes ten times as long.
+        """
         code = "nb" if self.code == "no" else self.code
-        if code not in wordfreq.available_languages("small"):
+        name = f"wordfreq/data/small_{code}.msgpack.gz"
+        path = Path(str(distribution("wordfreq").locate_file(name)))
+        if not path.exists():
             return {}
-        return wordfreq.get_frequency_dict(code, "small")
+        # Each list's words are one centibel rarer than those of the list before.
+        _header, *lists = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+        return {word: 10 ** (-n / 100) for n, listed in enumerate(lists) for word in listed}
 
     @cached_property
     def _term_frequencies(self) -> Counter[str]:
