@@ -1,8 +1,8 @@
 """How often the gate fails a system that is as good as the other, and catches one that is not.
 
 Each trial draws topics from a population of per-topic differences: those of Lead and LexRank on
-ACLSum, in every default metric that the gate counts, at five levels. Neither ever refuses, invents
-or says far less, so those three faults are drawn, independently and at the same rate.
+ACLSum, in every default metric that the gate counts, at five levels. Neither ever refuses, invents,
+copies or says far less, so those four faults are drawn, independently and at the same rate.
 """
 
 import numpy as np
@@ -16,10 +16,10 @@ from sumcurve.analysis.sides import sides_of
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
 
-_TRIALS = 1000
+_TRIALS = 2000
 _SIZES = (12, 30, 100)
 _MARGIN = 0.01
-_FAULTS, _LEVELS = 3, 5
+_FAULTS, _LEVELS = 4, 5
 _NOISES = ("word-errors=0.1,0.4", "speech=1", "off-topic=2")
 
 
@@ -29,6 +29,7 @@ def measure(bench: Bench) -> str:
     centred = gains - np.nanmean(gains, axis=1, keepdims=True)
     populations = {
         "Equal: either is as likely to win by any amount": (mirrored, 0.0, 0.0),
+        "Equal, and each has every fault in 0.5% of its answers": (mirrored, 0.0, 0.005),
         "Equal, and each has every fault in 2% of its answers": (mirrored, 0.0, 0.02),
         "Equal, and each has every fault in 10% of its answers": (mirrored, 0.0, 0.1),
         "Equal means, with the skew of real differences": (centred, 0.0, 0.0),

@@ -1,7 +1,7 @@
 """Gross faults, counted in topics: no summary, an invention, a copy, or far less content.
 
 They are rare, so spread over the conditions they seldom reach significance in any one. Counting
-the topics that have one at all shows them from five topics on.
+the topics that have one at all shows them from five or six topics on.
 """
 
 from collections.abc import Sequence
@@ -10,18 +10,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.pair import ANSWERED, Pair, Scores, content_metrics
 from sumcurve.analysis.sides import Side
-from sumcurve.analysis.statistics import TIE, fewest_topics
+from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics
 from sumcurve.metrics.metric import Metric
 
-FEWEST_FAULTS = 5
-"""Against a rival that has none."""
-# Of McNemar's statistic. Chance gives each side so many more about once in 140.
-_THRESHOLD = 6
+# The tests are two-sided, so they spend half of ALPHA on "worse". The four counts share the rest.
+_SHARE_OF_ALPHA = ALPHA / 2 / 4
+# Of McNemar's statistic.
+_THRESHOLD = ndtri(_SHARE_OF_ALPHA) ** 2
 _COPIED_SHARE = 0.8
 FAR_LESS = 0.5
 """Of the rival's score in the first metric of content."""
@@ -81,12 +82,17 @@ class FaultCount:
     def verdict(self) -> Verdict:
         if not self.differences.any():
             return Verdict.SAME
-        threshold = _THRESHOLD if self.ours and self.theirs else FEWEST_FAULTS
+        threshold = _THRESHOLD if self.ours and self.theirs else fewest_faults(self.topics)
         if abs(self.excess) < threshold or self.topics < fewest_topics(1):
             return Verdict.UNSURE
         if np.sign(self.excess) == self.handicap:
             return Verdict.UNSURE
         return Verdict.WORSE if self.excess > 0 else Verdict.BETTER
+
+
+def fewest_faults(topics: int) -> int:
+    """Against a rival with none. At any rate of faults, chance gives so many under once in 140."""
+    return 5 if topics <= 20 else 6
 
 
 def fault_counts(pair: Pair, a: Side, levels: Sequence[Level] | None = None) -> list[FaultCount]:

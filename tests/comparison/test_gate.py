@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.stats import multinomial
 
 from sumcurve.analysis.faults import INVENTION, FaultCount
 from sumcurve.analysis.gaps import Verdict
@@ -292,11 +293,19 @@ def test_equal_systems_raise_few_false_alarms_in_metrics_of_every_default_shape(
     assert np.mean([any(regressions(each)) for each in a - b]) <= 0.05
 
 
-@pytest.mark.parametrize("rate", [0.03, 0.13, 0.4])
-def test_a_counted_fault_takes_under_a_quarter_of_the_false_alarms(rate):
-    draws = np.random.default_rng(0).random((3000, 2, 1, 30)) < rate
-    counts = (FaultCount(INVENTION, [], a * 1.0, b * 1.0, 0) for a, b in draws)
-    assert np.mean([count.verdict is Verdict.WORSE for count in counts]) <= 0.05 / 4
+@pytest.mark.parametrize("topics", [12, 20, 21, 40])
+def test_a_counted_fault_takes_about_an_eighth_of_the_false_alarms_at_any_rate(topics):
+    """Summed exactly, over the topics in which both have it, only A, only B, and neither."""
+
+    def fails(both, ours, theirs, neither):
+        a, b = np.repeat([[1.0, 1, 0, 0], [1, 0, 1, 0]], [both, ours, theirs, neither], axis=1)
+        return FaultCount(INVENTION, [], a[None], b[None], 0).verdict is Verdict.WORSE
+
+    splits = [(*s, topics - sum(s)) for s in np.ndindex(*[topics + 1] * 3) if sum(s) <= topics]
+    failing = [split for split in splits if split[1] > split[2] and fails(*split)]
+    for rate in np.geomspace(0.02, 0.5, 12):
+        chances = np.outer([rate, 1 - rate], [rate, 1 - rate]).ravel()
+        assert multinomial.pmf(failing, topics, chances).sum() < 1 / 140
 
 
 def test_the_missable_loss_is_caught_about_four_times_in_five():

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from sumcurve.analysis import figures
 from sumcurve.analysis.advice import advise
-from sumcurve.analysis.faults import FEWEST_FAULTS
+from sumcurve.analysis.faults import fewest_faults
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gate import Gate
 from sumcurve.analysis.pair import Row
 from sumcurve.analysis.sides import side_names
-from sumcurve.analysis.statistics import POWER
 from sumcurve.pages.blocks import Block, Caption, Heading, Notice, plain
 from sumcurve.pages.compare.changes import (
     caveats,
@@ -169,12 +168,13 @@ def _missable(gate: Gate) -> str:
             sizes.append(f"{figures.score(loss, places)} in {title}")
     sentences = [
         f"A loss on fewer than {gate.fewest_topics} of the {gate.topics:,} topics could not "
-        f"have failed the gate, nor inventions or refusals on fewer than {FEWEST_FAULTS}."
+        "have failed the gate, nor inventions or refusals on fewer than "
+        f"{fewest_faults(gate.topics)}."
     ]
     if sizes:
         sentences.append(
             f"It could also have missed a loss below about {', '.join(sizes)}. "
-            f"A loss of that size is caught about {POWER:.0%} of the time."
+            "A loss of that size is usually caught, but not always."
         )
     if thin:
         sentences.append(
