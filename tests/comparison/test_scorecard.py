@@ -122,3 +122,16 @@ def test_time_and_cost_stand_beside_the_scores(sumcurve, tmp_path, endpoint, db)
     assert (cells["new"][time].text, cells["new"][time].mark) == ("3.0 s / 3.0 s", Mark.WORSE)
     assert cells["new"][cost].number == pytest.approx(3 * cells["old"][cost].number)
     assert cells["new"][cost].mark is Mark.WORSE
+
+
+def test_the_overview_has_one_count_of_those_that_are_tied(sumcurve, tmp_path):
+    add_corpus(sumcurve, tmp_path, "c", [topic(n) for n in range(20)])
+    run, _ = run_now("c", ["lead"], ["none"])
+    for name in ("a", "b", "c", "d"):
+        import_copy(sumcurve, tmp_path, run.id, "lead", name, inventing(0))
+    assert "all 5 systems score" in said(view_of("overview"))
+    import_copy(sumcurve, tmp_path, run.id, "lead", "liar", inventing(9))
+    page = said(view_of("overview"))
+    assert "5 systems are tied for best overall" in page and "liar may score as much" in page
+    assert "has no sure lead in this metric alone" in page
+    assert "others" not in page and "6 systems" not in page

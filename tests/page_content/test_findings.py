@@ -32,7 +32,7 @@ TWINS = ["lead", "lexrank", "lead:denoise=true", "lexrank:denoise=true"]
 SIX = ["lead", "lexrank", "luhn", "kl", "mmr", "lsa"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class MadeUp(Study):
     """A planned run with one metric, whose values are given."""
 
@@ -47,6 +47,9 @@ class MadeUp(Study):
 
     def scores(self, db, metric, statistic, restored=False):
         return self.frame
+
+    def cell_figures(self, db, *names):
+        return dict.fromkeys(names, self.frame[:0])
 
 
 @pytest.fixture

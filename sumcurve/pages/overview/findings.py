@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis import figures
+from sumcurve.analysis.advice import leader
 from sumcurve.analysis.compare import Comparison
 from sumcurve.analysis.frames import CLEAN, Level, topic_means
 from sumcurve.analysis.gaps import tested_gaps
@@ -108,7 +109,9 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
         side for side in ranking.tied if abs(ranking.means[side] - ranking.means[first]) <= TIE
     ]
     claim: list[Text] = [_name(first), f" is {best} with {value}"]
-    if rival in equal and len(equal) == len(ranking.order) > 2:
+    if (close or rival in equal) and _scorecard_ties_others(table, column):
+        claim = [_name(first), f" scores {value}, and has no sure lead in this metric alone"]
+    elif rival in equal and len(equal) == len(ranking.order) > 2:
         claim = [f"all {len(equal)} systems score {value}"]
     elif rival in equal:
         claim = [_names(equal), f" share the {best} score, {value}"]
@@ -121,6 +124,14 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
     gap = figures.evidence(ranking.gap(first, rival), table.places)
     evidence = f"{first.label} against {rival.label}: {gap}"
     return Finding([f"{opening}, ", *claim, unranked], evidence, [first, rival])
+
+
+def _scorecard_ties_others(table: ResultsTable, column: ResultsColumn) -> bool:
+    """It passes over systems that fall short elsewhere. A second count would contradict its own."""
+    if column is not table.worst or len(column.levels) > 1:
+        return False
+    best = leader(table.comparison, *column.levels)
+    return bool(best and best.metric == table.metric.name and best.passed_over)
 
 
 def _unranked(sides: Sequence[Side]) -> str:
