@@ -8,6 +8,7 @@ import random
 import re
 import shutil
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 from math import ceil
@@ -36,17 +37,26 @@ _HAS_ELEMENT = """([selector, text]) =>
 
 
 def measure(bench: Bench) -> str:
-    rows = _fill(home := bench.empty_home())
+    home, rows = _kept(bench, "pages-large", _fill)
+    weeks, values = _kept(bench, "pages-weeks", _fill_weeks)
     os.environ["SUMCURVE_HOME"] = str(home.folder)
     with chromium(next(filter(None, map(shutil.which, BROWSERS)))) as browser:
         visits = [_visit(browser) for _ in range(_SERVERS)]
-        values = _fill_weeks(weeks := bench.empty_home())
         os.environ["SUMCURVE_HOME"] = str(weeks.folder)
         title = f"Compare, among {_WEEKS} runs of {values:,} values each"
         visits = [visit | {title: _visit_weeks(browser)} for visit in visits]
     times = {name: sorted(visit[name] for visit in visits) for name in visits[0]}
     lines = [[name, f"{median(each):.2f}", f"{each[-1]:.2f}"] for name, each in times.items()]
     return markdown([f"Click, with {rows:,} score rows", "Median seconds", "Slowest"], lines)
+
+
+def _kept(bench: Bench, name: str, fill: Callable[[Home], int]) -> tuple[Home, int]:
+    """A filled home, and its size. Filling takes minutes, so `--home` keeps it for next time."""
+    home = Home(bench.kept.absolute() / name)
+    if not (size := home.folder / "size").exists():
+        shutil.rmtree(home.folder, ignore_errors=True)
+        size.write_text(str(fill(home)))
+    return home, int(size.read_text())
 
 
 def _visit(browser: Any) -> dict[str, float]:

@@ -54,6 +54,15 @@ OUTCOME_COUNTS = Query(
     """,
     OUTCOMES,
 )
+OUTCOME_TOTALS = Query(
+    ":outcome totals",
+    f"""
+    SELECT system, noise, level, 0, {_OUTCOME_SUMS}
+    FROM {SUMMARIES} WHERE run_id = :run GROUP BY system, noise, level
+    """,
+    OUTCOMES,
+    is_by_topic=False,
+)
 EACH_ANSWER = Query(
     ":each answer",
     f"""
@@ -132,22 +141,30 @@ def _numbers(statistics: Sequence[str], first: int) -> list[str]:
 
 def get_tally(db: Database, run_id: int, query: Query, topics: int, *columns: str) -> Tally:
     sql = """
-        SELECT keys, numbers FROM tallies JOIN runs ON runs.id = run_id
+        SELECT keys, tallies.rowid FROM tallies JOIN runs ON runs.id = run_id
         WHERE (run_id, tallies.name, "column") = (?, ?, ?) AND tallies.revision = runs.revision
     """
     wanted = list(map(query.columns.index, columns or query.columns))
     with reading(db):
         found = [db.execute(sql, [run_id, query.name, column]).fetchone() for column in wanted]
-    if None in found:
-        keys, numbers = _compute(db, run_id, query, topics)
-        return Tally(keys, [numbers[column] for column in wanted])
-    keys, width = list(map(tuple, json.loads(found[0][0]))), topics if query.is_by_topic else 1
-    return Tally(keys, [np.frombuffer(row[1], "<f8").reshape(len(keys), width) for row in found])
+        if None not in found:
+            keys = list(map(tuple, json.loads(found[0][0])))
+            shape = len(keys), topics if query.is_by_topic else 1
+            return Tally(keys, [_read_numbers(db, row).reshape(shape) for _, row in found])
+    keys, numbers = _compute(db, run_id, query, topics)
+    return Tally(keys, [numbers[column] for column in wanted])
+
+
+def _read_numbers(db: Database, row: int) -> np.ndarray:
+    """A query would copy these megabytes twice."""
+    with db.blobopen("tallies", "numbers", row, readonly=True) as blob:
+        return np.frombuffer(blob.read(), "<f8")
 
 
 def keep_tallies(db: Database, run_id: int, of_metrics: Iterable[Query], topics: int) -> None:
     is_kept = "SELECT 1 FROM tallies WHERE (run_id, name, revision) = (?, ?, ?)"
-    for query in (*of_metrics, CELLS, OUTCOME_COUNTS, EACH_ANSWER, ACHIEVED, REMARKS):
+    of_cells = CELLS, OUTCOME_COUNTS, OUTCOME_TOTALS, EACH_ANSWER, ACHIEVED, REMARKS
+    for query in (*of_metrics, *of_cells):
         with reading(db):
             (revision,) = db.execute("SELECT revision FROM runs WHERE id = ?", [run_id]).fetchone()
             if db.execute(is_kept, [run_id, query.name, revision]).fetchone():

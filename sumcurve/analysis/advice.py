@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from sumcurve.analysis.compare import Comparison, Preference, Ranking
 from sumcurve.analysis.faults import COPY, INVENTION, NO_SUMMARY, TOO_LONG, FaultCount, fault_counts
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
-from sumcurve.analysis.gate import Gate, unexcused
+from sumcurve.analysis.gate import EXCUSABLE, Gate, unexcused
 from sumcurve.analysis.pair import (
     ANSWERED,
     COVERAGE,
@@ -109,8 +108,18 @@ def advise(gate: Gate) -> Advice:
 
 def shortfalls(pair: Pair, side: Side) -> list[Row | FaultCount]:
     """All in which the side is surely worse than the other, and that counts against it."""
-    faults = [each for each in fault_counts(pair, side) if each.verdict is Verdict.WORSE]
-    return [*faults, *unexcused(pair, side, pair.worse(side))]
+
+    def find() -> list[Row | FaultCount]:
+        faults = [each for each in fault_counts(pair, side) if each.verdict is Verdict.WORSE]
+        return [*faults, *unexcused(pair, side, list(pair.worse(side)))]
+
+    return pair.remembered(("shortfalls", side.system), find)
+
+
+def _falls_short(pair: Pair, side: Side) -> bool:
+    """Whether it has any shortfall, which is seen sooner than what they all are."""
+    is_plain = any(row.metric.name not in EXCUSABLE for row in pair.worse(side))
+    return is_plain or bool(shortfalls(pair, side))
 
 
 class Leader(NamedTuple):
@@ -140,14 +149,12 @@ def leader(comparison: Comparison, level: Level) -> Leader | None:
     overruns = {side: budget_overrun(comparison, side) for side in ranking.order}
     sides = [s for s in ranking.order if not _is_too_long(overruns[s], min(overruns.values()))]
 
-    @cache
     def worse(side: Side, rival: Side) -> list[Row | FaultCount]:
         return shortfalls(comparison.pair(side, rival), side)
 
     def is_beaten(side: Side, rivals: Sequence[Side]) -> bool:
-        return any(
-            worse(side, rival) and not worse(rival, side) for rival in rivals if rival != side
-        )
+        pairs = (comparison.pair(side, rival) for rival in rivals if rival != side)
+        return any(_falls_short(p, side) and not _falls_short(p, p.other(side)) for p in pairs)
 
     best = next((side for side in sides if not is_beaten(side, sides)), sides[0])
     rivals = [side for side in ranking.order if side != best]

@@ -27,7 +27,15 @@ def row_means(frame: pd.DataFrame) -> pd.Series:
     """As `frame.mean(axis=1)`, which is slow on thousands of columns."""
     values = frame.to_numpy()
     counts = (~np.isnan(values)).sum(axis=1)
-    return pd.Series(np.nansum(values, axis=1) / np.where(counts, counts, np.nan), frame.index)
+    return pd.Series(row_sums(values) / np.where(counts, counts, np.nan), frame.index)
+
+
+def row_sums(values: np.ndarray) -> np.ndarray:
+    """As `np.nansum(values, axis=1)`, which copies even the rows that have no gap."""
+    sums = values.sum(axis=1)
+    has_gap = np.isnan(sums)
+    sums[has_gap] = np.nansum(values[has_gap], axis=1)
+    return sums
 
 
 def topic_means(values: np.ndarray) -> np.ndarray:

@@ -27,6 +27,7 @@ from summarizers.errors import InputError
 
 # A system does best in these by ignoring its input.
 _REWARD_SAYING_NOTHING = (STABILITY, "unsupported", "injected")
+EXCUSABLE = COVERAGE, *_REWARD_SAYING_NOTHING
 
 
 @dataclass(frozen=True)
@@ -230,7 +231,7 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
     A system that says nothing never changes and never mishears, and must not keep a real one out.
     Nor must `coverage` keep out one that has more of the facts that the team listed.
     """
-    if not any(row.metric.name in (COVERAGE, *_REWARD_SAYING_NOTHING) for row in worse):
+    if not any(row.metric.name in EXCUSABLE for row in worse):
         return list(worse)
     content = content_metrics(pair.metrics)
 
@@ -267,8 +268,9 @@ def is_regression(gap: Gap, margin: float, tests: int) -> bool:
 
 
 def missable_loss(gap: Gap, tests: int) -> float:
-    """The mean loss that is caught with the chance `POWER`, by Student's t.
+    """The mean loss that Student's t catches with the chance `POWER`.
 
+    On a dozen topics the permutation test catches it less often, so no page promises that chance.
     It is infinite where the topics are too few for the test, and NaN where they show no spread.
     """
     if gap.topics < fewest_topics(max(tests, 1)):

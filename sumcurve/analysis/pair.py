@@ -6,22 +6,23 @@ has the same figures everywhere.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from store.connection import Database
 from sumcurve.analysis.differences import unlike_budgets, unlike_metrics
-from sumcurve.analysis.frames import Level, rows_by_key
+from sumcurve.analysis.frames import Level, row_sums, rows_by_key
 from sumcurve.analysis.gaps import Gap, corrected, raw_p_values
 from sumcurve.analysis.sides import Side, partners
 from sumcurve.analysis.statistics import ALPHA, fewest_topics
 from sumcurve.library.results.study import Study
 from sumcurve.metrics.metric import Metric
 
+T = TypeVar("T")
 ANSWERED, STABILITY, COVERAGE, FACTS = "answered", "stability", "coverage", "facts"
 
 
@@ -115,7 +116,7 @@ class Scores:
             if len(levels) == 1:
                 return row
             by_noise[level[0]].append(row)
-        return np.mean([np.mean(rows, axis=0) for rows in by_noise.values()], axis=0)
+        return np.asarray(sum(sum(rows) / len(rows) for rows in by_noise.values()) / len(by_noise))
 
 
 class Pair:
@@ -125,6 +126,7 @@ class Pair:
         # Resampling depends on the topics' order, so that must not depend on which side is A.
         self.sides = newer, older = sorted((a, b), key=lambda side: side.age_order, reverse=True)
         self.scores, self._p_values = scores, cache(self._p_values_of)
+        self._gaps: dict[tuple, Gap] = {}
         theirs = scores.partners(newer.study, older.study)
         self.positions = {newer: np.flatnonzero(theirs >= 0), older: theirs[theirs >= 0]}
         """Where each side's study has the shared topics."""
@@ -142,6 +144,13 @@ class Pair:
     def changed_metrics(self) -> list[str]:
         """Both runs have them, but in other versions or with other settings."""
         return [n for n in self.unlike if all(n in s.study.plan.metrics for s in self.sides)]
+
+    def remembered(self, key: tuple, make: Callable[[], T]) -> T:
+        """As `Study.remembered`, for two sides of one run."""
+        newer, older = self.sides
+        if newer.study is not older.study:
+            return make()
+        return newer.study.remembered((newer.system, older.system, *key), make)
 
     def other(self, side: Side) -> Side:
         return self.sides[1] if side == self.sides[0] else self.sides[0]
@@ -172,6 +181,11 @@ class Pair:
 
     def gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
         """Of `a` against the other side."""
+        if (key := (a, metric.name, statistic, *levels)) not in self._gaps:
+            self._gaps[key] = self._gap(a, metric, statistic, levels)
+        return self._gaps[key]
+
+    def _gap(self, a: Side, metric: Metric, statistic: str, levels: Sequence[Level]) -> Gap:
         name, b = metric.name, self.other(a)
         ours, theirs = (self.values(side, name, statistic, levels) for side in (a, b))
         if name not in self.metrics or not set(levels) <= set(self.levels):
@@ -202,15 +216,13 @@ class Pair:
         )
         return [row for row in rows if row.gap.topics]
 
-    def worse(self, a: Side) -> list[Row]:
+    def worse(self, a: Side) -> Iterator[Row]:
         """The rows of the family in which `a` is significantly worse."""
         sign, tests = 1 if a == self.sides[0] else -1, self._family_tests
-        rows = []
         for number, column in np.argwhere((tests.corrected < ALPHA) & (sign * tests.gains < 0)):
             (name, statistic), level = self._family[number], self.levels[column]
             gap = self.gap(a, self.metrics[name], statistic, [level])
-            rows.append(Row(self.metrics[name], statistic, level, gap))
-        return rows
+            yield Row(self.metrics[name], statistic, level, gap)
 
     def corrected_with_family(self, differences: np.ndarray) -> list[float]:
         """The p-values of rows that are not in the family, corrected as if they had joined it."""
@@ -233,11 +245,14 @@ class Pair:
 
     @cached_property
     def _family_tests(self) -> _Tests:
+        return self.remembered(("family",), self._test_family)
+
+    def _test_family(self) -> _Tests:
         raw, gains = np.empty((2, len(self._family), len(self.levels)))
         for number, (name, statistic) in enumerate(self._family):
             differences = self._differences(name, statistic)
             raw[number] = raw_p_values(differences)
-            gains[number] = self.metrics[name].direction * np.nansum(differences, axis=1)
+            gains[number] = self.metrics[name].direction * row_sums(differences)
         return _Tests(raw, corrected(raw.ravel()).reshape(raw.shape), gains)
 
     @cached_property

@@ -34,6 +34,10 @@ class Estimates(NamedTuple):
 
 def estimate(values: np.ndarray, base: np.ndarray | None = None) -> Estimates:
     """Each row's mean with its 95% interval or, given `base`, the ratio of the two means."""
+    if base is None and values.shape[1] > _MOST_BOOTSTRAPPED and np.isfinite(values).all():
+        mean, size = values.mean(axis=1), values.shape[1]
+        margin = _margin(values - mean[:, None])
+        return Estimates(mean, mean - margin, mean + margin, np.full(len(values), size))
     base = np.ones_like(values) if base is None else base
     present = ~np.isnan(values + base)
     topics = present.sum(axis=1)
@@ -56,7 +60,8 @@ def estimate(values: np.ndarray, base: np.ndarray | None = None) -> Estimates:
 def paired_p_values(differences: np.ndarray) -> np.ndarray:
     """Two-sided permutation test of each row's mean against zero, by flipping signs."""
     differs = np.abs(differences) > TIE
-    cleaned, sizes = np.where(differs, differences, 0.0), differs.sum(axis=1)
+    cleaned = differences if differs.all() else np.where(differs, differences, 0.0)
+    sizes = differs.sum(axis=1)
     totals = np.abs(cleaned.sum(axis=1))
     deviations = totals / np.sqrt(np.einsum("ij,ij->i", cleaned, cleaned)).clip(min=TIE)
     # Hoeffding's bound, which is never too low.
@@ -106,10 +111,15 @@ def _bootstrap(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 
 def _student(above: np.ndarray, below: np.ndarray, ratio: np.ndarray) -> np.ndarray:
-    size = above.shape[1]
-    spread = (above - ratio[:, None] * below).std(axis=1, ddof=1) / below.mean(axis=1)
-    margin = stdtrit(size - 1, 1 - ALPHA / 2) * spread / np.sqrt(size)
+    margin = _margin(above - ratio[:, None] * below) / below.mean(axis=1)
     return np.array([ratio - margin, ratio + margin])
+
+
+def _margin(residuals: np.ndarray) -> np.ndarray:
+    """Half of each row's t interval. A row sums to 0."""
+    size = residuals.shape[1]
+    variances = np.einsum("ij,ij->i", residuals, residuals) / (size - 1)
+    return stdtrit(size - 1, 1 - ALPHA / 2) * np.sqrt(variances / size)
 
 
 @lru_cache(maxsize=8)

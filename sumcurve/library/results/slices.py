@@ -39,7 +39,7 @@ class Slice(NamedTuple):
         return f"{self.column}: {self.value or '(empty)'}{self.about}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SlicedStudy(Study):
     """Some of a run's topics, as if it had no others."""
 
@@ -57,6 +57,10 @@ class SlicedStudy(Study):
     def topic_infos(self, db: Database) -> list[TopicInfo]:
         infos = self.whole.topic_infos(db)
         return [infos[position] for position in self.positions]
+
+    def outcomes(self, db: Database) -> pd.DataFrame:
+        by_topic = self.outcomes_by_topic(db)
+        return pd.DataFrame({n: each.sum(axis=1) for n, each in by_topic.items()}).astype(int)
 
     def scored_cells(
         self, db: Database, metric: str, system: str, level: tuple[str, float], position: int

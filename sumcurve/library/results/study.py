@@ -1,8 +1,10 @@
 """A run's stored figures as frames: a row for each system, noise and level; a column a topic."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +22,7 @@ from sumcurve.noise.registry import ORIGINAL
 from summarizers.filters import FILTERS
 from summarizers.registry import OTHER_TOPICS
 
+T = TypeVar("T")
 _TRAITS = "traits"
 _KEYS = ["system", "noise", "level"]
 
@@ -30,9 +33,15 @@ def _index(keys: tuple[tuple, ...], names: tuple[str, ...]) -> pd.MultiIndex:
     return pd.MultiIndex.from_tuples(keys, names=names)
 
 
-@dataclass(frozen=True)
+@lru_cache(maxsize=8)
+def _memory(study: "Study") -> dict[Hashable, Any]:
+    """Only the studies in use have one, since a large run's frames take 100 MB."""
+    return {}
+
+
+@dataclass(frozen=True, eq=False)
 class Study:
-    """A run, with the names that pages and reports need."""
+    """A run at one moment, with the names that pages and reports need."""
 
     run: Run
     topics: list[str]
@@ -72,16 +81,17 @@ class Study:
         noisy = [(noise.name, level) for noise in self.plan.noises for level in noise.levels]
         return [(ORIGINAL, 0.0), *noisy]
 
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, which later clicks share. It must hold no connection, and never change."""
+        memory = _memory(self)
+        if key not in memory:
+            memory[key] = make()
+        return memory[key]
+
     def topic_infos(self, db: Database) -> list[TopicInfo]:
         """Each topic's hashes, length and other columns."""
-        if not self._topic_infos:
-            self._topic_infos.extend(topic_infos(db, self.run.corpus_id)[: len(self.topics)])
-        return self._topic_infos
-
-    @cached_property
-    def _topic_infos(self) -> list[TopicInfo]:
-        """Filled on first use, since several parts of a page ask."""
-        return []
+        corpus, topics = self.run.corpus_id, len(self.topics)
+        return self.remembered("topic infos", lambda: topic_infos(db, corpus)[:topics])
 
     def scores(
         self, db: Database, metric: str, statistic: str, restored: bool = False
@@ -113,9 +123,9 @@ class Study:
 
     def outcomes(self, db: Database) -> pd.DataFrame:
         """Counts of cells over all topics, with a column for each outcome."""
-        by_topic = self.outcomes_by_topic(db)
-        counts = {name: np.nansum(each.to_numpy(), axis=1) for name, each in by_topic.items()}
-        return pd.DataFrame(counts, by_topic[OUTCOMES[0]].index).astype(int)
+        keys, counts = tallies.get_tally(db, self.run.id, tallies.OUTCOME_TOTALS, 1)
+        index = _index(tuple(keys), tallies.OUTCOME_TOTALS.keys)
+        return pd.DataFrame(np.hstack(counts).astype(int), index, list(OUTCOMES))
 
     def seconds(self, db: Database) -> pd.DataFrame:
         """Of each single answer, so the rows also have a seed and a sample."""
@@ -160,11 +170,15 @@ class Study:
         return frame.sort_values("cells", ascending=False)
 
     def _frames(self, db: Database, query: tallies.Query, *columns: str) -> list[pd.DataFrame]:
-        keys, numbers = tallies.get_tally(db, self.run.id, query, len(self.topics), *columns)
-        index = _index(tuple(keys), query.keys)
-        return [pd.DataFrame(values, index, self._columns, copy=False) for values in numbers]
+        memory, columns = _memory(self), columns or query.columns
+        if unread := [column for column in columns if (query, column) not in memory]:
+            keys, numbers = tallies.get_tally(db, self.run.id, query, len(self.topics), *unread)
+            index = _index(tuple(keys), query.keys)
+            for column, values in zip(unread, numbers, strict=True):
+                memory[query, column] = pd.DataFrame(values, index, self._columns, copy=False)
+        return [memory[query, column] for column in columns]
 
-    @property
+    @cached_property
     def _no_rows(self) -> pd.DataFrame:
         index = pd.MultiIndex.from_tuples([], names=_KEYS)
         return pd.DataFrame(np.empty((0, len(self.topics))), index, self._columns)

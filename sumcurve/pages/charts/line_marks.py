@@ -21,12 +21,23 @@ _IN_FRONT = {"or": [{"param": name, "empty": False} for name in (_POINTED, _HELD
 _AT_REST = {"and": [{"param": name} for name in (_POINTED, _HELD)]}
 
 
-@cache
 def marks(tables: tuple[str, ...], clickable: bool) -> dict[str, Any]:
-    """Altair takes a tenth of a second to build these, so all charts of a kind share them."""
+    """Of these tables, which must include the handles and the markers."""
+    spec = _all_marks()
+    layers = [layer for name in tables for layer in spec["layer"] if layer["data"]["name"] == name]
+    if clickable:
+        return spec | {"layer": layers}
+    for number, layer in enumerate(layers):
+        if layer["data"]["name"] == "markers":
+            layers[number] = layer | {"mark": layer["mark"] | {"cursor": "default"}}
+    return spec | {"layer": layers, "params": [p for p in spec["params"] if p["name"] != SELECTION]}
+
+
+@cache
+def _all_marks() -> dict[str, Any]:
+    """Altair takes a fifth of a second to build these, so all charts share them."""
     with debug_mode(False):
-        layers = _layers(clickable)
-        chart = alt.layer(*(mark for name in tables for mark in layers[name]))
+        chart = alt.layer(*(mark for marks in _layers().values() for mark in marks))
         return chart.to_dict(validate=False)
 
 
@@ -40,7 +51,7 @@ def with_data(mark: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any
     return mark | {"data": {"values": values}}
 
 
-def _layers(clickable: bool) -> dict[str, list[Any]]:
+def _layers() -> dict[str, list[Any]]:
     y, band = alt.Y("value:Q"), (alt.Y("low:Q"), alt.Y2("high"))
     dashes = alt.Scale(domain=list(_DASHES), range=list(_DASHES.values()))
     stroke = alt.StrokeDash("stroke:N", scale=dashes, legend=None)
@@ -59,18 +70,14 @@ def _layers(clickable: bool) -> dict[str, list[Any]]:
         alt.selection_point(name=_POINTED, fields=["series"], on="pointerover", clear="pointerout"),
         alt.selection_point(name=_HELD, fields=["series"], on=f"click[!{_is('symbol')}]"),
     )
-    cursor = "pointer" if clickable else "default"
-    markers = _layer("markers", "point", *marker, filled=True, cursor=cursor).encode(
+    markers = _layer("markers", "point", *marker, filled=True, cursor="pointer").encode(
         alt.Stroke("colour:N", scale=None),
         opacity=_by_focus(front=1, at_rest=1, behind=0.2),
         size=_if_real(260, otherwise=120),
         fillOpacity=_if_real(0.15, otherwise=1),
         strokeWidth=_if_real(3, otherwise=0),
     )
-    if clickable:
-        markers = markers.add_params(
-            alt.selection_point(SELECTION, fields=["link"], on="symbol:click")
-        )
+    markers = markers.add_params(alt.selection_point(SELECTION, fields=["link"], on="symbol:click"))
     leader = y, alt.X2("x"), alt.Y2("placed")
     above = {"expr": "-12 - 20 * datum.row"}
     at_label = alt.Y("placed:Q")

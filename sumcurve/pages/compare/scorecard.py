@@ -111,11 +111,10 @@ def gate_of(comparison: Comparison, trial: Trial, margin: float = 0.0) -> Gate:
 
 def stored_preferences(comparison: Comparison, a: Side, b: Side) -> list[Preference]:
     """Of closed ballots and of judges, on the topics and in the conditions that are compared."""
-    if a == b:
+    keys = ((side.study.run.id, side.system) for side in (a, b))
+    if a == b or not (polls := votes.polls(comparison.db, *keys)):
         return []
-    choices = votes.preferences(comparison.db, *((s.study.run.id, s.system) for s in (a, b)))
-    if choices.empty:
-        return []
+    choices = votes.winners_frame(polls)
     topics = [name for name in comparison.pair(a, b).topic_names(a) if name in choices.columns]
     found = tested_preferences(choices[topics])
     return [preference for preference in found if preference.level in comparison.conditions]
