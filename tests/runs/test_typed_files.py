@@ -37,7 +37,7 @@ def test_placeholders_that_are_not_filled_are_named(towns, sumcurve, endpoint, t
     [
         ("p.rtf", r"{\rtf1\ansi Shorten \{documents\}}", ".rtf is not read. Save it as plain"),
         ("p.docx", b"PK\3\4\0", ".docx is not read. Save it as plain text"),
-        ("p.txt", b"\0\1\2 {documents}", "Save it as UTF-8 text."),
+        ("p.txt", b"\0\1\2 {documents}", "Save it as UTF-8 text"),
     ],
 )
 def test_a_prompt_that_is_not_plain_text(towns, sumcurve, endpoint, tmp_path, name, content, cause):
