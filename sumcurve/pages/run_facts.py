@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from sumcurve.analysis import figures
@@ -123,8 +122,7 @@ def topics_link(query: RunQuery, system: str, *levels: Level, **changes: object)
 
 
 def _outcomes(library: Library, study: Study) -> Text:
-    frames = outcomes_by_topic(library, study)
-    counts = {name: int(np.nansum(frame.to_numpy())) for name, frame in frames.items()}
+    counts = library.cached(study, "outcome totals", lambda: dict(study.outcomes(library.db).sum()))
     total = sum(counts.values())
     others = [f"{n:,} {name}" for name, n in counts.items() if n and name != Outcome.ANSWERED]
     if others:
