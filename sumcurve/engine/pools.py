@@ -77,6 +77,8 @@ class LocalPool:
 
 
 def _start_worker(coordinator: int) -> None:
+    from joblib.externals.loky import process_executor
+
     # At the default threshold, a twentieth of the time goes to collecting among word lists.
     gc.set_threshold(100_000)
     # Ctrl-C reaches the whole process group, and it is the coordinator that answers it.
@@ -84,6 +86,8 @@ def _start_worker(coordinator: int) -> None:
     when_parent_ends(coordinator, lambda: os._exit(1))
     # The integer solver sometimes prints, and standard output is for results.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    # Loky takes 300 MB of growth for a leak, and a mapped background would have it restart us.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     import_module("sumcurve.engine.stages")
 
 
