@@ -29,7 +29,7 @@ from sumcurve.topic import Topic
 from summarizers.budget import Budget
 from summarizers.text.sentences import split_sentences
 
-_FITTED_ON = 10
+_FITTED_ON, _DRAWS = 10, range(3)
 _SCANNED_ARTICLES, _SCANNED_SENTENCES = 34, 18
 _SPEECH_ERRORS = 0.165
 
@@ -40,7 +40,10 @@ def prediction(bench: Bench) -> str:
         model, tested = fit(pairs[:_FITTED_ON]), pairs[_FITTED_ON:]
         rate = float(np.mean([trace_by_order(*pair)[1] for pair in tested]))
         level = min(rate / _SPEECH_ERRORS, 4)
-        fitted = [(p, [perturb(p.clean, 1, Random(p.clean.id), model)]) for p in tested]
+        fitted = [
+            (p, [perturb(p.clean, 1, Random(f"{p.clean.id} {n}"), model) for n in _DRAWS])
+            for p in tested
+        ]
         speech = [(p, [registry.perturb(p.clean, "speech", level, 0)]) for p in tested]
         budget = Budget(words=default_budget([pair.clean for pair in pairs]))
         found = (predictions(bench.empty_home(), cases, budget) for cases in (fitted, speech))

@@ -128,6 +128,18 @@ def test_it_learns_case_punctuation_and_numbers_in_words():
     ]
 
 
+def test_another_way_to_say_a_number_is_no_error_and_money_follows_its_amount():
+    clean = [f"In 2020 we made ${n} million." for n in (3, 7, 8, 9)]
+    noisy = [
+        f"in two thousand twenty we made {n} million dollars"
+        for n in ("three", "seven", "eight", "nine")
+    ]
+    model = fit([Pair(Topic("t", [clean], []), Topic("t", [noisy], []))])
+    assert model.class_rates["number"] == 0
+    new = Topic("new", [["It cost $40 billion."]], [])
+    assert drawn(new, model).flat_texts == ["it cost forty billion dollars"]
+
+
 def test_it_learns_numbers_in_digits():
     clean = [f"Take {n} drops a day." for n in ("twenty", "thirty five", "twelve", "forty")]
     noisy = [f"Take {n} drops a day." for n in (20, 35, 12, 40)]

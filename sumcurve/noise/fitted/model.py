@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sumcurve.noise.fitted.numbers import number_words
 from sumcurve.noise.spoken import CORE, spoken_word
 from sumcurve.noise.transcript import Slot
 from summarizers.model_files import load_model, save_model
@@ -108,7 +109,7 @@ def parse_word(written: str, starts_sentence: bool, language: str) -> Word:
     assert core
     spoken, case = spoken_word(written), case_of(core[0])
     frequency = get_language(language).word_frequencies.get(spoken, 0.0)
-    if any(map(str.isdigit, spoken)):
+    if any(map(str.isdigit, spoken)) or spoken in number_words(language):
         kind = "number"
     elif "-" in spoken:
         kind = "hyphenated"

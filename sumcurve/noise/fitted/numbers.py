@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 
 import regex
 from num2words import num2words
@@ -10,11 +11,13 @@ from text_to_num import alpha2digit
 from sumcurve.noise.spoken import spoken_word
 from sumcurve.noise.transcript import Transcript, transcribe
 from sumcurve.topic import Topic
+from summarizers.text.language import get_language
 from summarizers.text.words import chunks
 
 WORDS, DIGITS = "words", "digits"
 SYMBOL = regex.compile(r"[\p{Sc}%]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*(?P<ordinal>(?:st|nd|rd|th)\b)?")
+_AMOUNT = regex.compile(r"\w*\p{Sc}[\d.,]*\d")
 _YEAR = regex.compile(r"(?:19|20)\d\d")
 _THOUSANDS = regex.compile(r"[.,](?=\d{3}(?!\d))")
 _TRAILING_MARKS = regex.compile(r"[^\p{L}\p{N}\p{Sc}%]*$")
@@ -25,14 +28,12 @@ def running_words(topic: Topic, numbers: str = "", symbols: Mapping[str, str] = 
 
     def words_of(sentence: str, language: str) -> list[str]:
         if numbers == DIGITS:
-            # It raises for a language that it lacks, whose numbers then stay as they are.
-            with suppress(ValueError):
-                sentence = alpha2digit(sentence, language)
+            sentence = in_digits(sentence, language)
         written = chunks(sentence, language)
         if all(map(spoken_word, written)) and not (numbers == WORDS and _NUMBER.search(sentence)):
             return written
         words: list[str] = []
-        for chunk in written:
+        for chunk in _with_whole_amounts(written, language) if numbers == WORDS else written:
             if numbers == WORDS and _NUMBER.search(chunk):
                 words += spelled(chunk, language, symbols)
             elif spoken_word(chunk):
@@ -42,6 +43,32 @@ def running_words(topic: Topic, numbers: str = "", symbols: Mapping[str, str] = 
         return words
 
     return transcribe(topic, words_of)
+
+
+def in_digits(sentence: str, language: str) -> str:
+    """In a language that the library lacks, numbers stay as they are."""
+    with suppress(ValueError):
+        return alpha2digit(sentence, language)
+    return sentence
+
+
+@cache
+def number_words(language: str) -> frozenset[str]:
+    examples = [*range(100), 1.5, *(2 * 10**power for power in (2, 3, 6, 9))]
+    found = {word for n in examples for word in spelled(str(n), language, {})}
+    return frozenset(found - get_language(language).stop_words)
+
+
+def _with_whole_amounts(written: list[str], language: str) -> list[str]:
+    """In "$7 million", the sign's word is said after "million"."""
+    joined: list[str] = []
+    for chunk in written:
+        follows_amount = joined and _AMOUNT.fullmatch(joined[-1])
+        if follows_amount and spoken_word(chunk) in number_words(language):
+            joined[-1] += f"-{chunk}"
+        else:
+            joined.append(chunk)
+    return joined
 
 
 def spelled(chunk: str, language: str, symbols: Mapping[str, str]) -> list[str]:

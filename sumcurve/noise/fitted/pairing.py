@@ -3,17 +3,18 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
 from sumcurve.noise.fitted.model import Word, parse_words, sentence_sizes
-from sumcurve.noise.fitted.numbers import running_words
+from sumcurve.noise.fitted.numbers import WORDS, in_digits, running_words
 from sumcurve.noise.spoken import spoken_word
-from sumcurve.noise.transcript import Slot
+from sumcurve.noise.transcript import Slot, Transcript
 from sumcurve.noise.twins import Pair
+from sumcurve.topic import Topic
 
 
 @dataclass
@@ -41,7 +42,7 @@ class AlignedPair:
 def align(pair: Pair, numbers: str = "", symbols: Mapping[str, str] = {}) -> AlignedPair:
     slots = [slot for document in running_words(pair.clean, numbers, symbols) for slot in document]
     words = parse_words(slots, pair.clean.language)
-    noisy = [slot for document in running_words(pair.noisy) for slot in document]
+    noisy = [slot for document in _heard(pair.noisy, numbers) for slot in document]
     noisy, repeats = _without_repeats(noisy, [word.spoken for word in words])
     for slot in slots:
         slot.heard = []
@@ -52,6 +53,14 @@ def align(pair: Pair, numbers: str = "", symbols: Mapping[str, str] = {}) -> Ali
         if heard.ends_passage:
             breaks.add(index)
     return AlignedPair(slots, words, breaks, repeats)
+
+
+def _heard(noisy: Topic, numbers: str) -> Transcript:
+    """Numbers are spelled one way, since "two thousand twenty" for 2020 is no error."""
+    if numbers != WORDS:
+        return running_words(noisy)
+    documents = [[in_digits(text, noisy.language) for text in each] for each in noisy.documents]
+    return running_words(replace(noisy, documents=documents), WORDS)
 
 
 def _without_repeats(noisy: list[Slot], said: list[str]) -> tuple[list[Slot], list[int]]:
