@@ -12,6 +12,7 @@ from sumcurve.analysis.placement import ErrorRates
 from sumcurve.analysis.published import SOURCE
 from sumcurve.analysis.relatives import families, twins
 from sumcurve.analysis.sweeps import Sweep
+from sumcurve.engine.plan import PlannedNoise
 from sumcurve.library.results.study import Study
 from sumcurve.noise.registry import NOISES, ORIGINAL, SIZE_MULTIPLE
 from sumcurve.pages.charts.line_chart import MOST_BANDS, Axes, ChartSpec, line_chart, y_domain
@@ -52,9 +53,8 @@ class Curves:
             axes = self._axes("", ["Original"], title)
         else:
             planned = self.study.plan.noise(noise)
-            unit = _AXIS_TITLES.get(planned.unit, planned.unit[:1].upper() + planned.unit[1:])
             steps = ["Original", *planned.level_labels]
-            axes = self._axes("" if planned.is_variant else unit, steps, title or planned.label)
+            axes = self._axes(level_axis_title(planned), steps, title or planned.label)
         overlay = None if self._overlay is None else _under(self._overlay, [noise])
         return line_chart(_under(self._rows, [noise]), axes, overlay)
 
@@ -146,6 +146,11 @@ class Curves:
         ]
         weight = BANDED if len(sweep.lines) <= MOST_BANDS else STRONG
         return pd.DataFrame(rows, columns=here.columns).assign(weight=weight)
+
+
+def level_axis_title(noise: PlannedNoise) -> str:
+    unit = "" if noise.is_variant else noise.unit
+    return _AXIS_TITLES.get(unit, unit[:1].upper() + unit[1:])
 
 
 def first_systems(study: Study, ranked: Sequence[str], mentioned: Sequence[str]) -> list[str]:

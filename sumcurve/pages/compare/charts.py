@@ -13,6 +13,7 @@ from sumcurve.analysis.sides import Side, run_names
 from sumcurve.analysis.statistics import TIE, estimate
 from sumcurve.library.results.case import topic_titles
 from sumcurve.pages.blocks import SELECTION, Chart
+from sumcurve.pages.charts.curve_charts import level_axis_title
 from sumcurve.pages.charts.line_chart import Axes, finish, line_chart
 from sumcurve.pages.charts.line_marks import BANDED, STRONG
 from sumcurve.pages.charts.palette import DOTTED, GREY, SOLID
@@ -40,7 +41,7 @@ def curves(words: Wording, trial: Trial | None, metric: str, level: Level) -> li
     if not points:
         return []
     noise = None if level == CLEAN else plans[level].noise(level[0])
-    x_title = noise.unit[:1].upper() + noise.unit[1:] if noise and not noise.is_variant else ""
+    x_title = level_axis_title(noise) if noise else ""
     axes = Axes(
         x_title, _axis_title(words, metric), list(steps.values()), noise.label if noise else ""
     )
