@@ -13,12 +13,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumcurve.corpora.builtin import aclsum_topics
+from sumcurve.corpora.options import ReadOptions
+from sumcurve.corpora.reading import read_corpus
+from sumcurve.home import Home
+from sumcurve.library.prediction import predictions
 from sumcurve.noise.detokenizing import detokenized
 from sumcurve.noise.fitted.applying import perturb
 from sumcurve.noise.fitted.fitting import fit
 from sumcurve.noise.spoken import spoken
 from sumcurve.noise.twins import Pair
 from sumcurve.topic import Topic
+from summarizers import Budget
 
 NEW = Topic(
     "new",
@@ -263,7 +268,17 @@ def test_unrelated_or_equal_pairs_are_refused(sumcurve, files, papers, heard):
     assert "built-in noise" in sumcurve("train", "noise", "speech", clean, stranger).err
 
 
-def test_it_predicts_a_real_recogniser(sumcurve, shared):
-    calls = shared / "earnings"
-    trained = sumcurve("train", "noise", "amazon", calls / "manual.jsonl", calls / "amazon.jsonl")
-    assert trained.out.count(": close.") == 2
+def test_ten_calls_predict_a_real_recogniser_on_the_others(shared, home):
+    options = ReadOptions(no_references=True)
+    files = (shared / "earnings" / name for name in ("manual.jsonl", "amazon.jsonl"))
+    pairs = list(map(Pair, *(read_corpus(file, options).topics for file in files)))
+    model = fit(pairs[:10])
+    cases = [
+        (pair, [perturb(pair.clean, 1, Random(f"{pair.clean.id} {n}"), model) for n in range(3)])
+        for pair in pairs[10:]
+    ]
+    found = predictions(Home(home), cases, Budget(words=100))
+    assert {each.metric: each.is_close for each in found} == {
+        "unsupported": True,
+        "stability": True,
+    }
