@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from importlib.metadata import distributions
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -48,12 +50,20 @@ def install(kind, extras, folder):
     wanted = f"sumcurve[{extras}] @ {package}" if extras else package
     started = time.monotonic()
     subprocess.run([folder / "env/bin/pip", "install", "--quiet", wanted], check=True)
-    size = sum(path.lstat().st_size for path in (folder / "env").rglob("*"))
-    print(f"Installed {size / 1e6:,.0f} MB in {time.monotonic() - started:.0f} seconds.")
+    print(f"Installed in {time.monotonic() - started:.0f} seconds.")
     (packages,) = folder.glob("env/lib/*/site-packages")
+    print_sizes(packages)
     (packages / "offline.py").write_text(OFFLINE.format(log=str(folder / "network.log")))
     (packages / "offline.pth").write_text("import offline\n")
     return folder / "env/bin/sumcurve"
+
+
+def print_sizes(packages):
+    sizes = Counter()
+    for each in distributions(path=[str(packages)]):
+        sizes[each.name] = sum(file.locate().stat().st_size for file in each.files) / 1e6
+    largest = ", ".join(f"{name} {size:.0f}" for name, size in sizes.most_common(12))
+    print(f"It takes {sizes.total():,.0f} MB: {largest}.")
 
 
 def check(command, extras, folder):
@@ -68,7 +78,7 @@ def check(command, extras, folder):
             print(f"First curves {time.monotonic() - started:.0f} seconds after the command.")
             expect(tab.get_by_role("progressbar")).to_have_count(0, timeout=300_000)
             print(f"Finished after {time.monotonic() - started:.0f} seconds.")
-            expect(tab.get_by_text("no summary failed")).to_be_visible()
+            expect(tab.get_by_text("3,840 answers, each with a summary")).to_be_visible()
     runs = subprocess.check_output([command, "runs"], cwd=folder, text=True)
     assert "Finished, 3,840 of 3,840 summaries " in runs, runs
     everything = ["run", "aclsum", "--preset", "everything", "--topics", "1", "--report", "r.html"]
