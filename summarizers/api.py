@@ -5,7 +5,7 @@ from typing import Any
 
 from summarizers.budget import Budget
 from summarizers.errors import InputError
-from summarizers.model_files import read_manifest, verify_model
+from summarizers.model_files import verify_model
 from summarizers.spec import parse_spec
 
 _DEFAULT_BUDGET = Budget(words=100)
@@ -45,7 +45,7 @@ def summarize(
             raise InputError(f"No folder was given for the model '{arguments[name]}'.")
         arguments[name] = Path(folder) if folder else None
         if folder:
-            verify_model(Path(folder), read_manifest(Path(folder), parameter.model_kind))
+            verify_model(Path(folder))
     code = language_code(language)
     split = [
         split_sentences(document, code)

@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -89,7 +90,7 @@ def read_manifest(folder: Path, kind: str | None = None) -> Manifest:
 def load_model(folder: Path, kind: str) -> "tuple[Manifest, dict[str, np.ndarray]]":
     """Arrays are memory-mapped, so that all workers share one copy.
 
-    Call `verify_model` first on a user's model: once, since it reads every file.
+    Call `verify_model` first on a user's model. Workers leave that to the coordinator.
     """
     import numpy as np
 
@@ -100,8 +101,14 @@ def load_model(folder: Path, kind: str) -> "tuple[Manifest, dict[str, np.ndarray
     }
 
 
-def verify_model(folder: Path, manifest: Manifest) -> None:
-    for name, checksum in manifest.checksums.items():
+def verify_model(folder: Path) -> None:
+    """A large model takes a while to read, so it is read again only if a file was touched."""
+    _verify(folder, frozenset((path.name, path.stat().st_mtime_ns) for path in folder.glob("*")))
+
+
+@cache
+def _verify(folder: Path, times: frozenset[tuple[str, int]]) -> None:
+    for name, checksum in read_manifest(folder).checksums.items():
         path = folder / f"{name}.npy"
         if not path.is_file() or _checksum(path) != checksum:
             raise _damaged(folder, f"{path.name} is missing or has changed since training")

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,16 +38,6 @@ def forget_deleted_corpora(home: Home, db: Database) -> None:
         for folder in home.cache.glob(f"{kind}/[!.]*"):
             if folder.name.partition("-")[0] not in kept:
                 shutil.rmtree(folder, ignore_errors=True)
-
-
-def verify_once(folder: Path) -> None:
-    """A large model takes a while to read, so it is read again only if a file was touched."""
-    _verify(folder, frozenset((path.name, path.stat().st_mtime_ns) for path in folder.iterdir()))
-
-
-@cache
-def _verify(folder: Path, times: frozenset[tuple[str, int]]) -> None:
-    verify_model(folder, read_manifest(folder))
 
 
 class Supplies:
@@ -149,6 +139,6 @@ class Supplies:
             raise InputError(f"The cache is damaged. Delete {folder} and resume.") from error
 
     def _check(self, folder: Path) -> Supply:
-        verify_once(folder)
+        verify_model(folder)
         supply = Supply(read_manifest(folder).fingerprint, str(folder))
         return self._checked.setdefault(folder, supply)

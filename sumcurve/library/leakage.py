@@ -13,12 +13,11 @@ from store.records import Corpus
 from sumcurve import __version__
 from sumcurve.corpora import builtin
 from sumcurve.engine.plan import PlannedSystem
-from sumcurve.engine.supplies import verify_once
 from sumcurve.home import Home
 from sumcurve.systems.trained import BACKGROUND, EXTRACTOR, list_models, model_folder
 from sumcurve.topic import Topic, as_topic, digest
 from summarizers.errors import InputError
-from summarizers.model_files import read_manifest
+from summarizers.model_files import read_manifest, verify_model
 from summarizers.registry import OTHER_TOPICS
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ def _first_trained_topic(
     try:
         position = json.loads(kept.read_bytes())
     except (OSError, ValueError):
-        verify_once(folder)
+        verify_model(folder)
         has_seen = _test_for(folder, manifest.kind)
         candidates = enumerate(_topics(db, corpus, range(topics)))
         position = next((n for n, topic in candidates if has_seen(topic)), None)

@@ -4,7 +4,6 @@ from contextlib import closing
 
 from sumcurve.backends.answer import WARNINGS
 from sumcurve.backends.component import Workspace
-from sumcurve.engine.supplies import verify_once
 from sumcurve.home import Home
 from sumcurve.summary import Outcome
 from sumcurve.systems.registry import system_kind
@@ -12,6 +11,7 @@ from sumcurve.systems.running import summaries_of
 from sumcurve.systems.system import Assignment
 from summarizers.budget import Budget
 from summarizers.errors import InputError
+from summarizers.model_files import verify_model
 from summarizers.registry import OTHER_TOPICS
 from summarizers.spec import parse_spec
 from summarizers.text.language import language_code
@@ -30,7 +30,7 @@ def summarize_documents(
         trained = system.trained_models.items()
         models = {key: home.models / name for key, name in trained if name != OTHER_TOPICS}
         for folder in models.values():
-            verify_once(folder)
+            verify_model(folder)
         assignment = Assignment(Source(documents, language_code(language)), budget, models)
         ((_, summary),) = summaries_of(system, [assignment])
     if isinstance(summary, Exception):

@@ -8,7 +8,7 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -88,11 +88,10 @@ def features(words: Sequence[str]) -> np.ndarray:
 
 def _inside_numbers(words: Sequence[str]) -> list[int]:
     """A cut in "ninety | two percent" would have a summary say another figure."""
-    is_part = list(map(_is_part_of_number, words))
+    is_part = list(map(_in_a_number, words))
     return [gap for gap in range(1, len(words)) if is_part[gap - 1] and is_part[gap]]
 
 
-@lru_cache(maxsize=50_000)
 def _is_part_of_number(word: str) -> bool:
     return word.lower() in _BESIDE_NUMBERS or bool(_NUMBER.fullmatch(word.lower()))
 
@@ -104,6 +103,7 @@ def _hashes_of(written: str) -> tuple[int, int]:
 
 
 _hashes = WordMemo(_hashes_of).__getitem__
+_in_a_number = WordMemo(_is_part_of_number).__getitem__
 
 
 @cache
