@@ -12,7 +12,8 @@ Segment = tuple[str, str]
 """Who speaks, if that is known, and what is said."""
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
-_CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?(?:\d+:){0,2}\d{1,3}:\d\d?(?:[.,;]\d{1,3})?(?: ?[AP]M)?"
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
+_CLOCK = rf"(?:{_DATE})?(?:\d+:){{0,2}}\d{{1,3}}:\d\d?(?:[.,;]\d{{1,3}})?(?: ?(?i:[AP]M)\b)?"
 _TIME = rf"(?:{_CLOCK}|\d+\.\d+ ?s?|\d+ ?m?s|(?<=\[)\d+(?= *--?>)|(?<=> )\d+(?=\]))"
 _STAMP = rf"(?:{_TIME}(?: *(?:--?>|→|[-–]) *|, ?|\t){_TIME}|{_CLOCK}|\d+\.\d+s)"
 _BRACKETED = (
@@ -25,7 +26,7 @@ _HEADS = (
     rf"(?P<cue>{_CLOCK} *--> *{_CLOCK})(?: +\w+:[\w%,.-]+)* *$",
     rf"\[(?P<a>{_NAME})\] +{_STAMP}",
     rf"(?P<b>{_NAME})(?:  +|\t| [-|] |(?<=[Ss]peaker \w) ){_STAMP} *$",
-    rf"(?P<d>{_PROPER_NAME}) \d+:\d\d:\d\d(?: ?[AP]M)? *$",
+    rf"(?P<d>{_PROPER_NAME})[ \t]+\d+:\d\d:\d\d(?: ?[AP]M)?(?: *$|  |\t)",
     rf"(?P<c>{_NAME})(?: *{_BRACKETED}(?=:| *$)|: *{_BRACKETED})",
     rf"(?P<f>{_PROPER_NAME}) (?=[\[(]{_TIME} *[-–]){_BRACKETED}",
     rf"(?:{_BRACKETED}|{_STAMP}(?=:?\s))(?:\s+From +(?P<e>{_NAME})(?: +[Tt]o [^\n:]+)? ?(?=:))?",
@@ -36,7 +37,7 @@ _SPEAKER = re.compile(
     r"<v(?:\.[\w.-]+)?\s+([^<>]+)>|\[((?i:speaker)[ _]?\w+)\]:? *"
     rf"|({_PROPER_NAME})(?::| \|)[ \t]+|(SPEAKER_\d+) +"
 )
-_NAME_ABOVE = re.compile(rf"\s*({_PROPER_NAME})(?<!\.) *\n(?=\s*\S)")
+_NAME_ABOVE = re.compile(rf"\s*({_PROPER_NAME})(?<!\.)(?: \([^()\n]+\))? *\n(?=\s*\S)")
 _STYLE = re.compile(rf"<rt>.*?</rt>|</?(?!v[ .])[A-Za-z][^<>]*>|<\|?{_TIME}\|?>|\{{\\[^{{}}]*\}}")
 _UNNAMED_SPEAKER = re.compile(r"(?:[-–]|>>+) *(?=\D)")
 _LINE = re.compile(r"\S.*")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -9,7 +10,7 @@ from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus, read_documents
 from summarizers import Budget, summarize
 from summarizers.errors import InputError
-from tests.corpora.writing import write, write_table, write_tree
+from tests.corpora.writing import csv_text, write, write_table, write_tree
 from tests.support import ROOT
 
 CASES = ROOT / "tests" / "data" / "answers"
@@ -83,6 +84,10 @@ def test_a_recognisers_segments(case):
         "0:0:{n}.0 --> 0:0:{m}.120\n{who}\n{text}",
         "00:00:0{n}:10 - 00:00:0{m}:02\n{who}\n{text}\n",
         "**{who}** (00:0{n}): {text}",
+        "12/03/2024, 09:1{n} - {who}: {text}",
+        "[12.03.24, 9:1{n}:05 pm] {who}: {text}",
+        "{who}    00:00:0{n}    {text}",
+        "0:0{n} - {who} (Acme)\n  {text}\n",
     ],
 )
 @pytest.mark.parametrize("in_a_cell", [False, True])
@@ -197,6 +202,65 @@ def test_one_table_of_several_recordings(tmp_path):
 def test_whole_texts_with_times_or_speakers_stay_topics(tmp_path, columns):
     rows = [{"text": f"{TEXT} Day {n}."} | columns(n) for n in range(3)]
     assert len(bare(write_table(tmp_path / "a.csv", rows))) == 3
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        lambda turns: turns,
+        lambda turns: turns[::-1],
+        lambda turns: sorted(turns, key=lambda turn: turn[1]),
+        lambda turns: sorted(turns, key=lambda turn: (turn[0], turn[2])),
+    ],
+    ids=["as spoken", "newest first", "calls mixed", "speaker by speaker"],
+)
+@pytest.mark.parametrize(
+    ("header", "time"),
+    [
+        ("call_id,start,speaker,text", "{}.5"),
+        ("conversation_id,timestamp,role,message", "2024-03-12T10:0{}:00Z"),
+        ("ticket,created_at,author,body", "2024-03-12 10:0{}"),
+        ("ChatId,BeginOffsetMillis,ParticipantId,Content", "{}000"),
+    ],
+)
+def test_the_turns_of_a_log_make_its_conversations_in_any_order(tmp_path, header, time, order):
+    speakers = ["Ann", "Bo", "Ann", "Bo"]
+    turns = [
+        (call, time.format(n), who, f"Point {call}{n} is next.")
+        for call in "ab"
+        for n, who in enumerate(speakers)
+    ]
+    path = write(tmp_path / "a.csv", csv_text([header.split(","), *order(turns)]))
+    assert bare(path) == {
+        call: [f"{who}: Point {call}{n} is next." for n, who in enumerate(speakers)]
+        for call in "ab"
+    }
+
+
+def test_times_that_start_again_in_a_recordings_next_part_keep_their_order(tmp_path):
+    rows = [{"call_id": "a", "start": n % 3, "text": f"Point {n} is next."} for n in range(6)]
+    assert bare(write_table(tmp_path / "a.csv", rows)) == {"a": [row["text"] for row in rows]}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda n: {"product_id": "p1", "author": f"Reader {n}"},
+        lambda n: {"call_id": f"c{n}", "speaker": "Ann"},
+        lambda n: {"chat_id": "c1", "user": "Ann"},
+    ],
+)
+def test_texts_by_several_people_are_no_conversation(tmp_path, columns):
+    rows = [{"text": f"{TEXT} Day {n}."} | columns(n) for n in range(3)]
+    assert len(bare(write_table(tmp_path / "a.csv", rows))) == 3
+
+
+def test_words_with_their_spaces_as_items(tmp_path):
+    def elements(text):
+        return [{"value": piece} for piece in re.findall(r"\w+|\W", text)]
+
+    turns = [{"speaker": "Ann", "elements": elements(said)} for said in SAID]
+    assert bare(as_json(tmp_path, {"monologues": turns})) == {"call": [f"Ann: {SAID[0]}", SAID[1]]}
 
 
 @pytest.mark.parametrize("reference", ["{}.summary.txt", "references/{}.txt"])
@@ -379,6 +443,7 @@ def test_senders_with_numbers_are_no_times(tmp_path):
     "row",
     [
         {"prompt": TEXT, "completion": SAID[1]},
+        {"input": TEXT, "output": {"role": "assistant", "content": SAID[1]}},
         {
             "prompt": [{"role": "user", "content": TEXT}],
             "completion": [{"role": "assistant", "content": SAID[1]}],

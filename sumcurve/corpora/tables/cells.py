@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from sumcurve.corpora.entry import Document, as_text
-from sumcurve.corpora.tables.nested import leaves, text_paths, written_bytes
+from sumcurve.corpora.tables.nested import leaves, messages_by_role, text_paths, written_bytes
 from sumcurve.corpora.tables.row import Row, column_key
 from sumcurve.corpora.timed import joined
 from summarizers.text.segmenter import UNSPACED_LETTER
@@ -46,6 +46,9 @@ def read_cell(row: Row, column: str, noun: str, told: str | None) -> tuple[list[
     Without it, a list holds several texts under a plural name.
     """
     cell, key = row.value(column), column_key(column)
+    answers = messages_by_role(cell if isinstance(cell, list) else [cell])
+    if noun == "reference" and list(answers) == ["assistant"]:
+        cell = answers["assistant"][0] if len(answers["assistant"]) == 1 else answers["assistant"]
     has_words = told == "words" or ((not told or _is_nested(cell)) and _are_words(column, cell))
     speakers = [name for name in row.fields if column_key(name) in ("speaker", "speakers")]
     if speakers and noun == "document" and not has_words:
@@ -56,6 +59,8 @@ def read_cell(row: Row, column: str, noun: str, told: str | None) -> tuple[list[
         return [[row.text(column, item) for item in items]], "turns, each with its speaker"
     if isinstance(value, str):
         return ["" if value.strip() in MISSING else written_bytes(value)], ""
+    if " " in value and all(isinstance(item, str) and " " not in item.strip() for item in value):
+        return ["".join(value)], "words and the spaces between them"
     if value and isinstance(cell, list) and all(map(_is_segment, cell)):
         return [joined(("", row.lines(column, said)) for said in value)], "segments"
     if has_words and isinstance(value := _detokenized(value), str):

@@ -73,8 +73,7 @@ def choose_columns(sample: Sample, options: ReadOptions) -> CorpusColumns:
         ]
         # A completion is the reference beside a prompt; elsewhere it may be a system's.
         if not references and "prompt" in sample.fields and "completion" in free:
-            is_chat = messages_by_role(sample.value("completion"))
-            references = ["completion.assistant" if is_chat else "completion"]
+            references = ["completion"]
         free = {name: kind for name, kind in free.items() if name not in references}
     if not documents and (chat := _chat_column(sample, free, references, options)):
         documents = [f"{chat}.user"]
