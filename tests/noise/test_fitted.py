@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from itertools import pairwise
+from operator import lt
 from random import Random
 from statistics import fmean
 
@@ -236,6 +237,23 @@ def test_a_trained_noise_is_checked_and_then_runs_on_any_corpus(
     }
     assert 0 == fillers[0] < fillers[0.5] < fillers[2]
     assert "Did you mean 'ours'?" in sumcurve("run", "towns", "--noise", "our=20").err
+
+
+def test_a_topic_is_as_hard_at_every_level(sumcurve, files, papers):
+    def mishear(share):
+        return word_by_word(lambda word, chance: "uh" if chance.random() < share else word)
+
+    heard = [
+        rewritten(topic, mishear(0.3 if n % 2 else 0.04)) for n, topic in enumerate(papers[:6])
+    ]
+    sumcurve("train", "noise", "ours", files("a.jsonl", papers[:6]), files("b.jsonl", heard))
+    sumcurve("run", "aclsum", "--topics", 12, "--system", "lead", "--noise", "ours=1,2")
+    inputs = list(map(json.loads, sumcurve("export", 1, "--format", "inputs").out.splitlines()))
+    once, twice = (
+        [str(row["documents"]).count(" uh") for row in inputs if row["level"] == level]
+        for level in (1, 2)
+    )
+    assert len(once) == 12 and all(map(lt, once, twice))
 
 
 def test_shifted_ids_are_refused_for_training_and_for_a_variant(sumcurve, files, papers, heard):

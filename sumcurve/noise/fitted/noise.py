@@ -16,6 +16,7 @@ from summarizers.model_files import read_manifest
 
 
 class FittedNoise(Noise):
+    version = 2
     libraries = ("jellyfish", "num2words", "rapidfuzz", "text2num")
 
     @property
@@ -31,7 +32,8 @@ class FittedNoise(Noise):
 
     def perturb(self, topic: Topic, level: float, seed: int, inputs: NoiseInputs) -> NoisyTopic:
         model = _load(inputs.models[MODEL_KIND], self.resolved[MODEL_KIND])
-        chance = Random(digest(topic.id, MODEL_KIND, float(level), seed))
+        # Not by level: the first draw says how hard this topic is, which no level may change.
+        chance = Random(digest(topic.id, MODEL_KIND, seed))
         return perturb(detokenized(topic), level, chance, model)
 
 
