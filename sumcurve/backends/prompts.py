@@ -20,6 +20,15 @@ Prompt = str | Messages
 
 # Template languages double the braces, and allow spaces inside them.
 _PLACEHOLDER = re.compile(r"\{(\{ *)?(?P<name>[^\W\d][\w.-]*(?: [\w.-]+)*)(?(1) *\})\}")
+# What only a template language could fill: {% if %}, {{#each}}, {{ name | upper }}, {cost:.2f}.
+_TEMPLATE_CODE = re.compile(
+    r"\{%-? *\w.*?%\}|\{\{[#/^] *\w[^{}]*\}\}|\{\{ *[\w.]+(?: *\| *\w|[\[(])[^{}]*\}\}"
+    r"|\{[^\W\d]\w*(?:![rs]|:[<>^,.\d]*[dfs%])\}"
+)
+# A client library takes these beside the request, and a log of its calls has them.
+_CLIENT_ARGUMENTS = {
+    "api_key", "api_base", "base_url", "headers", "extra_headers", "extra_query", "extra_body",
+}  # fmt: skip
 TOKENS_A_WORD = 1.35
 _BYTES_A_TOKEN = 4
 _PRIVATE = ("prompt", "options", "rubric", "address")
@@ -45,8 +54,20 @@ def read_request(workspace: Workspace, name: str) -> RequestFile:
     text, label = read_prompt(workspace, name), Path(name).name
     if Path(name).suffix.lower() in (".yaml", ".yml") and re.search(r"(?m)^[ -]*role:", text):
         raise InputError(f"The prompt {label} has its messages in YAML. Save them as JSON.")
-    if not is_request_json(text) and Path(name).suffix.lower() != ".json":
-        return RequestFile(text)
+    # Elsewhere, the dollar sign of ${price} is a currency.
+    if "${documents}" in text:
+        text = re.sub(r"\$(?=\{\w)", "", text)
+    is_json = is_request_json(text) or Path(name).suffix.lower() == ".json"
+    request = _parse_request(text, label) if is_json else RequestFile(text)
+    if code := _TEMPLATE_CODE.search(contents(request.prompt)):
+        raise InputError(
+            f"The prompt {label} has {code[0]}, which only a template engine can fill. Use a "
+            "plain {name}. To send it as text, put a space after each opening brace."
+        )
+    return request
+
+
+def _parse_request(text: str, label: str) -> RequestFile:
     try:
         body = json.loads(text, strict=False)
     except ValueError as error:
@@ -60,6 +81,12 @@ def read_request(workspace: Workspace, name: str) -> RequestFile:
         raise InputError(
             f'The prompt {label} must be a list of messages, each with "role" and "content", '
             'or a request body that has such a list under "messages".'
+        )
+    if arguments := sorted(_CLIENT_ARGUMENTS.intersection(options or ())):
+        raise InputError(
+            f"The prompt {label} has {arguments[0]}, which is an argument of a client library. "
+            "Leave only the request's body, since it is stored and shown. The address and the "
+            "key come from the environment."
         )
     return RequestFile(messages, options)
 

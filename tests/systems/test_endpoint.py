@@ -130,6 +130,13 @@ def test_a_system_message_beside_the_messages_joins_them(endpoint, folder):
         ("p.json", '[{"role": "user", "content": 7}]', "list of messages"),
         ("p.json", '["{documents}"]', "list of messages"),
         ("p.json", "{}", "list of messages"),
+        ("p", "{% if team %}Be brief.{% endif %} {documents}", "has {% if team %}, which only"),
+        ("p", "{{#each calls}}{{documents}}{{/each}}", "template engine"),
+        ("p", "For {{ team | upper }}: {documents}", "template engine"),
+        ("p", "For {{ call['team'] }}: {documents}", "template engine"),
+        ("p.json", '[{"role": "user", "content": "{words:d} {documents}"}]', "template engine"),
+        ("p.json", json.dumps({"messages": MESSAGES, "api_key": "sk-1"}), "has api_key, which"),
+        ("p.json", json.dumps({"messages": MESSAGES, "extra_headers": {}}), "client library"),
         ("p.yaml", "- role: user\n  content: '{documents}'", "Save them as JSON"),
     ],
 )
@@ -138,6 +145,20 @@ def test_mistakes_in_a_prompt_cost_no_call(endpoint, folder, name, text, cause):
     with pytest.raises(InputError, match=cause):
         system(f"{LLM}:prompt={name}")
     assert not endpoint.requests
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("In ${words} words: ${documents}", "In 20 words: It rose."),
+        ("Under ${words}: {documents}", "Under $20: It rose."),
+        ("{yes|no} {a: string} { % b %} {documents}", "{yes|no} {a: string} { % b %} It rose."),
+    ],
+)
+def test_a_dollar_sign_is_part_of_the_placeholders_or_else_text(endpoint, folder, text, sent):
+    (folder / "p.txt").write_text(text)
+    system(f"{LLM}:prompt=p.txt").summarize(CALL)
+    assert endpoint.prompts == [sent]
 
 
 def test_a_model_must_be_named(endpoint):
