@@ -64,13 +64,14 @@ _SCORE = (
     rf"\s*(?:a possible )?(?:{_NUMBER}|five|ten|(?:a )?hundred)\)?)?"
 )
 _LABEL = r"\b(?:score|rating|grade|overall|verdict)(?: \([^)\n]*\))?"
+_WHOLE_SCORE = re.compile(r"(?:\A|[^\w ]|\b(?:overall|final|total|my)) *\Z", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(?:if|would|could|might)\b[^.!?:\n]*\Z", re.IGNORECASE)
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.MULTILINE)
     for form in (
         rf"{_LABEL}[\"'*\s]*(?:[:=]|[-–—] )[\"'*\s\[]*{_SCORE}\]*",
         rf"(?:\[\[|\[RESULT\]|<score>|<rating>|\\boxed\{{)\s*{_SCORE}(?:\]\]|</\w+>|\}})?",
-        rf"\A[*\s]*{_SCORE}[*. ]*$",
+        rf"\A(?!1\.\s[\s\S]*^2\.)[*\s]*{_SCORE}[*. ]*$",
     )
 ]
 _NAMED_SCALES = [
@@ -223,7 +224,7 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
             for match in form.finditer(answer)
             if not _SUPPOSES.search(answer, 0, match.start())
         ]
-        if all(map(_is_quoted, found)):
+        if all(_is_quoted(match) or _is_a_part(match) for match in found):
             found = []
         reason = _without(found[0]) if found and found[0] else ""
         declared = _named_tops(answer)
@@ -244,6 +245,17 @@ def read_judgment(answer: str, scale: Scale) -> Judgment:
 def _is_quoted(score: re.Match[str] | None) -> bool:
     """A judge may quote a score that the summary gave itself."""
     return bool(score and re.search(r'\w:? ["“][^"“”\n]*\Z', score.string[: score.start()]))
+
+
+def _is_a_part(score: re.Match[str] | None) -> bool:
+    """As in 'Accuracy score: 5' above other marks, or 'the caller's credit score: 3'."""
+    if not (score and score[0][0].isalpha()):
+        return False
+    before = score.string[: score.start()]
+    if _WHOLE_SCORE.search(before):
+        return False
+    is_in_prose = len(re.split(r"[\n.]", before)[-1].split()) > 2
+    return is_in_prose or len(re.findall(r":\W*\d", score.string)) > 1
 
 
 def _top(text: str) -> float | None:

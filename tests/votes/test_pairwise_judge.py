@@ -3,6 +3,9 @@ import re
 
 import pytest
 
+from sumcurve.backends.reply import Reply
+from sumcurve.library.voting.judge import read_ruling
+from summarizers.errors import InputError
 from tests.endpoint import MODEL, said
 from tests.votes.meeting import MARK, TOPICS
 
@@ -100,3 +103,34 @@ def test_in_a_stored_reason_the_first_summary_is_the_winner(judged, endpoint, su
     assert {(row["b"], row["choice"], row["comment"]) for row in rows} == {
         ("calm", "b", "The first has the crates.")
     }
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        '{"Winner": "Second summary"}',
+        '{"reason": "It says "crates" twice.", "winner": "second",}',
+        "{'winner': 'second', 'reason': 'It has the crates.'}",
+        '{"result": {"winner": "<second>"}}',
+        "It has the crates.\n\n**Winner:** The second.",
+        "<think>Winner: first?</think>second",
+    ],
+)
+def test_a_winner_is_read_in_the_forms_that_models_give(answer):
+    assert read_ruling(Reply(answer, "stop", 0, 0, 0)).winner == "second"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        '{"reason": "...", "winner": "first" | "second" | "tie"}',
+        '{"winner": "first"} {"winner": "second"}',
+        '{"winner": 1}',
+        "Winner: first or second",
+        "The first is shorter.",
+        "",
+    ],
+)
+def test_no_winner_is_guessed(answer):
+    with pytest.raises(InputError, match="no single winner"):
+        read_ruling(Reply(answer, "stop", 0, 0, 0))
