@@ -1,6 +1,10 @@
+import json
+
+from sumcurve.library.voting.pairs import Pairs
+from tests.votes.meeting import CLEAN
+
 """Blind votes, from the booth to the page and the exports."""
 
-import json
 import re
 
 import pytest
@@ -134,3 +138,13 @@ def test_a_system_that_takes_a_removed_ones_name_does_not_inherit_its_votes(call
     assert sumcurve("extend", 1, "--system", "wild=lead").code == 0
     assert preferences(db, CALM, WILD).empty
     assert "wild won 1" in page(db)
+
+
+def test_a_voter_reads_a_call_turn_by_turn(sumcurve, tmp_path, db):
+    call = "Agent: Hello. How can I help?\nCaller: My bill is wrong.\nAgent: I will mend it."
+    (tmp_path / "a.jsonl").write_text(json.dumps({"transcript": call, "summary": "A bill."}))
+    sumcurve("corpus", "add", "talk", tmp_path / "a.jsonl")
+    sumcurve("run", "talk", "--system", "calm=lead", "--system", "wild=kl", "--noise", "none")
+    ballot, _ = booth_for(db, size=1)
+    pairs = Pairs(db, ballot.a, ballot.b, CLEAN)
+    assert pairs.read(*pairs.questions(("1", "1"))).source == [call]

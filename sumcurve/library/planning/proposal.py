@@ -182,7 +182,10 @@ def plan_systems(typed: Sequence[str], corpus: Corpus, workspace: Workspace) -> 
 
 
 def check_plan(plan: Plan) -> None:
-    names = {"systems": [s.spec for s in plan.systems], "variants": [n.name for n in plan.noises]}
+    names = {
+        "systems": [system.spec for system in plan.systems],
+        "noises or variants": [noise.name for noise in plan.noises],
+    }
     for kind, listed in names.items():
         if twice := [name for name in listed if listed.count(name) > 1]:
             raise InputError(f"Two {kind} are named '{twice[0]}'. Give each a name of its own.")

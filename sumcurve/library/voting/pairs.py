@@ -1,6 +1,5 @@
 """Two sides' summaries of one input, as a voter or a judge reads them."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,11 +11,11 @@ from store.runs import get_run
 from store.votes import BallotSide, Question
 from sumcurve.engine.plan import plan_of
 from sumcurve.summary import Summary
+from sumcurve.systems.long_input import pieces_of
 
 Level = tuple[str, float]
 TopicIds = tuple[str, str]
 """One topic's id in A's run, and in B's."""
-_BREAK_AFTER_STOP = re.compile(r"""(?<=[.!?"'”’)])\n""")
 
 
 class Pair(NamedTuple):
@@ -58,8 +57,8 @@ class Pairs:
 
 
 def _running_text(sentences: list[str]) -> str:
-    """A heading or a bullet without a full stop keeps its own line."""
-    return _BREAK_AFTER_STOP.sub(" ", "\n".join(sentences))
+    """In the lines that a model is sent: a turn, a bullet and a heading each begin one."""
+    return "".join(pieces_of([sentences])).strip() if sentences else ""
 
 
 def _matched(ours: list[int], theirs: list[int]) -> Iterable[tuple[int, int]]:
