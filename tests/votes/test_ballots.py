@@ -1,10 +1,6 @@
-import json
-
-from sumcurve.library.voting.pairs import Pairs
-from tests.votes.meeting import CLEAN
-
 """Blind votes, from the booth to the page and the exports."""
 
+import json
 import re
 
 import pytest
@@ -17,11 +13,12 @@ from sumcurve.home import Home
 from sumcurve.library import runs
 from sumcurve.library.voting import ballots
 from sumcurve.library.voting.ballots import BlindVote, Booth, close_ballot, list_ballots
+from sumcurve.library.voting.pairs import Pairs
 from sumcurve.library.voting.preferences import preferences
 from sumcurve.pages import votes
 from sumcurve.render.text import as_text
 from summarizers.errors import InputError
-from tests.votes.meeting import MARK, TOPICS, booth_for, library, run_calls, vote
+from tests.votes.meeting import CLEAN, MARK, TOPICS, booth_for, library, run_calls, vote
 
 CALM, WILD = (1, "calm"), (1, "wild")
 COMPARE = ["compare", 1, "--system", "calm", "--against", "wild", "--format", "json"]
