@@ -186,7 +186,7 @@ def hashes_and_length(documents: str, references: str) -> tuple[str, str, int]:
 
 def storable(text: str) -> str:
     """A model can write half of a surrogate pair, which SQLite refuses. It becomes U+FFFD."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def pack(value: Any) -> bytes:

@@ -110,10 +110,11 @@ def _tokens(usage: Mapping[str, Any], prompt: str, text: str) -> tuple[int, int]
     if read and not cached:
         written = max(written, _count(usage.get("total_tokens")) - read)
     # Some count only the part of the prompt that was not in their cache.
-    estimate = estimate_tokens(prompt)
-    if cached > read or abs(read + cached - estimate) < abs(read - estimate) / 2:
-        read += cached
-    return read or estimate, written or estimate_tokens(text)
+    if cached:
+        estimate = estimate_tokens(prompt)
+        if cached > read or abs(read + cached - estimate) < abs(read - estimate) / 2:
+            read += cached
+    return read or estimate_tokens(prompt), written or estimate_tokens(text)
 
 
 def _count(given: object) -> int:

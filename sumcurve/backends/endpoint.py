@@ -253,8 +253,9 @@ class Endpoint:
 
     def _ran_out_while_reasoning(self, question: Question, reply: Reply) -> bool:
         """The answer ended at a limit of ours, most of which went on something else."""
-        with_room = self.body(question, has_room_to_reason=True)
-        if not reply.is_cut_off or with_room == self.body(question):
+        if not reply.is_cut_off:
+            return False
+        if self.body(question, has_room_to_reason=True) == self.body(question):
             return False
         written = without_reasoning(reply.text)
         limit = self.token_limit(question.words, question.context)

@@ -11,7 +11,7 @@ import queue
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -29,10 +29,11 @@ from sumcurve.backends.functions.process import PickledFunction
 from sumcurve.engine.backlog import Backlog
 from sumcurve.engine.components import Components
 from sumcurve.engine.plan import PlannedScorer, PlannedSystem, plan_of
-from sumcurve.engine.pools import Pool, Threads
+from sumcurve.engine.pools import Pool
 from sumcurve.engine.stored_answers import CostLimit, CostLimitReached, StoredAnswers
 from sumcurve.engine.supplies import Supplies
 from sumcurve.engine.task import Task, WorkerContext
+from sumcurve.engine.threads import Threads
 from sumcurve.errors import Halt, stored_message
 from sumcurve.home import Home
 from summarizers.built_in import USUAL_COST
@@ -43,6 +44,9 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.2
 _LOOK_SECONDS = 0.05
+# Answers that come faster than this are saved and scored together, which takes far less time.
+_SAVING_SECONDS = 0.1
+_TOPICS_AT_HAND = 25
 _TASKS_A_WORKER = 3
 # Conditions in one task share the topic's analysis; small tasks are saved sooner.
 _CONDITIONS_A_TASK = 8
@@ -78,7 +82,7 @@ class Coordinator:
         self._arrived: queue.SimpleQueue[Results] = queue.SimpleQueue()
         self._awaited: Counter[int] = Counter()
         """By topic, the summaries that the threads have yet to deliver."""
-        self._stage, self._next_look = "", 0.0
+        self._stage, self._next_look, self._next_saving = "", 0.0, 0.0
         built_in = [each for each in plan.scorers if each.typed and not each.is_users_function]
         self.outdated = [each for each in built_in if self._components.has_changed(each)]
         current = [each for each in plan.scorers if each.typed and each not in self.outdated]
@@ -126,13 +130,22 @@ class Coordinator:
                 error = stored_message(fault)
                 self._for_each_topic(partial(self._backlog.fail_values, scorer=scorer, error=error))
 
-    def score_quickly(self, positions: Iterable[int]) -> None:
+    def score_quickly(self, positions: Sequence[int]) -> None:
         """In this process, with the scorers that take no time."""
         scorers, systems = self._quick_scorers, self._between_calls
-        for position in positions:
-            self._backlog.score_failures(position)
-            for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, scorers, systems):
-                self._save(self._stages(task).complete())
+        for start in range(0, len(positions), _TOPICS_AT_HAND):
+            group = positions[start : start + _TOPICS_AT_HAND]
+            tasks = [
+                task
+                for position in group
+                for task in self._backlog.tasks(position, _CONDITIONS_A_TASK, scorers, systems)
+            ]
+            scored = [self._stages(task).complete() for task in tasks]
+            with writing(self._db):
+                for results in scored:
+                    self._save(results)
+                for position in group:
+                    self._backlog.score_failures(position)
 
     def _can_work_between_calls(self) -> bool:
         """Then the first call need not wait, and all systems share one analysis of each topic."""
@@ -244,7 +257,9 @@ class Coordinator:
                     self._pending.add(threads.submit(partial(work, component, batch)))
                     self._wait_until_pending(2 * planned.pace.threads - 1)
                 self._wait_until_pending(0)
+            self._save_arrivals()
         except Halt:
+            self._save_arrivals()
             raise
         except BaseException:
             # The whole run ends here, but the calls that are under way have been paid for.
@@ -282,7 +297,7 @@ class Coordinator:
     def _check_in(self, message: str = "") -> None:
         """Save what has finished, say what is going on, and hear whether to stop."""
         finished = [future for future in self._pending if future.done()]
-        if not self._arrived.empty():
+        if time.monotonic() >= self._next_saving:
             self._save_arrivals()
         # Those that succeeded are saved before one that failed raises its exception.
         for future in sorted(finished, key=lambda future: future.exception() is not None):
@@ -300,13 +315,17 @@ class Coordinator:
 
     def _save_arrivals(self) -> None:
         """What the threads have finished. A topic is scored once all its summaries are there."""
+        if self._arrived.empty():
+            return
         with writing(self._db):
             while not self._arrived.empty():
                 self._save(results := self._arrived.get())
                 self._awaited.subtract(place.topic for place in results.summaries)
-        for position in [position for position, count in self._awaited.items() if count <= 0]:
+        complete = [position for position, count in self._awaited.items() if count <= 0]
+        for position in complete:
             del self._awaited[position]
-            self.score_quickly([position])
+        self.score_quickly(complete)
+        self._next_saving = time.monotonic() + _SAVING_SECONDS
 
     def _save(self, results: Results) -> None:
         if results != Results():

@@ -1,12 +1,10 @@
-"""Where work is done: by a pool of worker processes, or on the coordinator's own threads."""
+"""A pool of worker processes, and what each of them does with a task."""
 
 import gc
 import os
-import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from importlib import import_module
 from pathlib import Path
@@ -25,10 +23,7 @@ _BLAS_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 # Otherwise Linux takes back the memory of each short-lived array, and has to clear it again.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _CONTEXTS_KEPT = 3
-_SWITCH_SECONDS = 0.0005
 _local = threading.local()
-
-Batch = Callable[[], Iterator[Results]]
 
 
 class Pool(Protocol):
@@ -64,8 +59,7 @@ class LocalPool:
     def start(self) -> None:
         if self._executor:
             return
-        from joblib import cpu_count
-        from joblib.externals.loky import ProcessPoolExecutor
+        from loky import ProcessPoolExecutor, cpu_count
 
         self.workers = min(self._jobs or cpu_count(), 4 * cpu_count())
         environment = {f"{library}_NUM_THREADS": "1" for library in _BLAS_THREADS} | _KEEP_MEMORY
@@ -77,7 +71,7 @@ class LocalPool:
 
 
 def _start_worker(coordinator: int) -> None:
-    from joblib.externals.loky import process_executor
+    from loky import process_executor
 
     # At the default threshold, a twentieth of the time goes to collecting among word lists.
     gc.set_threshold(100_000)
@@ -111,45 +105,3 @@ def _components(context: WorkerContext) -> Components:
         )
         kept[context.token] = Components(workspace)
     return kept[context.token]
-
-
-class Threads:
-    """For work that waits for an endpoint, or shares one model.
-
-    Unlike an executor's threads, they do not hold up the exit with a call that never returns.
-    """
-
-    def __init__(self, count: int, arrive: Callable[[Results], object]) -> None:
-        self._count, self._arrive = count, arrive
-        self._waiting: queue.SimpleQueue[tuple[Batch, Future[Results]] | None] = queue.SimpleQueue()
-        self._is_closed = False
-        # A call gives up the interpreter some forty times, and each time must wait this long to
-        # get it back while the main thread scores.
-        self._usual_switch_interval = sys.getswitchinterval()
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        for _ in range(count):
-            threading.Thread(target=self._work, daemon=True).start()
-
-    def submit(self, batch: Batch) -> "Future[Results]":
-        future: Future[Results] = Future()
-        self._waiting.put((batch, future))
-        return future
-
-    def close(self) -> None:
-        """What is under way ends with its next result, and nothing else begins."""
-        self._is_closed = True
-        sys.setswitchinterval(self._usual_switch_interval)
-        for _ in range(self._count):
-            self._waiting.put(None)
-
-    def _work(self) -> None:
-        for batch, future in iter(self._waiting.get, None):
-            try:
-                for results in () if self._is_closed else batch():
-                    self._arrive(results)
-                    if self._is_closed:
-                        break
-                future.set_result(Results())
-            except Exception as error:
-                self._is_closed = True
-                future.set_exception(error)

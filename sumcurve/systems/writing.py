@@ -146,5 +146,7 @@ class WritingSystem(System, ABC):
 
 def _share(texts: list[str], pieces: list[str]) -> float:
     """Of the characters, white space aside."""
+    if texts == ["".join(pieces).strip()]:
+        return 1.0
     kept, whole = (len("".join("".join(each).split())) for each in (texts, pieces))
     return kept / whole
