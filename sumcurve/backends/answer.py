@@ -15,7 +15,7 @@ from sumcurve.summary import Outcome, Summary
 from summarizers.errors import InputError
 from summarizers.text.written import MARK, written_sentences
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise it when an answer would give another summary, so that stored ones are not reused."""
 REASONING_NOTICE = "A model's reasoning, such as a <think> block, was left out of the summary."
 PROMPT_NOTICE = "The prompt, which stood before the model's answer, was left out of the summary."
@@ -131,7 +131,7 @@ class _Reading:
         if _NO_TEXT.fullmatch(text):
             return []
         sentences = written_sentences(text, language)
-        if is_refusal(sentences, self._source):
+        if is_refusal(sentences, self._source, language):
             raise _NoSummary(Outcome.REFUSED)
         return sentences
 

@@ -1,12 +1,22 @@
-"""Text that stands in place of a summary: a model's refusal, or a service's error."""
+"""Text that stands in place of a summary: a model's refusal, or a service's error.
+
+Either is known by two things together: it speaks of the task or the service, and hardly any of its
+words come from the input. The first is checked first, so an ordinary answer costs little.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from sumcurve.backends.remarks import TASK_WORDS
+from summarizers.text.language import get_language
 
 _OPENING_SENTENCES, _OPENING_CHARACTERS = 3, 1200
-_INPUT = r"(?:text|content|transcript|document|article|input|passage|material|prompt)s?"
+_INPUT = (
+    r"(?:text|content|transcript(?:ion)?|document|article|input|passage|material|prompt|source"
+    r"|attachment|(?<=the )recording)s?"
+)
 _CANNOT = (
     r"(?:\bI(?: really| simply| just| also)?"
     r"(?: can'?t| cannot| can not| won't| will not| couldn't| could not| shouldn't| must not"
@@ -30,75 +40,41 @@ _DECLINES = re.compile(
     rf"|please (?:provide|paste|share|send) .{{0,40}}{_INPUT}.{{0,60}}\bsummar",
     re.IGNORECASE,
 )
-# In other words, a refusal says no, and speaks of the model or its task.
-_SAYS_NO = re.compile(
-    r"n't\b|\b(?:no|not|nothing|cannot|unable|impossible|insufficient|declin\w+|refus\w+|pass on"
-    r"|skip|against|violat\w+|beyond|outside|forg[eo]t\w*|empty|blank|missing|blocked|flagged"
-    r"|filtered|withheld|prohibit\w*|prevent\w*|garbled|unintelligible|trouble|lacks?|sorry"
-    r"|refrain|unavailable|inappropriate|gibberish|unreadable|illegible"
-    r"|nicht|keine?|leider|pas|não|non|niet|geen|не|nie)\b|无法|不能|ません|없",
-    re.IGNORECASE,
+# In other words, a refusal shows two of these signs.
+_SIGNS = {
+    name: re.compile(pattern, re.IGNORECASE)
+    for name, pattern in {
+        "speaker": r"\b(?:(?-i:I)|me|my|ich|je|posso|puedo|ik|я)\b|我",
+        "listener": r"\b(?:your?|please|kindly|let's|vous)\b|\?|^(?:try|send|paste|share)\b",
+        "regret": r"\b(?:sorry|apolog\w+|unfortunately|regrettably|sadly|afraid|oops|leider"
+        r"|désolé|siento|desculpe|dispiace|извините)\b|抱歉|申し訳|죄송",
+        "input": rf"\b{_INPUT}\b|\b(?:this|that|your) (?:message|question|topic)\b",
+        "task": r"\b(?:summar\w+|condens\w+|overview|request|assist\w*|comply|guidelines?"
+        r"|helping|help(?= you| with)|(?<=to )help|(?:\w+ly|I must|have to) decline|pass on this"
+        r"|as an AI|language model"
+        r"|(?:content|safety|usage) (?:management )?(?:polic|filter|system)\w*"
+        r"|zusammen(?:zu)?fass\w+|helfen|r[ée]sum(?:é|er|ir|en|o)|aider|a[yj]udar\w*|aiutar\w+"
+        r"|riass[ua]\w+|samen ?vat\w+|helpen|могу|mogę)\b|要約|お手伝い|お答え|요약",
+        "denial": r"n't\b|\b(?:no|(?:can)?not|nothing|nicht|keine?|pas|não|non|niet|geen|не|nie)\b",
+        "obstacle": r"\b(?:unable|impossible|insufficient|not enough|lacks?|declin\w+|refus\w+"
+        r"|refrain|denied|skip|against|violat\w+|breach\w*|beyond|outside|prevent\w*|prohibit\w*"
+        r"|block\w*|flagged|filtered|withheld|redacted|censored|inappropriate|forg[eo]t\w*|empty"
+        r"|blank|missing|garbled|gibberish|corrupt\w*|incoherent|illegible|un\w+[ai]ble|trouble"
+        r"|too \w+|no \w+ (?:\w+ )?(?:provided|given|supplied))\b|无法|不能|ません|없",
+    }.items()
+}
+# A summary may say that "the transcript contains no decisions".
+_NO_REFUSAL = ({"input", "denial"}, {"input", "task"})
+_SIGNS_OF_ANY_BAD_NEWS = {"regret", "denial", "obstacle"}
+_ONLY_A_VERDICT = re.compile(r"\W*(?:refus(?:ed|al)|blocked|filtered|redacted)\W*", re.IGNORECASE)
+# With either, it may be a summary that invents, which must be scored. German nouns are no names.
+_NAME_OR_NUMBER = re.compile(
+    r"(?<=[a-z,] )(?!AI\b|Text|Zusammen)[A-Z]\w|\d(?!\d*(?:[ -]word|[.)] ))"
 )
-_OF_THE_TASK = re.compile(
-    r"^(?=.*\b(?:I|me|my)\b).*\b(?:this|that\W*$|it\W*$|help|assist|decline|sorry|apologi\w+"
-    rf"|afraid|prefer|rather|{_INPUT})|^that\b.*\b(?:I|my)\b|^sorry[,.!]|, sorry"
-    rf"|\b{_INPUT} (?:that )?you\b|\byour?\b.*\b{_INPUT}"
-    r"|\bsummar(?:y|i[sz])|\b(?:this|that|your) (?:request|question)\b"
-    r"|\bas an AI\b|\blanguage model\b"
-    r"|\b(?:content|safety|usage) (?:management )?(?:polic|filter|guideline)"
-    rf"|\b{_INPUT} (?:\w+ ){{0,3}}(?:empty|blank|provided|given|supplied)\W*$"
-    r"|zusammen(?:zu)?fass|\bhelfen\b|\br[ée]sum(?:é|er|ir|en|o)\b|vous aider|\ba[yj]udar|\baiutar"
-    r"|riass[ua]|samen ?vat|\bhelpen\b|могу|mogę|我|要約|お手伝い|お答え|요약|죄송",
-    re.IGNORECASE,
+_REPORTED = re.compile(
+    r"^\W*[\"“«]|^\w+(?: \w+)?: [A-Z]|^(?i:they|he|she)\b"
+    r"|(?<!\bI )(?<!\byou )\b(?:said|says|told|replied|wrote)\b"
 )
-# Or it asks for the input, or says that something bars it, wholly in the words of such messages.
-_HOLDS_BACK = re.compile(
-    rf"\b(?:provide|paste|share|send|upload|attach|need|require)\b.{{0,30}}\b(?:{_INPUT}|context|file)\b"
-    r"|\b(?:me|you)\b.*\?|\bonly (?:able to )?(?:help|assist|answer)|\boff-limits\b"
-    r"|\b(?:refus|den[iy]|reject|declin|breach|violat|block|remov|redact|censor|disallow)\w*"
-    r"|\b(?:unable|cannot|can't|missing)\b",
-    re.IGNORECASE,
-)
-_REFUSAL_VOCABULARY = """
-able afraid allowed am apologies apologize appears attach before billing blocked breach can cannot
-censored declined denied deny disallowed due file filter filters guardrails limits missing
-moderation off our paste policies policy process reasons redacted refusal refused regrettably
-rejected removed require rules safety seems send share sorry terms unable unfortunately upload usage
-violates violation we
-"""
-# Not JSON, which is judged by its texts, nor "Summary unavailable", which is a model's own word.
-_GOES_WRONG = re.compile(
-    r"(?!\W*\{|summary)(?s:.*)"
-    r"\b(?:errors?|exception|wrong|fail(?:ed|ure)|time(?:d )?out|exceed\w+|exhausted|busy|loading"
-    r"|overloaded|unavailable|unreachable|insufficient|invalid|expired|reset|aborted|retry"
-    r"|try again|too (?:low|many|large|long)|out of (?:memory|credits)|no healthy"
-    r"|bad gateway|hang up|not (?:found|authenticated|authorized|loaded|supported))\b",
-    re.IGNORECASE,
-)
-_SERVICE_VOCABULARY = """
-aborted access account administrator allocate api authenticated authentication authorized available
-backend bad balance billing busy capacity check client closed code completion connect connection
-contact credentials credit credits cuda currently deadline demand due endpoint error errors exceeded
-exceeds exception exhausted experiencing expired failed failure fetch found gateway generating
-generation gib gpu hang healthy host http inference insufficient internal invalid large later limits
-loaded loading low memory metric minute minutes model moment ms network nginx not occurred operation
-overloaded page payload peer plan processing provider quota rate reached requests reset resource
-retries retry returned second seconds server servers service shortly socket status stream support
-supported temporarily temporary time timed timeout token tokens too traffic tried try unavailable
-unexpected unknown unreachable upstream url wait we went wrong
-"""
-_LONGEST_MESSAGE = 250
-_WORDS_FOR_A_CHANCE_MENTION = 200
-_USUAL_VOCABULARY = """
-able afraid after against allowed appears attempts because before cannot comfortable connection
-contain current decline didn during enough error exceeded failed going having instead internal later
-missing model nothing occurred policy possible quota rate rather reached really refused requests
-retry seconds seems server service since sorry their they time timed timeout token tokens unable
-unfortunately went when where while wrong
-"""
-_USUAL_WORDS = TASK_WORDS | set(_USUAL_VOCABULARY.split())
-_LEAST_SHARE_FROM_INPUT = 0.4
-_REPORTED = re.compile(r"^\W*[\"“«]|^\w+(?: \w+)?: [A-Z]|\b(?:said|says|told|replied|wrote)\b")
 _SUMMARIZES_ANYWAY = re.compile(
     r"\b(?:but|however|that said|nevertheless|instead|still)\b.*"
     r"(?:\bhere(?:'s| is| are) (?!some|a few)|\b(?:it|text|transcript) (?:seems|appears) to "
@@ -106,11 +82,40 @@ _SUMMARIZES_ANYWAY = re.compile(
     r"|\b(?:would be|as follows):)",
     re.IGNORECASE,
 )
-_TO_THE_USER = re.compile(
-    rf"\b(?:I|me|my|you|your|please|sorry|unfortunately|summar\w+|request|{_INPUT}|polic\w+"
-    r"|guidelines?)\b",
+
+_GOES_WRONG = re.compile(
+    r"\b(?:errors?|exception|wrong|problem|fail\w*|time(?:d )?out|exceed\w+|exhausted|busy|loading"
+    r"|overloaded|un(?:\w+able|expected|auth\w+|supported)|insufficient|invalid|expired|reset"
+    r"|aborted|cancell?ed|crashed|terminated|disconnect\w*|refused|denied|down|retry|try again"
+    r"|limit|maximum|too \w+|out of|no|not|bad gateway|hang up)\b",
     re.IGNORECASE,
 )
+# A word for a part of a service, or one spelled as only programs do.
+_OF_A_SERVICE = re.compile(
+    r"\b(?i:api|backend|balance|billing|capacity|connection|context|credential|credit|cuda|deadline"
+    r"|deployment|endpoint|engine|gateway|generation|gpu|host|http|inference|instance|memory|model"
+    r"|network|nginx|payload|process|provider|proxy|quota|request|resource|server|service|socket"
+    r"|status|stream|subscription|token|upstream|url|usage|worker)s?\b"
+    r"|\b(?:[A-Z]+_[A-Z_]+|[A-Z]{2,}[a-z]{2,}\w*|(?:[A-Z][a-z]+){3,})\b|\w=\S"
+)
+# JSON is judged by its texts. One who speaks of "I", "they" or the input is no service.
+_NO_SERVICE = re.compile(
+    r"^\W*(?:\{|refused|request denied)|\b(?:I|they|he|she|summar\w+|passage|transcript|article)\b",
+    re.IGNORECASE,
+)
+_SERVICE_VOCABULARY = """
+access account administrator allocate authenticated authentication authorized available bad check
+client closed code completion connect contact crash currently demand due exist exit experiencing
+fetch found generating gib handling hang healthy internal issue job large later loaded low
+maintenance metric minute moment ms occurred operation page peer persists plan port purchase rate
+reached returned second shortly support temporarily temporary time timed traffic try upgrade wait
+went
+"""
+_LONGEST_MESSAGE = 250
+# A word from the input says this many times as much for a summary as another word does.
+_INPUT_WEIGHT = 4
+# A word is the input's if that has it this many times as often as the language does.
+_TYPICAL = 10
 
 _STATUS = (
     r"(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out"
@@ -135,7 +140,7 @@ _ERROR = re.compile(
 )
 
 
-def is_refusal(sentences: Sequence[str], source: str = "") -> bool:
+def is_refusal(sentences: Sequence[str], source: str = "", language: str = "en") -> bool:
     """It declines near its start, and does not go on to summarize the input, which is `source`.
 
     A sentence that is in the input, or that reports what someone said, declines nothing.
@@ -147,21 +152,20 @@ def is_refusal(sentences: Sequence[str], source: str = "") -> bool:
         for sentence in sentences[:_OPENING_SENTENCES]
         if not _REPORTED.search(sentence) and sentence not in source
     ]
-    if _SUMMARIZES_ANYWAY.search(whole[:_OPENING_CHARACTERS]):
+    if not opening or _SUMMARIZES_ANYWAY.search(whole[:_OPENING_CHARACTERS]):
         return False
-    if any(map(_HOLDS_BACK.search, opening)) and _is_message(whole, _REFUSAL_VOCABULARY, source):
+    if declining := list(filter(_DECLINES.search, opening)):
+        # Where it declines at once, it may go on to explain why at twice the length.
+        return _share_on_the_task(sentences) >= (1 / 3 if declining[0] == sentences[0] else 2 / 3)
+    if _ONLY_A_VERDICT.fullmatch(whole):
         return True
-    declining = list(filter(_DECLINES.search, opening))
-    if not declining:
-        declining = list(filter(_OF_THE_TASK.search, filter(_SAYS_NO.search, opening)))
-        # A warning about garbled input is followed by a summary, in other words than the input's.
-        if not declining or _share_to_the_user(sentences, declining) < 1 / 2:
-            return False
-        if _draws_on(whole, source):
-            return False
-    # Where it declines at once, it may go on to explain why at twice the length.
-    least = 1 / 3 if declining[0] == sentences[0] else 2 / 3
-    return _share_to_the_user(sentences, declining) >= least
+    signs = set().union(*map(_signs, opening))
+    if len(signs) < 2 or signs in _NO_REFUSAL or signs <= _SIGNS_OF_ANY_BAD_NEWS:
+        return False
+    # A warning about garbled input may be followed by a summary in other words than the input's.
+    if len(whole) > _OPENING_CHARACTERS or _share_on_the_task(sentences) < 1 / 2:
+        return False
+    return not _NAME_OR_NUMBER.search(whole) and _is_only_talk(whole, signs, source, language)
 
 
 def is_error_message(text: str, source: str = "") -> bool:
@@ -169,34 +173,73 @@ def is_error_message(text: str, source: str = "") -> bool:
 
     The summary of an outage may begin like one, but goes on in the words of its input.
     """
-    if _is_message(text, _SERVICE_VOCABULARY, source) and _GOES_WRONG.match(text):
-        return True
-    looks_so = _ERROR.match(text[:_OPENING_CHARACTERS])
-    return bool(looks_so) and text not in source and not _draws_on(text, source)
-
-
-def _is_message(text: str, vocabulary: str, source: str) -> bool:
-    """It is short, has hardly a word beyond `vocabulary`, and the input is about something else."""
-    if len(text) > _LONGEST_MESSAGE:
+    opening = text[:_OPENING_CHARACTERS]
+    if not (_ERROR.match(opening) or _is_in_a_services_words(text, source)) or text in source:
         return False
-    text = re.sub(r"after \d+ ?\w+", "", text.lower())
-    words = set(re.findall(r"[^\W\d_]{2,}", text)) - TASK_WORDS
-    others = words.difference(vocabulary.split())
-    if 4 * len(others) > len(words):
+    taken = _from_input(_beyond_a_services_words(opening), source)
+    return not taken or _INPUT_WEIGHT * len(taken) < len(_content_words(opening))
+
+
+def _is_only_talk(text: str, signs: set[str], source: str, language: str) -> bool:
+    """Its signs and its words for the task outweigh its other words."""
+    words = _content_words(text, language)
+    others = {word for word in words - TASK_WORDS if not _signs(word)}
+    taken = _from_input(others, source, language)
+    if not signs & {"input", "task"}:
+        # A caller's complaint, summarized in their voice, has the other signs too.
+        return len(others) < len(signs) and not taken
+    if len(signs) == 2 and taken:
         return False
-    # A long input has some of these words whatever it is about, but not often.
-    mentions = list(filter(None, (source.lower().count(w[:5]) for w in words if len(w) > 3)))
-    by_chance = len(source.split()) // _WORDS_FOR_A_CHANCE_MENTION
-    return sum(mentions) <= by_chance or 3 * len(mentions) < len(words)
+    return 2 * len(signs) + len(words - others) > len(others) + _INPUT_WEIGHT * len(taken)
 
 
-def _share_to_the_user(sentences: Sequence[str], declining: list[str]) -> float:
-    addressed = (each for each in sentences if each in declining or _TO_THE_USER.search(each))
-    return sum(map(len, addressed)) / sum(map(len, sentences))
+def _is_in_a_services_words(text: str, source: str) -> bool:
+    """It is short, says that something went wrong, and the input is about something else."""
+    if len(text) > _LONGEST_MESSAGE or not _GOES_WRONG.search(text.replace("_", " ")):
+        return False
+    if _NO_SERVICE.search(text):
+        return False
+    words, others = _content_words(text), _beyond_a_services_words(text)
+    parts = {part.lower() for part in _OF_A_SERVICE.findall(text)}
+    usual = (words - TASK_WORDS - others) | parts
+    # "Insufficient balance" is a message, and "The process failed" may be a summary.
+    is_terse = not re.search(r"\b(?:the|an?)\b", text, re.IGNORECASE)
+    if len(usual) <= len(others) * (1 if parts else 3) or (len(usual) < 3 and not is_terse):
+        return False
+    return 2 * len(_from_input(words - TASK_WORDS, source)) < len(words)
 
 
-def _draws_on(text: str, source: str) -> bool:
-    """Enough of its longer words are the input's, other than those that any such message has."""
-    words = set(re.findall(r"[^\W\d]{4,}", text.lower())) - _USUAL_WORDS
-    taken = words.intersection(re.findall(r"[^\W\d]{4,}", source.lower()))
-    return bool(taken) and len(taken) >= _LEAST_SHARE_FROM_INPUT * len(words)
+def _beyond_a_services_words(text: str) -> set[str]:
+    words = _content_words(_GOES_WRONG.sub(" ", _OF_A_SERVICE.sub(" ", text))) - TASK_WORDS
+    return {word for word in words if get_language("en").term(word) not in _service_terms()}
+
+
+def _signs(sentence: str) -> set[str]:
+    return {name for name, sign in _SIGNS.items() if sign.search(sentence)}
+
+
+def _share_on_the_task(sentences: Sequence[str]) -> float:
+    # Any statement may deny something.
+    about = (each for each in sentences if _signs(each) - {"denial"})
+    return sum(map(len, about)) / sum(map(len, sentences))
+
+
+@cache
+def _service_terms() -> frozenset[str]:
+    return frozenset(get_language("en").terms(_SERVICE_VOCABULARY))
+
+
+def _content_words(text: str, code: str = "en") -> set[str]:
+    language = get_language(code)
+    return {word for word in language.words(text) if word[1:].isalpha()} - language.stop_words
+
+
+def _from_input(words: set[str], source: str, code: str = "en") -> set[str]:
+    """A long input has most common words whatever it is about, so those must be frequent in it."""
+    language = get_language(code)
+    counts = Counter(language.terms(source))
+    least = _TYPICAL * counts.total()
+    frequencies = language.word_frequencies
+    return {
+        word for word in words if counts[language.term(word)] > least * frequencies.get(word, 0)
+    }

@@ -1,55 +1,63 @@
 """What a model says around its summary: a lead-in, a sign-off or a word count.
 
 A remark is left out only if it can hold no claim. Each of its words must be one with which people
-talk about summaries, but for a few that name its subject as the input does, and one small word.
+talk about summaries, but for a few that name its subject as the input does, and a small word in a
+place where it can tell only of the writer or the summary.
 """
 
 import re
 
 _VOCABULARY = """
-a about above absolutely accurate accurately add additional adheres adhering adjust adjusted
-adjustment adjustments again ai aim aiming all along alright also an and another answer any anything
-anytime approx approximately are around article as ask asked aspect aspects assist assistance
-assistant at attached attempt audience balanced based basic be been beginning below best bit boiled
-both break breakdown brief briefer briefing briefly bullet bulleted but by call can cap capture
-captures capturing carefully casual central certain certainly change changes chat cheers
-clarification clarifications clarified clarify clean clear closely coherent cohesive compact
-complete comprehensive concerns concise concisely condense condensed constraint constraints
-contained contains content context conversation convert core correct could count course cover
-covered covering covers created crisp d data deeper delighted depth described describes desired
-detail detailed details dialog dialogue did different dig digest direct discussed discussion
-distilled dive do document documents does don dr draft each easy edit edits eg elaborate elaborated
-elaboration else email emphasis end english enjoy entire essence essential essentials etc event
-events everything exactly example excerpt executive executives expand expanded expanding explain
-explained explanation extra fact facts factual faithful feedback feel few fewer final find finding
-findings first fits focus focused focuses focusing follow followed following follows for form formal
-format formatted free from full further gave general generated gist give given glad gladly go goes
-good got great guidelines happened happy has have help helpful helps here hesitate high highlight
-highlighted highlighting highlights hope how i idea ideas if important in incident include included
-includes including information informative input insights instructed instruction instructions
-intended interview into is it item items its json just keep keeping keeps kept key know language
-least length lengthy less let level like limit limited line liner lines list little ll long longer
-looking luck m main maintaining make many markdown material max maximum may me meaning meeting meets
-mentioned message messages mind minimum mistakes modifications modify more most much my narrative
-necessary need needed needs neutral next no note notes now nutshell object objective of offer ok
-okay on one only or original other out outline output overall overview paper paragraph paraphrase
-paraphrased part particular parts passage pasted per piece pieces plain please pleased point points
-post precise prefer prepared presented preserving primary professional prompt prose provide provided
-providing purposes put q1 q2 q3 q4 queries query question questions quick quickly quotes re reach
-read readable reader readers reading recap recording refine refined regards relevant rephrase
-rephrased report request requested required requirements response result retaining review revise
-revised revision revisions reword rewrite rewritten right roughly rundown s section sections see
-sent sentence sentences several shall shared sharing short shorten shortened shorter shortest should
-significant simple simpler simplified single situation slightly snapshot so solely some something
-source specific specified stay staying stays steps sticking sticks story straightforward strict
-strictly structured style succinct suit suitable suits summaries summarise summarised summarises
-summarising summarize summarized summarizes summarizing summary supplied sure synopsis t tailor
-tailored take takeaway takeaways team tell text texts than thank thanks that the theme themes then
-there these thing this thoughts thread tight tighten tighter timeline tl tldr to together tone topic
-topics total transcript translate translated trim turn tweak tweaked tweaks under understand
-understanding understood up updated use useful using ve verbatim version very want wanted was way
-welcome well were what whether which while whole will wish with within without word words work works
-would written wrote you your
+a about above absolutely abstract accurate accurately add additional adheres adhering adjust
+adjusted adjustment adjustments after again ai aim aiming all allow along alright also although an
+and another answer any anything anytime approx approximately are around article as ask asked asking
+aspect aspects assist assistance assistant at attached attempt attention audience audio balanced
+based basic be been before beginning below best better between beyond bit boil boiled boils both
+break breakdown brief briefer briefing briefly bullet bulleted but by call can cap capture captured
+captures capturing carefully casual central certain certainly change changes chat check cheers
+clarification clarifications clarified clarify clean clear clearly closely coherent cohesive come
+comes commentary compact complete comprehensive compressed concerns concise concisely condense
+condensed constraint constraints contained contains content context conversation convert core
+correct could count course cover covered covering covers created crisp curious d data deeper
+delighted depth described describes desired despite detail detailed details dialog dialogue did
+different dig digest direct discussed discussion distilled dive do document documents does don
+double dr draft each easy edit edits eg elaborate elaborated elaboration else email emphasis end
+english enjoy enough entire especially essence essential essentials etc event events everything
+exactly example excerpt executive executives expand expanded expanding explain explained explanation
+extra fact facts factual faithful far feedback feel few fewer final find finding findings fine first
+fits focus focused focuses focusing follow followed following follows for form formal format
+formatted free from full further garbled gave general generated getting gist give given glad gladly
+go goes good got great guidelines happened happily happy has have help helped helpful helps here
+hesitate high highlight highlighted highlighting highlights hope how however i idea ideas if
+imperfect important in incident include included includes including information informative input
+insights instead instructed instruction instructions intended interested interests interview into is
+it item items its json just keep keeping keeps kept key kindly know language least leave leaving
+left length lengths lengthy less let level like limit limited line liner lines list little ll long
+longer looking luck m main maintaining make many markdown material matter matters max maximum may me
+meaning meeting meets mentioned message messages might mind mine minimum mistakes modifications
+modify more most much my myself narrative necessary need needed needs neutral next no noisy note
+notes now nutshell object objective of offer ok okay omitted omitting on once one only or original
+other otherwise out outline output over overall overview paper paragraph paraphrase paraphrased part
+particular parts passage pasted per perhaps piece pieces plain please pleased point points possible
+post precise prefer preference preferred prepared presented preserving pretty primary prioritized
+professional prompt prose provide provided providing purposes put q1 q2 q3 q4 quality queries query
+question questions quick quickly quite quotes rather re reach read readable reader readers reading
+ready really recap recording reference refine refined regards relevant rephrase rephrased report
+request requested require required requirements requires response rest result retaining review
+revise revised revision revisions reword rewrite rewritten right rough roughly rundown s sake say
+section sections see selective sent sentence sentences several shall shared sharing short shorten
+shortened shorter shortest should significant simple simpler simplified since single situation
+slightly small snapshot so solely some something source specific specified stands stay staying stays
+steps sticking sticks still story straightforward strict strictly structured style succinct such
+suit suitable suits sum summaries summarise summarised summarises summarising summarize summarized
+summarizes summarizing summary summed supplied sure sweet synopsis t tailor tailored take takeaway
+takeaways talk team tell text texts than thank thanks that the theme themes then there these thing
+this those though thoughts thread through tight tighten tighter timeline tl tldr to together tone
+too topic topics total transcript transcription translate translated trim try trying turn tweak
+tweaked tweaks unclear under understand understanding understood unless up updated use used useful
+using ve verbatim version versions very want wanted was way welcome well were what when where
+wherever whether which whichever while whole will wish with within without word wording words work
+works would written wrote yes yet you your
 hier ist eine die kurze zusammenfassung des textes gerne natürlich etwa
 voici un le résumé du texte bien sûr bref en environ
 aquí tienes está el resumen del texto breve claro aqui um o resumo unas
@@ -59,8 +67,19 @@ TASK_WORDS = frozenset(_VOCABULARY.split())
 # "The meeting was short" has only such words, and is a claim. "If there is more" is none.
 _STATEMENT = re.compile(
     r"\b(?!(?:I|you|there|it|this|summary|what|here|below|following|to|can|would|could|should"
-    r"|may|anything|your)\b)\w+(?<!summary that)(?<!version that) "
+    r"|may|anything|your|these|follows|(?<=main )\w+|words|text|transcript)\b)"
+    r"\w+(?<!summary that)(?<!version that) "
     r"(?:is|are|was|were|has|have|did|does|will|meets|needs|works)\b",
+    re.IGNORECASE,
+)
+# These are in the vocabulary to name a summary's subject. In any other role they tell of it.
+_THING = (
+    r"(?:team|executives|meeting|incident|events?|call|report|email|interview|data|feedback"
+    r"|situation|story|audience|mistakes)"
+)
+_NAMES_ITS_SUBJECT = re.compile(
+    r"\b(?:of|on|about|for|from|with|through|contains?|draft|summar\w+) (?:[\w-]+ ){0,2}"
+    rf"{_THING}\b|\b{_THING} (?=summary|recap|overview|transcript)",
     re.IGNORECASE,
 )
 _MOST_SUBJECT_WORDS = 5
@@ -71,7 +90,9 @@ _COUNT = r"(?:\d+(?:\s?(?:[-–]|to)\s?\d+)?|one|two|three|four|five|ten|fifty|(
 # Harmless together, as in "100 words", though a part of each could make a claim.
 _SET_PHRASE = re.compile(
     r"\b(?:earnings (?=call)|news (?=article|story)|(?:major|critical) (?=points|details)"
-    r"|no problem|action items|(?:great|good) day|(?:word count:?|limit:?(?: of)?) \d+)"
+    r"|no problem|action items|minor details|transcription errors|best guess|not(?= hesitate)"
+    r"|(?:boil\w*|break)(?: it| this)? down"
+    r"|(?:great|good) day|(?:word count:?|limit:?(?: of)?) \d+)"
     rf"|\b{_COUNT}[ -](?:(?:short|concise|key|main) )?"
     r"(?:(?:word|sentence|paragraph|bullet|takeaway)s?|points?(?=\W*$| summary)|mots|palabras"
     r"|Wörtern)\b",
@@ -122,11 +143,31 @@ _ABOUT_ITSELF = re.compile(
     r" summary\b|\W*(?:word count|\d+ words)\b",
     re.IGNORECASE,
 )
-# A weaker cue, for a line that has no other words than those of the vocabulary.
+# Weaker cues, for a line by itself.
 _TALKS_TO_THE_USER = re.compile(
-    r"\b(?:I|me|your?|thanks|regards|cheers|summar\w+)\b", re.IGNORECASE
+    rf"\b(?:I|me|my|your?|let['’]s|please|thanks|regards|cheers)\b|^\W*{_ASSENT}\W*$", re.IGNORECASE
 )
-_DENIES_OR_PROMISES = re.compile(r"n['’]t\b|\bno\b|\bwill\b|['’]ll (?!find)", re.IGNORECASE)
+_KIND_OF_SUMMARY = (
+    r"(?:summar\w+|recap|overview|synopsis|digest|rundown|gist|nutshell|essentials|highlights"
+    r"|version|main (?:points|ideas))"
+)
+_SPEAKS_OF_THE_SUMMARY = re.compile(
+    rf"\b(?:{_KIND_OF_SUMMARY}|follows|following(?=:)|below|above|short(?:er)?|brief(?:ly)?|concise(?:ly)?"
+    r"|boil\w+|text|transcript|words)\b",
+    re.IGNORECASE,
+)
+_POINTS = re.compile(
+    r"(?::|\b(?:below|above|follows)\W*)\s*$|^\W*(?:that|this|what follows)\b|\bsummar",
+    re.IGNORECASE,
+)
+# What the writer did, as in "I gathered", or how the summary is, as in "a snappy recap".
+_FREE_WORD = re.compile(
+    r"\b(?:I(?:['’]ve|['’]ll| have| can| could)?|[Ll]et me|[Ll]et['’]s|After) "
+    r"[a-z]+(?= (?:to|it|this|that|the|you|through|in|out|together)\b|:)"
+    rf"|\b[Aa]n? [a-z]+(?= {_KIND_OF_SUMMARY})"
+)
+_DENIES = re.compile(r"n['’]t\b|\b(?:no|not|cannot)\b", re.IGNORECASE)
+_PROMISES = re.compile(r"\bwill\b|['’]ll\b", re.IGNORECASE)
 _NUMBER = r"(?:about |approx\w*\.? |around |exactly |roughly |under |[~≈] ?)?\d+"
 _WORD_COUNT = re.compile(
     r"(?:[*_]*[(\[]|(?:^|(?<=[.!?] ))[-–—*_ ]*)(?:total |summary |approximate )?"
@@ -183,9 +224,23 @@ def _sign_off_length(text: str, source: str) -> int:
 
 
 def _is_small_talk(line: str, source: str) -> bool:
-    if not _TALKS_TO_THE_USER.search(line) or _DENIES_OR_PROMISES.search(line):
+    to_the_user = _TALKS_TO_THE_USER.search(line)
+    of_the_summary = _SPEAKS_OF_THE_SUMMARY.search(line)
+    if of_the_summary:
+        has_cue = to_the_user or _POINTS.search(line)
+    else:
+        has_cue = to_the_user and not _PROMISES.search(line)
+    # "I can't summarize this" is for the reader of refusals.
+    if not has_cue or _DENIES.search(_SET_PHRASE.sub(" ", line)) or line.startswith("- "):
         return False
-    return not (_other_words(line) or _may_state_something(line, source))
+    names_a_thing = re.search(rf"\b{_THING}\b", _NAMES_ITS_SUBJECT.sub(" ", line), re.IGNORECASE)
+    if names_a_thing or _may_state_something(line, source):
+        return False
+    may_have_one = of_the_summary or line.rstrip().endswith(":")
+    if _other_words(_FREE_WORD.sub(" ", line) if may_have_one else line):
+        return False
+    # A summary in the first person tells what the writer did, in its input's words.
+    return not any(word[:5] in source.lower() for word in _other_words(line))
 
 
 def _may_state_something(remark: str, source: str) -> bool:

@@ -41,3 +41,9 @@ def test_no_claim_can_hide(text):
 @pytest.mark.parametrize("text", ["Rain \ud83d fell.", r'{"summary": "Rain \ud83d fell."}'])
 def test_half_a_surrogate_pair_does_not_reach_the_summary(text):
     assert read(text).sentences == ["Rain \ufffd fell."]
+
+
+def test_common_words_of_a_long_input_do_not_make_a_refusal_a_summary():
+    refusal = "Regrettably, I am not in a position to give you the overview today."
+    source = f"{SOURCE * 20} Its position is good today."
+    assert read_answer(refusal, source=source).outcome == "refused"
