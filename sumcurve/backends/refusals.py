@@ -49,9 +49,10 @@ _SIGNS = {
         "regret": r"\b(?:sorry|apolog\w+|unfortunately|regrettably|sadly|afraid|oops|leider"
         r"|désolé|siento|desculpe|dispiace|извините)\b|抱歉|申し訳|죄송",
         "input": rf"\b{_INPUT}\b|\b(?:this|that|your) (?:message|question|topic)\b",
-        "task": r"\b(?:summar\w+|condens\w+|overview|request|assist\w*|comply|guidelines?"
-        r"|helping|help(?= you| with)|(?<=to )help|(?:\w+ly|I must|have to) decline|pass on this"
-        r"|as an AI|language model"
+        "task": r"\b(?:summar\w+|condens\w+|overview|requests?|assist(?:ance|ing)?|comply"
+        r"|guidelines?|helping|help(?= you| with)|(?<=to )help|pass on this"
+        r"|(?:\w+ly|I must|have to) decline"
+        r"|(?:as|I'm|I am) (?:just )?an? (?:[\w-]+ )?(?:AI|assistant|language model)"
         r"|(?:content|safety|usage) (?:management )?(?:polic|filter|system)\w*"
         r"|zusammen(?:zu)?fass\w+|helfen|r[ée]sum(?:é|er|ir|en|o)|aider|a[yj]udar\w*|aiutar\w+"
         r"|riass[ua]\w+|samen ?vat\w+|helpen|могу|mogę)\b|要約|お手伝い|お答え|요약",
@@ -90,13 +91,17 @@ _GOES_WRONG = re.compile(
     r"|limit|maximum|too \w+|out of|no|not|bad gateway|hang up)\b",
     re.IGNORECASE,
 )
-# A word for a part of a service, or one spelled as only programs do.
+# A word that only a service uses so, or one that is spelled as only programs do.
+_TECHNICAL = re.compile(
+    r"\b(?i:api|backend|cuda|endpoint|error|exception|gpu|https?|inference|json|nginx|payload|proxy"
+    r"|quota|retry|server|socket|token|upstream|url)s?\b"
+    r"|\b(?:[A-Za-z]+_\w+|[A-Z]{2,}[a-z]{2,}\w*|(?:[A-Z][a-z]+){3,}|E[A-Z]{7,})\b|\w=\S"
+)
 _OF_A_SERVICE = re.compile(
-    r"\b(?i:api|backend|balance|billing|capacity|connection|context|credential|credit|cuda|deadline"
-    r"|deployment|endpoint|engine|gateway|generation|gpu|host|http|inference|instance|memory|model"
-    r"|network|nginx|payload|process|provider|proxy|quota|request|resource|server|service|socket"
-    r"|status|stream|subscription|token|upstream|url|usage|worker)s?\b"
-    r"|\b(?:[A-Z]+_[A-Z_]+|[A-Z]{2,}[a-z]{2,}\w*|(?:[A-Z][a-z]+){3,})\b|\w=\S"
+    r"\b(?i:account|balance|billing|capacity|connection|context|credential|credit|deadline"
+    r"|deployment|engine|gateway|generation|host|instance|memory|model|network|operation|process"
+    r"|provider|request|resource|service|status|stream|subscription|usage|worker)s?\b"
+    rf"|{_TECHNICAL.pattern}"
 )
 # JSON is judged by its texts. One who speaks of "I", "they" or the input is no service.
 _NO_SERVICE = re.compile(
@@ -104,12 +109,12 @@ _NO_SERVICE = re.compile(
     re.IGNORECASE,
 )
 _SERVICE_VOCABULARY = """
-access account administrator allocate authenticated authentication authorized available bad check
-client closed code completion connect contact crash currently demand due exist exit experiencing
-fetch found generating gib handling hang healthy internal issue job large later loaded low
-maintenance metric minute moment ms occurred operation page peer persists plan port purchase rate
-reached returned second shortly support temporarily temporary time timed traffic try upgrade wait
-went
+access administrator allocate authenticated authentication authorized available bad check client
+closed code completion concurrent connect contact crash currently demand due encountered exist exit
+experiencing fetch found generating gib handling hang healthy incorrect internal issue job key large
+later loaded low maintenance metric minute moment ms occurred page peer persists plan port purchase
+rate reached refresh required returned second settings shortly support temporarily temporary time
+timed traffic try upgrade validation wait went
 """
 _LONGEST_MESSAGE = 250
 # A word from the input says this many times as much for a summary as another word does.
@@ -194,19 +199,24 @@ def _is_only_talk(text: str, signs: set[str], source: str, language: str) -> boo
 
 
 def _is_in_a_services_words(text: str, source: str) -> bool:
-    """It is short, says that something went wrong, and the input is about something else."""
-    if len(text) > _LONGEST_MESSAGE or not _GOES_WRONG.search(text.replace("_", " ")):
+    """It is short and mostly in such words, and the input is about something else."""
+    if len(text) > _LONGEST_MESSAGE or _NO_SERVICE.search(text):
         return False
-    if _NO_SERVICE.search(text):
+    is_technical = _TECHNICAL.search(text)
+    if not is_technical and not _GOES_WRONG.search(text):
         return False
     words, others = _content_words(text), _beyond_a_services_words(text)
     parts = {part.lower() for part in _OF_A_SERVICE.findall(text)}
     usual = (words - TASK_WORDS - others) | parts
+    taken = _from_input(words - TASK_WORDS, source)
+    # An input in another language shares no words with its summary either.
+    if is_technical and not taken and " the " in source:
+        return not others or len(usual) >= max(2, len(others) / 2)
     # "Insufficient balance" is a message, and "The process failed" may be a summary.
     is_terse = not re.search(r"\b(?:the|an?)\b", text, re.IGNORECASE)
     if len(usual) <= len(others) * (1 if parts else 3) or (len(usual) < 3 and not is_terse):
         return False
-    return 2 * len(_from_input(words - TASK_WORDS, source)) < len(words)
+    return bool(_GOES_WRONG.search(text.replace("_", " "))) and 2 * len(taken) < len(words)
 
 
 def _beyond_a_services_words(text: str) -> set[str]:

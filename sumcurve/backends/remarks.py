@@ -8,56 +8,63 @@ place where it can tell only of the writer or the summary.
 import re
 
 _VOCABULARY = """
-a about above absolutely abstract accurate accurately add additional adheres adhering adjust
-adjusted adjustment adjustments after again ai aim aiming all allow along alright also although an
-and another answer any anything anytime approx approximately are around article as ask asked asking
-aspect aspects assist assistance assistant at attached attempt attention audience audio balanced
-based basic be been before beginning below best better between beyond bit boil boiled boils both
-break breakdown brief briefer briefing briefly bullet bulleted but by call can cap capture captured
-captures capturing carefully casual central certain certainly change changes chat check cheers
-clarification clarifications clarified clarify clean clear clearly closely coherent cohesive come
-comes commentary compact complete comprehensive compressed concerns concise concisely condense
-condensed constraint constraints contained contains content context conversation convert core
-correct could count course cover covered covering covers created crisp curious d data deeper
-delighted depth described describes desired despite detail detailed details dialog dialogue did
-different dig digest direct discussed discussion distilled dive do document documents does don
-double dr draft each easy edit edits eg elaborate elaborated elaboration else email emphasis end
-english enjoy enough entire especially essence essential essentials etc event events everything
-exactly example excerpt executive executives expand expanded expanding explain explained explanation
-extra fact facts factual faithful far feedback feel few fewer final find finding findings fine first
-fits focus focused focuses focusing follow followed following follows for form formal format
-formatted free from full further garbled gave general generated getting gist give given glad gladly
-go goes good got great guidelines happened happily happy has have help helped helpful helps here
-hesitate high highlight highlighted highlighting highlights hope how however i idea ideas if
-imperfect important in incident include included includes including information informative input
-insights instead instructed instruction instructions intended interested interests interview into is
-it item items its json just keep keeping keeps kept key kindly know language least leave leaving
-left length lengths lengthy less let level like limit limited line liner lines list little ll long
-longer looking luck m main maintaining make many markdown material matter matters max maximum may me
-meaning meeting meets mentioned message messages might mind mine minimum mistakes modifications
-modify more most much my myself narrative necessary need needed needs neutral next no noisy note
-notes now nutshell object objective of offer ok okay omitted omitting on once one only or original
-other otherwise out outline output over overall overview paper paragraph paraphrase paraphrased part
-particular parts passage pasted per perhaps piece pieces plain please pleased point points possible
-post precise prefer preference preferred prepared presented preserving pretty primary prioritized
-professional prompt prose provide provided providing purposes put q1 q2 q3 q4 quality queries query
-question questions quick quickly quite quotes rather re reach read readable reader readers reading
-ready really recap recording reference refine refined regards relevant rephrase rephrased report
-request requested require required requirements requires response rest result retaining review
-revise revised revision revisions reword rewrite rewritten right rough roughly rundown s sake say
-section sections see selective sent sentence sentences several shall shared sharing short shorten
-shortened shorter shortest should significant simple simpler simplified since single situation
-slightly small snapshot so solely some something source specific specified stands stay staying stays
-steps sticking sticks still story straightforward strict strictly structured style succinct such
-suit suitable suits sum summaries summarise summarised summarises summarising summarize summarized
-summarizes summarizing summary summed supplied sure sweet synopsis t tailor tailored take takeaway
-takeaways talk team tell text texts than thank thanks that the theme themes then there these thing
-this those though thoughts thread through tight tighten tighter timeline tl tldr to together tone
-too topic topics total transcript transcription translate translated trim try trying turn tweak
-tweaked tweaks unclear under understand understanding understood unless up updated use used useful
-using ve verbatim version versions very want wanted was way welcome well were what when where
-wherever whether which whichever while whole will wish with within without word wording words work
-works would written wrote yes yet you your
+a about above absolutely abstract accurate accurately actually add added adding additional adheres
+adhering adjust adjusted adjustment adjustments after again ai aim aiming all allow along already
+alright also although always an and another answer answers any anything anytime approx approximately
+are around article as ask asked asking aspect aspects assist assistance assistant at attached
+attempt attention audience audio automated balanced based basic basically be been before beginning
+being below best better between beyond bit bits boil boiled boils both bottom break breakdown brief
+briefer briefing briefly bullet bulleted but by call can cap capture captured captures capturing
+carefully casual central certain certainly change changes chat check checking cheers clarification
+clarifications clarified clarify clean clear clearly closely coherent cohesive come comes commentary
+compact complete completely comprehensive compressed concerns concise concisely condense condensed
+constraint constraints contain contained contains content contents context conversation convert core
+correct could count course cover covered covering covers create created crisp curious d data deeper
+definitely delighted depth describe described describes desired despite detail detailed details
+dialog dialogue did different differently dig digest direct directly disclaimer discuss discussed
+discussion distilled dive do document documents does don double dr draft each easy edit edited
+editing edits effort eg elaborate elaborated elaboration else email emphasis end english enjoy
+enough entire entirely especially essence essential essentially essentials etc even event events
+everything exact exactly example excerpt executive executives expand expanded expanding explain
+explained explanation extra fact facts factual faithful far feedback feel few fewer filler final
+find finding findings fine first fits focus focused focuses focusing follow followed following
+follows for form formal format formatted free from full further garbled gave general generated get
+getting gist give given gives giving glad gladly go goes going good got great guidelines had
+happened happily happy has have having help helped helpful helps here hesitate high highlight
+highlighted highlighting highlights hope hopefully how however i idea ideas if imperfect important
+in incident include included includes including information informative input insights instead
+instructed instruction instructions intended interested interesting interests interview into is it
+item items its json just keep keeping keeps kept key kind kindly know language least leave leaving
+left length lengths lengthy less let level like limit limited line liner lines list listed little ll
+long longer look looking looks lot luck m main mainly maintaining make making many markdown material
+matter matters max maximum may me mean meaning meeting meets mention mentioned mentions message
+messages might mind mine minimum mistakes modifications modify more most mostly much my myself
+narrative necessary need needed needs neutral next no noisy note noted notes now nutshell object
+objective of offer often ok okay omitted omitting on once one only or original other otherwise out
+outline output over overall overview paper paragraph paraphrase paraphrased part particular parts
+passage pasted per perhaps piece pieces plain please pleased point points possible post precise
+prefer preference preferred prepared present presented presents preserve preserved preserving pretty
+primary prioritized probably professional prompt prose provide provided providing purposes put
+putting q1 q2 q3 q4 quality queries query question questions quick quickly quite quotes rather re
+reach read readable reader readers reading ready really recap recording refer reference refine
+refined regards relevant rephrase rephrased report request requested require required requirement
+requirements requires response rest result retain retained retaining review reviewed reviewing
+revise revised revision revisions reword rewrite rewritten right rough roughly rundown s sake same
+say section sections see seems selected selective sent sentence sentences several shall shared
+sharing short shorten shortened shorter shortest should significant simple simpler simplified simply
+since single situation slight slightly small snapshot so solely some something source specific
+specifically specified stands stay stayed staying stays step steps stick sticking sticks still stood
+story straightforward strict strictly structure structured style succinct such suit suitable suits
+sum summaries summarise summarised summarises summarising summarize summarized summarizes
+summarizing summary summed supplied sure sweet synopsis t table tailor tailored take takeaway
+takeaways takes taking talk team tell text texts than thank thanks that the theme themes then there
+these thing things think this those though thought thoughts thread through tight tighten tighter
+timeline tl tldr to together tone too topic topics total transcript transcription translate
+translated tried trim try trying turn tweak tweaked tweaks unclear under understand understanding
+understood unless up updated upon use used useful using ve verbatim verify version versions very via
+want wanted was way welcome well went were what when where wherever whether which whichever while
+whole will wish with within without word wording words work works would written wrote yes yet you
+your yours
 hier ist eine die kurze zusammenfassung des textes gerne natürlich etwa
 voici un le résumé du texte bien sûr bref en environ
 aquí tienes está el resumen del texto breve claro aqui um o resumo unas
@@ -66,10 +73,10 @@ ecco il riassunto testo een samenvatting van de tekst
 TASK_WORDS = frozenset(_VOCABULARY.split())
 # "The meeting was short" has only such words, and is a claim. "If there is more" is none.
 _STATEMENT = re.compile(
-    r"\b(?!(?:I|you|there|it|this|summary|what|here|below|following|to|can|would|could|should"
+    r"\b(?!(?:I|you|there|it|this|summary|what|here|below|following|and|to|can|would|could|should"
     r"|may|anything|your|these|follows|(?<=main )\w+|words|text|transcript)\b)"
     r"\w+(?<!summary that)(?<!version that) "
-    r"(?:is|are|was|were|has|have|did|does|will|meets|needs|works)\b",
+    r"(?:is|are|was|were|has|have|had|did|does|will|went|seems|looks|meets|needs|works)\b",
     re.IGNORECASE,
 )
 # These are in the vocabulary to name a summary's subject. In any other role they tell of it.
@@ -145,19 +152,22 @@ _ABOUT_ITSELF = re.compile(
 )
 # Weaker cues, for a line by itself.
 _TALKS_TO_THE_USER = re.compile(
-    rf"\b(?:I|me|my|your?|let['’]s|please|thanks|regards|cheers)\b|^\W*{_ASSENT}\W*$", re.IGNORECASE
+    rf"\b(?:I|me|my|your?|let['’]s|please|thanks|regards|cheers)\b|^\W*{_ASSENT}\b"
+    r"|(?:shorter|longer|helpful|useful)\?",
+    re.IGNORECASE,
 )
 _KIND_OF_SUMMARY = (
     r"(?:summar\w+|recap|overview|synopsis|digest|rundown|gist|nutshell|essentials|highlights"
-    r"|version|main (?:points|ideas))"
+    r"|abstract|outline|version|bottom line|main (?:points|ideas))"
 )
 _SPEAKS_OF_THE_SUMMARY = re.compile(
     rf"\b(?:{_KIND_OF_SUMMARY}|follows|following(?=:)|below|above|short(?:er)?|brief(?:ly)?|concise(?:ly)?"
-    r"|boil\w+|text|transcript|words)\b",
+    r"|boil\w+|text|transcript|words?)\b",
     re.IGNORECASE,
 )
 _POINTS = re.compile(
-    r"(?::|\b(?:below|above|follows)\W*)\s*$|^\W*(?:that|this|what follows)\b|\bsummar",
+    r"(?::|\b(?:below|above|follows)\W*)\s*$"
+    r"|^\W*(?:and )?(?:that|this|the above|what follows)\b|\bsummar",
     re.IGNORECASE,
 )
 # What the writer did, as in "I gathered", or how the summary is, as in "a snappy recap".
