@@ -86,9 +86,9 @@ _SUMMARIZES_ANYWAY = re.compile(
 
 _GOES_WRONG = re.compile(
     r"\b(?:errors?|exception|wrong|problem|fail\w*|time(?:d )?out|exceed\w+|exhausted|busy|loading"
-    r"|overloaded|un(?:\w+able|expected|auth\w+|supported)|insufficient|invalid|expired|reset"
-    r"|aborted|cancell?ed|crashed|terminated|disconnect\w*|refused|denied|down|retry|try again"
-    r"|limit|maximum|too \w+|out of|no|not|bad gateway|hang up)\b",
+    r"|overloaded|un(?:\w+able|expected|auth\w+|supported|known)|insufficient|invalid|expired"
+    r"|reset|aborted|cancell?ed|crashed|terminated|disconnect\w*|refused|denied|down|retry"
+    r"|try again|limit|maximum|too \w+|out of|no|not|bad gateway|hang up)\b",
     re.IGNORECASE,
 )
 # A word that only a service uses so, or one that is spelled as only programs do.
@@ -132,6 +132,7 @@ _ERROR = re.compile(
     r"(?: \d{3}| (?:calling|generating|during|while|in|from) [\w ]{1,30})?\**(?::|\]|\Z)"
     r"|(?:\w+\.)*(?-i:[A-Z]\w*(?:Error|Exception))[:(]|Traceback \(most recent call last\)"
     rf"|(?:error |HTTP(?:/\S+)? )?(?:[45]\d\d\W+)?{_STATUS}(?:\W*\Z|[:\n]|\. (?:please|try))"
+    r"|[45]\d\d(?: - | (?=rate limit))"
     r"|an? (?:\w+ )?error (?:has )?occurred(?:\W*\Z|:| \(| while \w+ing (?:your|the re))"
     r"|(?:request|fetch|api call|generation|summari[sz]ation) failed(?:\W*\Z|:| with status)"
     r"|failed to (?:generate|get|call|fetch|summari)"
@@ -164,13 +165,13 @@ def is_refusal(sentences: Sequence[str], source: str = "", language: str = "en")
         return _share_on_the_task(sentences) >= (1 / 3 if declining[0] == sentences[0] else 2 / 3)
     if _ONLY_A_VERDICT.fullmatch(whole):
         return True
+    if len(whole) > _OPENING_CHARACTERS or _NAME_OR_NUMBER.search(whole):
+        return False
     signs = set().union(*map(_signs, opening))
     if len(signs) < 2 or signs in _NO_REFUSAL or signs <= _SIGNS_OF_ANY_BAD_NEWS:
         return False
     # A warning about garbled input may be followed by a summary in other words than the input's.
-    if len(whole) > _OPENING_CHARACTERS or _share_on_the_task(sentences) < 1 / 2:
-        return False
-    return not _NAME_OR_NUMBER.search(whole) and _is_only_talk(whole, signs, source, language)
+    return _share_on_the_task(sentences) >= 1 / 2 and _is_only_talk(whole, signs, source, language)
 
 
 def is_error_message(text: str, source: str = "") -> bool:
@@ -209,6 +210,8 @@ def _is_in_a_services_words(text: str, source: str) -> bool:
     parts = {part.lower() for part in _OF_A_SERVICE.findall(text)}
     usual = (words - TASK_WORDS - others) | parts
     taken = _from_input(words - TASK_WORDS, source)
+    if others and len({part.lower() for part in _TECHNICAL.findall(source)}) > 1:
+        return False
     # An input in another language shares no words with its summary either.
     if is_technical and not taken and " the " in source:
         return not others or len(usual) >= max(2, len(others) / 2)

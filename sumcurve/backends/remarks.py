@@ -29,42 +29,41 @@ everything exact exactly example excerpt executive executives expand expanded ex
 explained explanation extra fact facts factual faithful far feedback feel few fewer filler final
 find finding findings fine first fits focus focused focuses focusing follow followed following
 follows for form formal format formatted free from full further garbled gave general generated get
-getting gist give given gives giving glad gladly go goes going good got great guidelines had
-happened happily happy has have having help helped helpful helps here hesitate high highlight
-highlighted highlighting highlights hope hopefully how however i idea ideas if imperfect important
-in incident include included includes including information informative input insights instead
-instructed instruction instructions intended interested interesting interests interview into is it
-item items its json just keep keeping keeps kept key kind kindly know language least leave leaving
-left length lengths lengthy less let level like limit limited line liner lines list listed little ll
-long longer look looking looks lot luck m main mainly maintaining make making many markdown material
-matter matters max maximum may me mean meaning meeting meets mention mentioned mentions message
-messages might mind mine minimum mistakes modifications modify more most mostly much my myself
-narrative necessary need needed needs neutral next no noisy note noted notes now nutshell object
-objective of offer often ok okay omitted omitting on once one only or original other otherwise out
-outline output over overall overview paper paragraph paraphrase paraphrased part particular parts
-passage pasted per perhaps piece pieces plain please pleased point points possible post precise
-prefer preference preferred prepared present presented presents preserve preserved preserving pretty
-primary prioritized probably professional prompt prose provide provided providing purposes put
-putting q1 q2 q3 q4 quality queries query question questions quick quickly quite quotes rather re
-reach read readable reader readers reading ready really recap recording refer reference refine
-refined regards relevant rephrase rephrased report request requested require required requirement
-requirements requires response rest result retain retained retaining review reviewed reviewing
-revise revised revision revisions reword rewrite rewritten right rough roughly rundown s sake same
-say section sections see seems selected selective sent sentence sentences several shall shared
-sharing short shorten shortened shorter shortest should significant simple simpler simplified simply
-since single situation slight slightly small snapshot so solely some something source specific
-specifically specified stands stay stayed staying stays step steps stick sticking sticks still stood
-story straightforward strict strictly structure structured style succinct such suit suitable suits
-sum summaries summarise summarised summarises summarising summarize summarized summarizes
-summarizing summary summed supplied sure sweet synopsis t table tailor tailored take takeaway
-takeaways takes taking talk team tell text texts than thank thanks that the theme themes then there
-these thing things think this those though thought thoughts thread through tight tighten tighter
-timeline tl tldr to together tone too topic topics total transcript transcription translate
-translated tried trim try trying turn tweak tweaked tweaks unclear under understand understanding
-understood unless up updated upon use used useful using ve verbatim verify version versions very via
-want wanted was way welcome well went were what when where wherever whether which whichever while
-whole will wish with within without word wording words work works would written wrote yes yet you
-your yours
+getting gist give given gives giving glad gladly go goes good got great guidelines had happened
+happily happy has have having help helped helpful helps here hesitate high highlight highlighted
+highlighting highlights hope hopefully how however i idea ideas if imperfect important in incident
+include included includes including information informative input insights instead instructed
+instruction instructions intended interested interesting interests interview into is it item items
+its json just keep keeping keeps kept key kind kindly know language least leave leaving left length
+lengths lengthy less let level like limit limited line liner lines list listed little ll long longer
+looking lot luck m main mainly maintaining make making many markdown material matter matters max
+maximum may me mean meaning meeting meets mention mentioned mentions message messages might mind
+mine minimum mistakes modifications modify more most mostly much my myself narrative necessary need
+needed needs neutral next no noisy note noted notes now nutshell object objective of offer often ok
+okay omitted omitting on once one only or original other otherwise out outline output over overall
+overview paper paragraph paraphrase paraphrased part particular parts passage pasted per perhaps
+piece pieces plain please pleased point points possible post precise prefer preference preferred
+prepared present presented presents preserve preserved preserving pretty primary prioritized
+probably professional prompt prose provide provided providing purposes put putting q1 q2 q3 q4
+quality queries query question questions quick quickly quite quotes rather re reach read readable
+reader readers reading ready really recap recording refer reference refine refined regards relevant
+rephrase rephrased report request requested require required requirement requirements requires
+response rest result retain retained retaining review reviewed reviewing revise revised revision
+revisions reword rewrite rewritten right rough roughly rundown s sake same say section sections see
+selected selective sent sentence sentences several shall shared sharing short shorten shortened
+shorter shortest should significant simple simpler simplified simply since single situation slight
+slightly small snapshot so solely some something source specific specifically specified stands stay
+stayed staying stays step steps stick sticking sticks still stood story straightforward strict
+strictly structure structured style succinct such suit suitable suits sum summaries summarise
+summarised summarises summarising summarize summarized summarizes summarizing summary summed
+supplied sure sweet synopsis t table tailor tailored take takeaway takeaways takes taking talk team
+tell text texts than thank thanks that the theme themes then there these thing think this those
+though thought thoughts thread through tight tighten tighter timeline tl tldr to together tone too
+topic topics total transcript transcription translate translated tried trim try trying turn tweak
+tweaked tweaks unclear under understand understanding understood unless up updated upon use used
+useful using ve verbatim verify version versions very via want wanted was way welcome well were what
+when where wherever whether which whichever while whole will wish with within without word wording
+words work works would written wrote yes yet you your yours
 hier ist eine die kurze zusammenfassung des textes gerne natürlich etwa
 voici un le résumé du texte bien sûr bref en environ
 aquí tienes está el resumen del texto breve claro aqui um o resumo unas
@@ -76,7 +75,7 @@ _STATEMENT = re.compile(
     r"\b(?!(?:I|you|there|it|this|summary|what|here|below|following|and|to|can|would|could|should"
     r"|may|anything|your|these|follows|(?<=main )\w+|words|text|transcript)\b)"
     r"\w+(?<!summary that)(?<!version that) "
-    r"(?:is|are|was|were|has|have|had|did|does|will|went|seems|looks|meets|needs|works)\b",
+    r"(?:is|are|was|were|has|have|had|did|does|will|meets|needs|works)\b",
     re.IGNORECASE,
 )
 # These are in the vocabulary to name a summary's subject. In any other role they tell of it.

@@ -47,3 +47,9 @@ def test_common_words_of_a_long_input_do_not_make_a_refusal_a_summary():
     refusal = "Regrettably, I am not in a position to give you the overview today."
     source = f"{SOURCE * 20} Its position is good today."
     assert read_answer(refusal, source=source).outcome == "refused"
+
+
+def test_a_note_on_a_technical_input_is_no_error_though_it_is_in_other_words():
+    note = "API work complete, auth problem pending."
+    source = "I finished the endpoint, and will look at the token refresh bug."
+    assert read_answer(note, source=source).sentences == [note]
