@@ -133,5 +133,19 @@ def test_the_overview_has_one_count_of_those_that_are_tied(sumcurve, tmp_path):
     import_copy(sumcurve, tmp_path, run.id, "lead", "liar", inventing(9))
     page = said(view_of("overview"))
     assert "5 systems are tied for best overall" in page and "liar may score as much" in page
-    assert "has no sure lead in this metric alone" in page
+    assert "but is not clearly ahead" in page
     assert "others" not in page and "6 systems" not in page
+
+
+def test_a_metric_that_goes_both_ways_is_named_with_its_condition(sumcurve, tmp_path):
+    add_corpus(sumcurve, tmp_path, "c", [topic(n) for n in range(20)])
+    run, _ = run_now("c", ["lead"], ["word-errors=0.05"], metrics=["none"])
+
+    def short_under(noise):
+        return lambda row: shortened(row, 4) if row["noise"] == noise else row
+
+    import_copy(sumcurve, tmp_path, run.id, "lead", "old", short_under("word-errors"))
+    import_copy(sumcurve, tmp_path, run.id, "lead", "new", short_under("none"))
+    verdict, other_way, *_ = head_of(run.id)
+    assert plain(verdict.text).startswith("Do not ship new")
+    assert plain(other_way.text).startswith("new is better in ROUGE-1 with word errors at 5%")

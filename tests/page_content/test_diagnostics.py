@@ -152,3 +152,12 @@ def test_only_what_moves_over_several_levels_gets_a_chart(towns):
     assert "Share of the summary's" in json.dumps(found["changed"]) and "seen" not in found
     shown = view("diagnostics", noise="off-topic", level="shuffle=1")
     assert shown.query.noise == "shuffle" and not charts(shown)
+
+
+def test_noise_is_not_blamed_for_all_that_a_sampling_model_rewrites(towns, endpoint):
+    endpoint.answer = lambda prompt: " ".join(prompt.split()[-40:])
+    systems = [f"cold=llm:model={MODEL}", f"hot=llm:model={MODEL}:temperature=1"]
+    run_now("aclsum", systems, ["word-errors=0.6"], topics=8)
+    lines = said(view("diagnostics", metric="stability")).splitlines()
+    cold, hot = (next(line for line in lines if line.startswith(name)) for name in ("cold", "hot"))
+    assert "errors in the input change" in cold and "partly by chance" in hot

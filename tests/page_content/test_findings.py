@@ -246,9 +246,10 @@ def test_the_headline_takes_the_variant_that_was_named_first(heard):
 @pytest.mark.parametrize(
     ("rate", "real", "expected"),
     [
-        (0.2, 0.2, "by −.200, and the simulation (word errors) by −.100: the real errors do more"),
+        (0.2, 0.2, "−.200, where the simulation (word errors) predicts −.100"),
+        (0.2, 0.2, "the real errors do more harm"),
         (0.2, 0.38, "the real errors do less harm"),
-        (0.2, 0.3, "by −.100: no sure difference"),
+        (0.2, 0.3, "predicts −.100: no sure difference"),
         (0.57, 0.3, "more than word errors reaches in this run"),
     ],
 )

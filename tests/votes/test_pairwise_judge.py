@@ -6,8 +6,9 @@ import pytest
 from sumcurve.backends.reply import Reply
 from sumcurve.library.voting.judge import read_ruling
 from summarizers.errors import InputError
+from tests.comparison.made_up import scorecard_of, view_of
 from tests.endpoint import MODEL, said
-from tests.votes.meeting import MARK, TOPICS
+from tests.votes.meeting import MARK, TOPICS, run_calls
 
 JUDGE = f"judge:model={MODEL}"
 
@@ -134,3 +135,14 @@ def test_a_winner_is_read_in_the_forms_that_models_give(answer):
 def test_no_winner_is_guessed(answer):
     with pytest.raises(InputError, match="no single winner"):
         read_ruling(Reply(answer, "stop", 0, 0, 0))
+
+
+def test_the_scorecard_has_a_judges_ties_only_for_the_conditions_that_it_shows(
+    calls, sumcurve, endpoint
+):
+    run_calls(noises=["word-errors=0.1,0.2,0.3"])
+    endpoint.answer = lambda _: ruling("tie")
+    printed = sumcurve("compare", 2, "--system", "wild", "--against", "calm", "--judge", JUDGE)
+    assert printed.out.count("Judge, ") == 4
+    columns = scorecard_of(view_of("overview", run=2))["wild"]
+    assert sum("Judge, " in title for title in columns) == 2

@@ -1,5 +1,6 @@
 """What differs between two sides and their runs, and what to know before trusting a gap."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -116,7 +117,11 @@ def _settings(system: PlannedSystem) -> dict[str, Any]:
     settings = system.resolved.get("options", {}) | system.settings
     if version := system.resolved.get("version"):
         settings["version"] = version
-    return {name: str(value) for name, value in settings.items() if name != "prompt"}
+    return {
+        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for name, value in settings.items()
+        if name != "prompt"
+    }
 
 
 def _same_answers(comparison: Comparison, a: Side, b: Side) -> Iterator[str]:

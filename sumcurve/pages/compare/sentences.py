@@ -60,13 +60,10 @@ def advice_sentence(words: Wording, gate: Gate, advice: Advice, is_minor: bool =
 
 def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]:
     """What speaks the other way, and what it costs. It is nothing where there is no news."""
-    is_shipped = advice.decision == "ship"
-    contrary = Verdict.WORSE if is_shipped else Verdict.BETTER
-    rows = [row for row in gate.pair.family(gate.a) if row.gap.verdict is contrary]
+    contrary = Verdict.WORSE if advice.decision == "ship" else Verdict.BETTER
     parts: list[Text] = []
-    if rows:
-        names = ", ".join(dict.fromkeys(row.metric.name for row in rows))
-        parts.append(f"is {contrary} in {names}")
+    if metrics := _metrics_with(words, gate, contrary):
+        parts.append(f"is {contrary} in {', '.join(metrics)}")
     if advice.reason is not Reason.MAY_BE_WORSE and gate.passes:
         doubts = [each for each in gate.fault_counts if each.ours > each.theirs]
         parts += [[_fault(words, gate.a, gate.b, each), ", which may be chance"] for each in doubts]
@@ -78,6 +75,18 @@ def trade_offs(words: Wording, gate: Gate, advice: Advice) -> Iterator[Sentence]
         parts.append(f"is {speed}, at {ours} a summary against {theirs}")
     if parts:
         yield Sentence([words.name(gate.a), " ", joined(parts, "; it "), "."], is_minor=True)
+
+
+def _metrics_with(words: Wording, gate: Gate, verdict: Verdict) -> list[str]:
+    """A metric that goes the other way in some condition is named with its conditions."""
+    rows = [row for row in gate.pair.family(gate.a) if row.gap.is_significant]
+    contested = {row.metric.name for row in rows if row.gap.verdict is not verdict}
+    names = (
+        f"{metric.name} {words.condition(level)}" if metric.name in contested else metric.name
+        for metric, _, level, gap in rows
+        if gap.verdict is verdict
+    )
+    return list(dict.fromkeys(names))
 
 
 def leader_sentence(words: Wording, leader: Leader, level: Level) -> Sentence:

@@ -55,7 +55,7 @@ class Scorecard:
         return self.words.comparison
 
     def table(self) -> Table:
-        columns = self._columns
+        columns = self._columns(is_wide=True)
         groups = dict.fromkeys(column.group for column in columns)
         spans = [(group, sum(column.group == group for column in columns)) for group in groups]
         rows = [
@@ -70,16 +70,15 @@ class Scorecard:
     def narrow_table(self) -> Table:
         """Turned on its side, for a terminal or a comment."""
         rows: list[list[Cell | str]] = [
-            [f"{c.group}: {plain(c.title)}", *c.cells] for c in self._columns
+            [f"{c.group}: {plain(c.title)}", *c.cells] for c in self._columns(is_wide=False)
         ]
         header: list[Text] = ["", *(self.words.name(side) for side in self.sides)]
         return Table(header, rows, caption=self._caption())
 
-    @cached_property
-    def _columns(self) -> list[_Column]:
+    def _columns(self, is_wide: bool) -> list[_Column]:
         columns = [each for level in self._shown_levels for each in self._metric_columns(level)]
         usage = (self._inventions(), self._failures(), self._length(), self._time(), self._cost())
-        return [*columns, *self._preference_columns(), *filter(None, usage)]
+        return [*columns, *self._preference_columns(is_wide), *filter(None, usage)]
 
     def _name(self, side: Side) -> Text:
         tags = [Span(tag, Tone.TAG) for tag in (self.tags or {}).get(side, ())]
@@ -174,7 +173,8 @@ class Scorecard:
     def _shown_levels(self) -> list[Level]:
         return [at for at in dict.fromkeys([CLEAN, self.level]) if at in self.comparison.conditions]
 
-    def _preference_columns(self) -> Iterator[_Column]:
+    def _preference_columns(self, is_wide: bool) -> Iterator[_Column]:
+        """A judge votes in every condition, and so many columns would not fit on a screen."""
         cells: dict[tuple[str, Level], dict[Side, Cell]] = {}
         for side, preferences in (self.preferences or {}).items():
             for by, level, gap in preferences:
@@ -186,6 +186,9 @@ class Scorecard:
                     hover=preference_evidence(gap, self.comparison.names[side]),
                 )
         for (by, level), own in cells.items():
+            is_news = any(cell.mark in (Mark.BETTER, Mark.WORSE) for cell in own.values())
+            if is_wide and not (by == PEOPLE or level in self._shown_levels or is_news):
+                continue
             who = "People" if by == PEOPLE else "Judge"
             title = Span(f"{who}, {self.comparison.condition_label(level)}", hover=by)
             yield _Column("Topics won in a vote", title, [own.get(s, Cell("")) for s in self.sides])

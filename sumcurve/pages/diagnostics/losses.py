@@ -154,6 +154,8 @@ class _Causes:
             return _UNKNOWN
         if chooses:
             return f"it chooses other sentences, which make up {changed}"
+        if _has_temperature(Side(self._results.study, system)):
+            return f"it rewrites {changed}, partly by chance, as it varies from call to call"
         return f"{'errors in the input change' if word_errors > 0 else 'it rewrites'} {changed}"
 
     @cached_property
@@ -193,6 +195,13 @@ class _Causes:
     @cached_property
     def _shuffling(self) -> pd.DataFrame | None:
         return _shuffling(self._results, self._results.level)
+
+
+def _has_temperature(side: Side) -> bool:
+    """A request that names none gets the server's, which is above 0."""
+    if not (side.planned and side.planned.can_vary and "options" in side.planned.resolved):
+        return False
+    return side.planned.resolved["options"].get("temperature") != 0
 
 
 def _garbling(results: Results, level: Level) -> pd.DataFrame | None:

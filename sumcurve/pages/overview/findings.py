@@ -110,7 +110,7 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
     ]
     claim: list[Text] = [_name(first), f" is {best} with {value}"]
     if (close or rival in equal) and _scorecard_ties_others(table, column):
-        claim = [_name(first), f" scores {value}, and has no sure lead in this metric alone"]
+        claim = [_name(first), f" scores {value}, but is not clearly ahead"]
     elif rival in equal and len(equal) == len(ranking.order) > 2:
         claim = [f"all {len(equal)} systems score {value}"]
     elif rival in equal:
@@ -228,8 +228,8 @@ def _prediction(
         outcome = f"the real errors do {'more' if gap.gains.sum() < 0 else 'less'} harm"
     label = run_facts.within_sentence(plan.noise(noise).label)
     yield Finding(
-        f"{opening}. They move the mean score by {found}, and the simulation ({label}) "
-        f"by {predicted}: {outcome}",
+        f"{opening}. They move the mean score by {found}, where the simulation ({label}) "
+        f"predicts {predicted}: {outcome}",
         figures.evidence(gap, table.places),
     )
 

@@ -170,7 +170,7 @@ def _metrics(library: Library, poll: Poll, a: Side, b: Side) -> list[Block]:
             f"and the other in {best.disagrees:,}."
         )
     else:
-        claim = f"No metric picks the winners of {who} more often than their losers."
+        claim = f"No metric agrees with {who} more often than it disagrees."
     header = ["", "Same winner", "Other winner", "Tie"]
     rows = [[each.name, *_counts(each.agrees, each.disagrees, each.ties)] for each in found]
     title = f"Which metric agrees with {who}?"
