@@ -25,6 +25,7 @@ _ABOUT_SETTINGS = re.compile(
     r"\b(?:model|deployment|pinned to|parameter|argument|api.?key|permission)", re.IGNORECASE
 )
 _ABOUT_CONTENT = re.compile(r"filter|polic|flag|moderat|safety|block|inappropriate", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|budget_exceeded|credit balance")
 _SHOWN_CHARACTERS = 300
 
 
@@ -85,6 +86,11 @@ class Fault(NamedTuple):
         return self.status == 413 or (says_so and self.status in (400, 422, 500))
 
     @property
+    def never_fits_rate(self) -> bool:
+        """One request has more tokens than a minute allows, so waiting cannot help."""
+        return self.status == 429 and "request too large" in self.message.lower()
+
+    @property
     def context(self) -> int | None:
         told = _CONTEXT.search(self.message)
         return int(told[1].replace(",", "")) if told else None
@@ -92,7 +98,7 @@ class Fault(NamedTuple):
     @property
     def may_pass(self) -> bool:
         """The same request may succeed a little later."""
-        if self.is_too_long or self.concerns_every_call:
+        if self.is_too_long or self.never_fits_rate or self.concerns_every_call:
             return False
         return self.status is None or self.status in (408, 409, 429) or self.status >= 500
 
@@ -103,7 +109,8 @@ class Fault(NamedTuple):
 
     @property
     def concerns_every_call(self) -> bool:
-        return self.status in (401, 402, 404) or "insufficient_quota" in self.code
+        has_no_credit = bool(_NO_CREDIT.search(f"{self.code} {self.message}"))
+        return self.status in (401, 402, 404) or has_no_credit
 
     @property
     def seems_general(self) -> bool:
@@ -113,7 +120,7 @@ class Fault(NamedTuple):
         if self.status in (400, 403, 422):
             said = f"{self.code} {self.message}"
             return bool(_ABOUT_SETTINGS.search(said)) and not _ABOUT_CONTENT.search(said)
-        return self.status in (301, 302, 307, 308, 405, 429)
+        return self.status in (301, 302, 307, 308, 405, 429) and not self.never_fits_rate
 
     def refuses(self, option: str) -> bool:
         names_it = re.search(_NAMES_OPTION.get(option, option), self.message, re.IGNORECASE)

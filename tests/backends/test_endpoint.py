@@ -255,6 +255,7 @@ def test_a_filter_that_takes_the_probe_too_halts_nothing(endpoint, fault):
         (Error(400, "Bad request."), "Bad request.", FAILURES_IN_A_ROW - 1),
         (Error(400, "Invalid model name."), "Invalid model name.", 0),
         (Error(429, "Pay up.", "insufficient_quota"), "quota", 0),
+        (Error(400, "Your credit balance is too low."), "credit balance", 0),
         (Error(307, "Moved."), "(307)", 0),
         (b"<html>Welcome</html>", "not a chat completion", 0),
         (b'{"choices": []}', "not a chat completion", 0),
@@ -265,6 +266,13 @@ def test_a_server_that_answers_nothing_halts(endpoint, answer, cause, failures):
     for _ in range(failures):
         failure(InputError, asked)
     assert cause in failure(Halt, asked)
+
+
+def test_a_request_that_no_wait_can_fit_into_the_rate_fails_at_once_and_alone(endpoint):
+    fault = Error(429, "Request too large on tokens per min (TPM): Limit 200, Requested 1300.")
+    endpoint.answer, asked = lambda prompt: fault if "Rain" in prompt else "Snow.", client()
+    assert "Limit 200" in failure(InputError, asked) and len(endpoint.requests) == 1
+    assert asked.ask("Snow fell.", 10).text == "Snow."
 
 
 def test_a_filtered_probe_is_followed_by_another(endpoint):
