@@ -42,6 +42,8 @@ _VERDICT = re.compile(
     r"|(?:result|status) *[:=] *(?:pass|fail))"
     r"|(?:PASS|FAIL)(?:ED)?\b|[✅❌✓✗]).*|(?s:.*)\n(?=(?:Pass|Fail) Reason:)(?P<last>.*)"
 )
+_ORIGINAL = ("", "none", "original", "clean")
+_NOISE_AT_LEVEL = re.compile(r"(?P<noise>[\w-]+)=(?P<level>[\d.]+)")
 _LARGEST_SEED = 2**63 - 1
 
 
@@ -115,6 +117,7 @@ def _roles(sample: Sample, options: SummaryOptions, rows: list[Row]) -> _Roles:
     if not system and model and model != summary and isinstance(sample.cell(model), str):
         system = None if sample.content(model) == Content.TEXT else model
     columns = {key: sample.find([key]) for key in _SETTINGS}
+    columns["noise"] = columns["noise"] or _condition_column(sample)
     raters = sample.pick(options.rater_column, _RATER if rated else ())
     columns |= {"system": system, "raters": raters}
     columns = {role: None if name in rated else name for role, name in columns.items()}
@@ -140,6 +143,13 @@ def _roles(sample: Sample, options: SummaryOptions, rows: list[Row]) -> _Roles:
     others = [name for name in others if sample.content(name) == Content.TEXT]
     possible = (summary, *others) if summary and not options.summary_column else ()
     return _Roles(columns, possible)
+
+
+def _condition_column(sample: Sample) -> str | None:
+    """One that names conditions as a run prints them. It could also hold a patient's."""
+    column = sample.find(["condition"])
+    cells = (row.label(column).lower() for row in sample.rows)
+    return column if any(map(_NOISE_AT_LEVEL.fullmatch, cells)) else None
 
 
 def output_column(sample: Sample, ignored: list[str]) -> str | None:
@@ -205,8 +215,12 @@ def _summary(row: Row, roles: _Roles) -> OutsideSummary:
     columns = roles.columns
     if not (topic := row.label(columns["topics"])):
         raise row.error("the topic is empty.")
-    noise = row.label(columns["noise"]).lower() or "none"
+    noise = row.label(columns["noise"]).lower()
     written_level, sample = row.label(columns["level"]), row.label(columns["sample"])
+    if noise in _ORIGINAL:
+        noise = "none"
+    elif not written_level and (both := _NOISE_AT_LEVEL.fullmatch(noise)):
+        noise, written_level = both.groups()
     level = read_number(row, written_level or "0", "level", lowest=0)
     seed = read_number(row, row.label(columns["seed"]) or "0", "seed", lowest=0)
     if noise == "none" and level:

@@ -136,8 +136,9 @@ def _place(
         rows.append(row)
         if len(rows) > 1 and not (row.ratings and len(set(map(_text, rows)) - {""}) <= 1):
             raise InputError(
-                f"{row.where}: a second summary for the cell at {rows[0].where}. Number repeats in "
-                "a column 'sample'. If each rater has a row, name the ratings with --score-column."
+                f"{row.where}: a second summary for the input at {rows[0].where}. Number repeats "
+                "in a column 'sample'. If each rater has a row, name the ratings with "
+                "--score-column."
             )
         # One rater's row may give the summary for all.
         rows.sort(key=lambda each: not _text(each))
@@ -182,7 +183,7 @@ def _new_summaries(db: Database, run: Run, placed: Placed) -> dict[Place, Stored
             is_given = _text(row) or not row.ratings
             if is_given and row.response and not _is_same(stored, row.response, read):
                 raise InputError(
-                    f"{row.where}: '{place.system}' has another summary for this cell already. "
+                    f"{row.where}: '{place.system}' has another summary for this input already. "
                     "Import these under a new name."
                 )
         elif row.response and place.system not in own:

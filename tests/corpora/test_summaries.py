@@ -95,6 +95,18 @@ def test_a_label_named_topic_is_not_the_id(tmp_path):
     assert [item.topic for item in imported(tmp_path, *records).summaries] == ["a", "b"]
 
 
+@pytest.mark.parametrize("column", ["noise", "Condition"])
+def test_conditions_as_a_run_prints_them(tmp_path, column):
+    rows = [{"topic": "a", column: name, "marks": 3} for name in ("Original", "speech=0.5")]
+    found = imported(tmp_path, *rows, score_columns=("marks",)).summaries
+    assert [(each.noise, each.level) for each in found] == [("none", 0), ("speech", 0.5)]
+
+
+def test_a_patients_condition_is_no_noise(tmp_path):
+    (found,) = imported(tmp_path, {"id": "a", "summary": MINE, "condition": "asthma"}).summaries
+    assert (found.noise, found.level) == ("none", 0)
+
+
 def test_ratings_and_hashes(tmp_path):
     records = [
         {"topic": name, "summary": MINE, "hash": "AB12", "Fluency": fluency, "cost": 3}

@@ -123,7 +123,7 @@ def test_gaps_are_reported(towns, sumcurve, tmp_path):
         ({"topic": "flood"}, "a second summary"),
         ({"noise": "oversample", "level": 7}, "no oversample=7"),
         ({"system": "lead"}, "has its own 'lead'"),
-        ({"system": "earlier"}, "another summary for this cell"),
+        ({"system": "earlier"}, "another summary for this input"),
     ],
 )
 def test_an_import_is_all_or_nothing(towns, sumcurve, db, tmp_path, second, cause):
