@@ -25,6 +25,9 @@ class Format(StrEnum):
     JSON = "json"
 
 
+_SUFFIXES = {".md": Format.MARKDOWN, ".json": Format.JSON}
+
+
 @app.command()
 def compare(
     run: RunName,
@@ -53,7 +56,10 @@ def compare(
         str | None,
         typer.Option(metavar="SPEC", help="Let a model vote too: judge:model=M[:rubric=FILE]."),
     ] = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TEXT,
+    format: Annotated[
+        Format | None,
+        typer.Option(case_sensitive=False, help="[default: by the file's suffix, or text]"),
+    ] = None,
     path: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write it here, and print nothing."),
@@ -83,6 +89,7 @@ def compare(
     from sumcurve.pages.compare.scorecard import stored_preferences
     from sumcurve.render.text import as_markdown, as_text
 
+    format = format or _SUFFIXES.get(path.suffix.lower() if path else "", Format.TEXT)
     with (home := Home.current()).open() as db:
         runs = [find_run(home, db, name) for name in (run, against_run or run)]
         unfinished = {each.id: each for each in runs if not each.is_finished}

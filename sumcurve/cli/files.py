@@ -43,6 +43,18 @@ _SUFFIXES = {
     ".bundle": Format.BUNDLE,
 }
 _DRAWN = (Format.LATEX, Format.HTML)
+_ROW_SUFFIXES = (".csv", ".tsv", ".jsonl")
+_OWN_SUFFIXES = {
+    Format.CONFIG: (".toml",),
+    Format.BUNDLE: (".sumcurve", ".bundle", ".gz"),
+    Format.LATEX: (".tex",),
+    Format.HTML: (".html",),
+}
+# Each promises a form that another program would then fail to read.
+_KNOWN_SUFFIXES = {
+    *_SUFFIXES, *_ROW_SUFFIXES,
+    ".json", ".xlsx", ".xls", ".parquet", ".pdf", ".docx", ".zip", ".gz", ".yaml", ".yml",
+}  # fmt: skip
 
 
 @app.command()
@@ -71,7 +83,14 @@ def export(
     with (home := Home.current()).open() as db:
         found = find_run(home, db, run)
         usual = Format.SCORES if plan_of(found).has_references else Format.VALUES
-        format = format or _SUFFIXES.get(path.suffix.lower() if path else "", usual)
+        suffix = path.suffix.lower() if path else ""
+        format = format or _SUFFIXES.get(suffix, usual)
+        fitting = _OWN_SUFFIXES.get(format, _ROW_SUFFIXES)
+        if suffix in _KNOWN_SUFFIXES and suffix not in fitting:
+            raise InputError(
+                f"--format {format} cannot be written as {suffix}. "
+                f"End the file's name in {' or '.join(fitting)}."
+            )
         if metric and format not in _DRAWN:
             warn([f"--metric applies to latex and html; {format} is written in full."])
         if (not found.is_finished or found.failed) and format != Format.CONFIG:

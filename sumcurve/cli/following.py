@@ -155,7 +155,9 @@ def _print_means(db: "Database", run: "Run") -> None:
 
 
 def _level_titles(plan: "Plan") -> dict[tuple[str, float], str]:
-    return {
-        (noise, level): f"{noise}={level:g}" if level else "original"
-        for noise, level, _ in plan.conditions
-    }
+    def title(noise: str, level: float) -> str:
+        if not level:
+            return "original"
+        return noise if plan.noise(noise).is_variant else f"{noise}={level:g}"
+
+    return {(noise, level): title(noise, level) for noise, level, _ in plan.conditions}

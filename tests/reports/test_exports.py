@@ -148,6 +148,18 @@ def test_rows_take_the_form_that_the_files_suffix_names(towns, sumcurve, tmp_pat
         assert [read(row[column]) for row in rows] == [record[column] for record in records]
 
 
+def test_no_file_gets_a_form_that_its_suffix_denies(towns, sumcurve, tmp_path):
+    run_now()
+    for kind, name in [
+        ("summaries", "x.xlsx"), ("values", "x.json"), ("html", "x.pdf"), ("bundle", "x.zip"),
+    ]:  # fmt: skip
+        result = sumcurve("export", 1, "--format", kind, "-o", tmp_path / name)
+        assert result.code == 1 and "End the file's name in ." in result.err
+        assert not (tmp_path / name).exists()
+    sumcurve("compare", 1, "--system", "lead", "--against", "lexrank", "-o", tmp_path / "x.json")
+    assert json.loads((tmp_path / "x.json").read_text())["a"]["system"] == "lead"
+
+
 def test_latex_compiles_and_shows_the_names(awkward, sumcurve, program, tmp_path):
     tables = sumcurve("export", 1, "--format", "latex").out
     preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
