@@ -92,7 +92,7 @@ def test_the_tutorial_leads_to_a_verdict_and_a_gate(shell, model, tmp_path):
     assert "Ship new" in second.out and len(model.prompts) == 120
 
     (job,) = examples(DOCS / "tutorial.md", "bash")
-    assert shell(job, folder, SUMCURVE_HOME=str(tmp_path / "ci-1")).code == 0
+    assert shell(job, folder).code == 0  # A reader tries it where the run is stored already.
     assert "Ship new" in (folder / "comment.md").read_text("utf-8")
     old, new = ((folder / name).read_text("utf-8") for name in ("old.json", "new.json"))
     (folder / "old.json").write_text(new), (folder / "new.json").write_text(old)

@@ -73,6 +73,8 @@ def add(
         DEFAULT_WORDS,
         budget_warning,
         check_new_name,
+        corpus_names,
+        is_stored_as,
         save_corpus,
         usual_length,
     )
@@ -93,9 +95,15 @@ def add(
         rows=rows,
     )
     with Home.current().open() as db:
-        name = check_new_name(db, name)
+        if name not in corpus_names(db):
+            name = check_new_name(db, name)
         with progress_bar() as progress:
             reading = read_corpus(path, options, lambda n: progress("Reading topics", n, None))
+        # A CI job that keeps its home, so as not to pay twice, adds its corpus every time.
+        if is_stored_as(db, name, reading.topics, words):
+            print(f"{name} is stored already, with the same topics and budget.")
+            return
+        check_new_name(db, name)
         say("\n".join(reading.account.lines()))
         usual = usual_length(reading.topics)
         if not words:

@@ -55,6 +55,16 @@ def save_corpus(
     return stored.add_corpus(db, name, corpus_hash, rows, words or default_budget(topics), credit)
 
 
+def is_stored_as(db: Database, name: str, topics: Sequence[Topic], words: int | None) -> bool:
+    """True if the corpus of this name is the same in every part."""
+    corpus = stored.find_corpus(db, name)
+    if not corpus or corpus.words != (words or default_budget(topics)):
+        return False
+    held = map(as_topic, stored.iter_topics(db, corpus))
+    ours, theirs = ([(_topic_hash(t), t.fields) for t in each] for each in (held, topics))
+    return ours == theirs
+
+
 def _topic_hash(topic: Topic) -> str:
     parts = topic.id, topic.language, topic.documents, topic.references
     return digest(*parts, topic.facts) if topic.facts else digest(*parts)

@@ -77,7 +77,7 @@ def test_a_sweep_keeps_each_spec_as_typed(sumcurve, towns):
         ("corpus add x missing.jsonl", "missing.jsonl"),
         ("corpus add x broken.jsonl", "line 2"),
         ("corpus add x bare.jsonl", "no references"),
-        (f"corpus add towns {TOWNS}", "exists"),
+        (f"corpus add towns {TOWNS} --words 7", "exists"),
         (f"corpus add aclsum {TOWNS}", "exists"),
         ("run towns --system lexrnak", "Did you mean 'lexrank'"),
         ("run aclsum --words 50 --rouge '-n 1 -l 100'", "differs from the budget"),
@@ -172,3 +172,13 @@ def test_a_download_offline_points_to_a_local_copy():
     with unreachable_hub():
         result = finish(spawn("corpus", "download", "cnn-dailymail-test", "-y"))
     assert result.code == 1 and "corpus add" in result.err and "Traceback" not in result.err
+
+
+def test_adding_a_corpus_again_is_refused_only_if_it_has_changed(sumcurve, tmp_path):
+    def add(team="north", words=9):
+        (path := tmp_path / "a.csv").write_text(f"id,team,text\na,{team},Rain fell. Roads shut.\n")
+        return sumcurve("corpus", "add", "a", path, "--no-references", "--words", words)
+
+    assert add().out.startswith("Added a") and add().out.startswith("a is stored already")
+    for changed in (add(team="south"), add(words=10)):
+        assert changed.code == 1 and "A corpus named 'a' exists" in changed.err
