@@ -150,8 +150,36 @@ def test_it_learns_numbers_in_digits():
     clean = [f"Take {n} drops a day." for n in ("twenty", "thirty five", "twelve", "forty")]
     noisy = [f"Take {n} drops a day." for n in (20, 35, 12, 40)]
     model = fit([Pair(Topic("t", [clean], []), Topic("t", [noisy], []))])
-    new = Topic("new", [["She is sixty four now."]], [])
-    assert drawn(new, model).flat_texts == ["She is 64 now."]
+    new = Topic("new", [["She is sixty four now.", "It cost 20 million."]], [])
+    assert drawn(new, model).flat_texts == ["She is 64 now.", "It cost 20 million."]
+
+
+def fitted_on(clean, noisy):
+    return fit([Pair(Topic("t", [clean], []), Topic("t", [noisy], []))])
+
+
+def test_a_fraction_of_millions_that_was_heard_rightly_is_no_error():
+    clean = [f"We made 2.{n} million." for n in (3, 7, 8)]
+    noisy = [f"we made two point {n} million" for n in ("three", "seven", "eight")]
+    assert fitted_on(clean, noisy).class_rates[""] == 0
+
+
+def test_numbers_that_were_only_written_otherwise_or_stood_in_codes_keep_their_value():
+    clean = [f"Send {n} vans with {n},500 kits of RX-{n}0." for n in range(1, 9)] * 4
+    words = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
+    noisy = [f"Send {w} vans with {n}500 kits of wrecks {n}1." for n, w in enumerate(words, 1)] * 4
+    model, new = fitted_on(clean, noisy), Topic("new", [["Send 64 vans."]], [])
+    heard = {text for seed in range(30) for text in drawn(new, model, seed=seed).flat_texts}
+    assert "Send sixty four vans." in heard
+    assert all("sixty four" in text or "64" in text for text in heard)
+
+
+def test_a_number_of_several_words_is_lost_as_a_whole_if_it_was_in_the_pairs():
+    clean = [f"we sold {n} hundred twenty nine of them" for n in ("two", "five", "six")] * 20
+    noisy = [text if n % 4 else "we sold of them" for n, text in enumerate(clean)]
+    noisy = [text.replace("sold", "sell") if n % 2 else text for n, text in enumerate(noisy)]
+    model = fitted_on(clean, noisy)
+    assert model.number_burstiness > 0.9 > 0.5 > model.burstiness
 
 
 def test_it_learns_where_passages_break_and_what_they_repeat(papers):

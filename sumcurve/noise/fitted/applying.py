@@ -10,7 +10,7 @@ from random import Random
 
 from sumcurve.noise.fitted import model as parts
 from sumcurve.noise.fitted.model import UNCHANGED, Counts, FittedModel, Word
-from sumcurve.noise.fitted.numbers import running_words
+from sumcurve.noise.fitted.numbers import respelled, running_words
 from sumcurve.noise.model import NoisyTopic
 from sumcurve.noise.sound_alikes import sound_alikes
 from sumcurve.noise.spoken import WORD_ERROR_RATE, spoken_word, word_errors
@@ -99,13 +99,14 @@ class _Draw:
 
     def mishear(self, slots: list[Slot], words: list[Word], sizes: list[str]) -> None:
         """Leaves bare, lower-case words in the slots."""
-        random, miss_rate = self._chance.random, self._odds.miss_rate
+        model, random, miss_rate = self._model, self._chance.random, self._odds.miss_rate
         scale, luck, patterns = self._level * self._difficulty, random(), {}
+        in_number = parts.inside_numbers(words)
         for index, (slot, word) in enumerate(zip(slots, words, strict=True)):
-            if random() >= self._model.burstiness:
+            if random() >= (model.number_burstiness if index in in_number else model.burstiness):
                 luck = random()
             slot.heard = [word.core.lower()]
-            if luck < scale * miss_rate(word) * self._model.size_factors[sizes[index]]:
+            if luck < scale * miss_rate(word) * model.size_factors[sizes[index]]:
                 patterns[index] = self._pattern(word)
         lost = {n for n, pattern in patterns.items() if parts.SAME not in pattern}
         for index, pattern in patterns.items():
@@ -149,6 +150,8 @@ class _Draw:
                 return [said]
             case parts.PARTS:
                 return self._parts(words[index].spoken)
+            case parts.RESPELLED:
+                return respelled(said, self._language.code)
             case parts.COMMON:
                 return [self._pick(self._odds.common_words)]
             case parts.NEARBY:

@@ -4,14 +4,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
-from itertools import pairwise
 from operator import mul
 
 from rapidfuzz.distance import Levenshtein
 
 from sumcurve.noise.fitted import model as parts
 from sumcurve.noise.fitted.model import UNCHANGED, Counts, FittedModel, Word
-from sumcurve.noise.fitted.numbers import DIGITS, SYMBOL, WORDS, spelled
+from sumcurve.noise.fitted.numbers import DIGITS, SYMBOL, WORDS, is_same_number, spelled
 from sumcurve.noise.fitted.pairing import AlignedPair, align
 from sumcurve.noise.twins import Pair
 from sumcurve.topic import Topic
@@ -23,6 +22,9 @@ _CLASS_WEIGHTS = (1, 2, 5, 10, 30, 100)
 _FILLER_SHARE, _FEWEST_FILLED = 0.01, 5
 _FEWEST_NUMBERS = 3
 _WORDS_AFTER_NUMBER = 3
+
+_Neighbours = tuple[float, float, bool]
+"""Two words' chances to be wrong, and whether both were."""
 
 
 def fit(pairs: Sequence[Pair]) -> FittedModel:
@@ -98,20 +100,31 @@ def _count_misses(model: FittedModel, aligned: list[AlignedPair]) -> None:
     model.word_counts = _shares((word.spoken, miss) for word, miss in said)
     model.class_weight = _best_class_weight(model, Counter((w.spoken, w.kind, m) for w, m in said))
     model.size_factors = _size_factors(model, aligned)
-    both = independent = shared = 0.0
+    neighbours: defaultdict[bool, list[_Neighbours]] = defaultdict(list)
     for pair, own in zip(aligned, wrong, strict=True):
         factors = map(model.size_factors.__getitem__, pair.sizes)
         rates = list(map(mul, map(model.miss_rate, pair.words), factors))
         difficulty = sum(own) / sum(rates) if overall else 1.0
         model.difficulties.append(difficulty)
-        both += sum(first and second for first, second in pairwise(own))
-        for first, second in pairwise(min(difficulty * rate, 1) for rate in rates):
-            independent += first * second
-            shared += min(first, second)
-    # Two neighbours are both wrong at the lower of their rates if they share their luck, and at
-    # the product of the rates if they do not. The observed count lies between the two.
-    if shared > independent:
-        model.burstiness = min(max((both - independent) / (shared - independent), 0), 0.95)
+        chances = [min(difficulty * rate, 1) for rate in rates]
+        in_number = parts.inside_numbers(pair.words)
+        for n in range(1, len(own)):
+            found = chances[n - 1], chances[n], own[n - 1] and own[n]
+            neighbours[n in in_number].append(found)
+    model.burstiness = _burstiness(neighbours[False])
+    model.number_burstiness = max(_burstiness(neighbours[True]), model.burstiness)
+
+
+def _burstiness(neighbours: list[_Neighbours]) -> float:
+    """Two neighbours are both wrong at the lower of their rates if they share their luck, and at
+    the product of the rates if they do not. The observed count lies between the two.
+    """
+    observed = sum(are_wrong for *_, are_wrong in neighbours)
+    independent = sum(first * second for first, second, _ in neighbours)
+    shared = sum(min(first, second) for first, second, _ in neighbours)
+    if shared <= independent:
+        return 0.0
+    return min(max((observed - independent) / (shared - independent), 0), 0.95)
 
 
 def _size_factors(model: FittedModel, aligned: list[AlignedPair]) -> dict[str, float]:
@@ -151,7 +164,7 @@ def _count_patterns(model: FittedModel, aligned: list[AlignedPair]) -> None:
             near = spoken[max(index - parts.NEARBY_WORDS, 0) : index + parts.NEARBY_WORDS]
             kinds = _pattern(word.spoken, heard, near, fillers, language)
             by_class += [(word.kind, " ".join(kinds)), ("", " ".join(kinds))]
-            if kinds != [parts.PARTS]:
+            if kinds not in ([parts.PARTS], [parts.RESPELLED]):
                 common.update(w for w, k in zip(heard, kinds, strict=True) if k == parts.COMMON)
                 if kinds == [parts.MISSPELLED]:
                     misspelled.append((word.spoken, heard[0]))
@@ -182,6 +195,8 @@ def _fillers(aligned: list[AlignedPair]) -> set[str]:
 def _pattern(
     said: str, heard: list[str], near: list[str], fillers: set[str], language: Language
 ) -> list[str]:
+    if is_same_number(said, heard, language.code):
+        return [parts.RESPELLED]
     if len(heard) > 1 and "".join(heard).replace("-", "") == said.replace("-", ""):
         return [parts.PARTS]
     return [_kind_of_error(said, word, near, fillers, language) for word in heard]

@@ -22,6 +22,8 @@ MODEL_KIND = "noise"
 SAME = "<same>"
 PARTS = "<parts>"
 """The same letters, cut into several words."""
+RESPELLED = "<respelled>"
+"""The same number, written in another way."""
 INFLECTED = "<inflected>"
 MISSPELLED = "<misspelled>"
 SOUND_ALIKE = "<sound-alike>"
@@ -60,6 +62,8 @@ class FittedModel:
     """Errors by the size of the clean sentence, as a multiple of what its words predict."""
     burstiness: float = 0.0
     """The chance that a word shares the luck of the word before it."""
+    number_burstiness: float = 0.0
+    """The same within a number of several words, which tends to be lost as a whole."""
     difficulties: list[float] = field(default_factory=list)
     """Each pair's errors, as a multiple of those that its words lead one to expect."""
     class_patterns: dict[str, Counts] = field(default_factory=dict)
@@ -109,8 +113,10 @@ def parse_word(written: str, starts_sentence: bool, language: str) -> Word:
     assert core
     spoken, case = spoken_word(written), case_of(core[0])
     frequency = get_language(language).word_frequencies.get(spoken, 0.0)
-    if any(map(str.isdigit, spoken)) or spoken in number_words(language):
+    if spoken[:1].isdigit() or spoken in number_words(language):
         kind = "number"
+    elif any(map(str.isdigit, spoken)):
+        kind = "code"
     elif "-" in spoken:
         kind = "hyphenated"
     elif case in ("capital", "upper") and not starts_sentence:
@@ -127,6 +133,12 @@ def parse_word(written: str, starts_sentence: bool, language: str) -> Word:
 def parse_words(slots: list[Slot], language: str) -> list[Word]:
     starts = [True, *(slot.ends_passage for slot in slots)]
     return [parse_word(s.said, start, language) for s, start in zip(slots, starts, strict=False)]
+
+
+def inside_numbers(words: list[Word]) -> set[int]:
+    """The indices of the words that continue a number."""
+    numbers = {index for index, word in enumerate(words) if word.kind == "number"}
+    return {index for index in numbers if index - 1 in numbers}
 
 
 def sentence_sizes(slots: list[Slot]) -> list[str]:

@@ -45,11 +45,41 @@ def running_words(topic: Topic, numbers: str = "", symbols: Mapping[str, str] = 
     return transcribe(topic, words_of)
 
 
-def in_digits(sentence: str, language: str) -> str:
-    """In a language that the library lacks, numbers stay as they are."""
+def in_digits(sentence: str, language: str, smallest: int = 3) -> str:
+    """In a language that the library lacks, numbers stay as they are.
+
+    >>> in_digits("two point six million, or 20 million", "en")
+    '2.6 million, or 20 million'
+    """
+    pieces = _large_number(language).split(sentence)
     with suppress(ValueError):
-        return alpha2digit(sentence, language)
-    return sentence
+        pieces[::2] = [alpha2digit(piece, language, smallest) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+@cache
+def _large_number(language: str) -> regex.Pattern[str]:
+    """People write million and billion as words, and the library would make them a number apart."""
+    words = [spelled(str(n * 10**power), language, {})[-1] for n in (1, 2) for power in (6, 9)]
+    return regex.compile(r"\b(\L<words>)\b", regex.IGNORECASE, words=words)
+
+
+def respelled(number: str, language: str) -> list[str]:
+    """The same number, in words if it was in digits, and else in digits."""
+    if _NUMBER.search(number):
+        return spelled(number, language, {})
+    return [in_digits(number, language, smallest=0)]
+
+
+def is_same_number(said: str, heard: list[str], language: str) -> bool:
+    """
+    >>> is_same_number("3,500", ["3500"], "en"), is_same_number("5", ["five"], "en")
+    (True, True)
+    """
+    if not any(map(_NUMBER.search, [said, *heard])):
+        return False
+    heard_words = [word for chunk in heard for word in spelled(chunk, language, {})]
+    return spelled(said, language, {}) == heard_words
 
 
 @cache
