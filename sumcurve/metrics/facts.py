@@ -31,11 +31,18 @@ _ABOUT = (
 _NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})
 _LACKS = frozenset({"unable", "failed", "refused", "lost", "lacks", "none", "nothing", "nor"})
 """A summary may tell a fact's 'not' with one of these."""
+# Other ways to say 'not'. 'The claim was denied' and 'the payment failed' deny nothing after them.
+_DENIAL = re.compile(
+    r"\b(?:(?:unable|fail(?:s|ed)|refuse[sd]|decline[sd]) to(?! [$€£\d])|negative for|denies"
+    r"|(?<!was )(?<!were )(?<!been )denied)\b",
+    re.IGNORECASE,
+)
 _NEAR_DAYS = frozenset({"yesterday", "today", "tomorrow"})
 _WEEKDAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 
 
 class Facts(Scorer):
+    version = 2
     reads = frozenset({Reads.FACTS, Reads.SOURCE, Reads.BUDGET})
     libraries = Unsupported.libraries
 
@@ -198,7 +205,8 @@ def _says_the_opposite(fact: _Fact, sentence: _Text) -> bool:
     language = sentence.language
     if language.code != "en":
         return False
-    wanted, said = language.words(fact.text), sentence.words
+    texts = fact.text, sentence.sentences[0]
+    wanted, said = (language.words(_DENIAL.sub("not", text)) for text in texts)
     if _direction(wanted) * _direction(said) < 0:
         return True
     if _NEGATIONS.intersection(wanted):
