@@ -99,7 +99,7 @@ def _print(agreements: list["Agreement"]) -> None:
             for each, unit, found in rows
         ),
     )
-    print("", METHOD, *dict.fromkeys(filter(None, map(direction_note, agreements))), sep="\n")
+    print("", *filter(None, [METHOD, direction_note(*agreements)]), sep="\n")
 
 
 def _rows(agreement: "Agreement") -> list[dict[str, Any]]:

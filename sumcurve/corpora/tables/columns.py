@@ -136,7 +136,11 @@ def _documents(
     }
     found = _usual(sample, possible, DOCUMENT_KEYS, "--document-column")
     longest = [n for n in long_enough if _FAR_LONGER * lengths[n] > max(lengths.values())]
-    if not found and len(longest) == 1 and (references or options.no_references):
+    if (
+        not found
+        and len(longest) == 1
+        and (references or options.no_references or len(lengths) == 1)
+    ):
         found = longest
     found = found or [name for name in free if is_known(name, ("document", "text"))]
     if not found and free:

@@ -123,10 +123,12 @@ def conclusions(agreement: Agreement) -> list[tuple[str, str]]:
     return said
 
 
-def direction_note(agreement: Agreement) -> str:
-    lower = agreement.b if agreement.a.metric.higher_is_better else agreement.a
-    note = f"Lower is better for {lower.title}, so a negative correlation is agreement."
-    return note if agreement.direction < 0 else ""
+def direction_note(*agreements: Agreement) -> str:
+    opposed = (each for each in agreements if each.direction < 0)
+    lower = (each.b if each.a.metric.higher_is_better else each.a for each in opposed)
+    if titles := ", ".join(dict.fromkeys(each.title for each in lower)):
+        return f"Lower is better for {titles}, so a negative correlation is agreement."
+    return ""
 
 
 def written(correlation: Correlation) -> str:
