@@ -161,3 +161,17 @@ def test_noise_is_not_blamed_for_all_that_a_sampling_model_rewrites(towns, endpo
     lines = said(view("diagnostics", metric="stability")).splitlines()
     cold, hot = (next(line for line in lines if line.startswith(name)) for name in ("cold", "hot"))
     assert "errors in the input change" in cold and "partly by chance" in hot
+
+
+def test_a_stopped_run_counts_only_what_was_asked_and_calls_a_model_by_its_name(
+    towns, endpoint, sumcurve
+):
+    spec = f"llm:model={MODEL}:concurrency=1:price_in=1000000:price_out=0.001"
+    endpoint.answer = lambda _: answer("A flood came.", prompt_tokens=500)
+    stopped = sumcurve("run", "towns", "--system", spec, "--system", "lead", "--max-cost", 600)
+    assert "Stopped, 4 of 6" in stopped.err
+    page = said(view("diagnostics"))
+    assert "1 of 3" not in page.partition("Length and time")[0] and "model=" not in page
+    compared = sumcurve("compare", 1, "--system", spec, "--against", "lead").out
+    assert compared.startswith(f"{MODEL} against Lead")
+    assert "On 3 topics. Both have results for 1 of them." in compared

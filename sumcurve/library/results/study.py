@@ -23,6 +23,8 @@ from summarizers.filters import FILTERS
 from summarizers.registry import OTHER_TOPICS
 
 T = TypeVar("T")
+_NOT_IN_LABELS = ("concurrency", "batch", "price_in", "price_out")
+"""They change no summary."""
 _TRAITS = "traits"
 _KEYS = ["system", "noise", "level"]
 
@@ -201,6 +203,8 @@ class Study:
             is_switch = key in FILTERS and value.lower() == "true"
             is_model = key in system.models
             if system.is_named and f":{key}=" not in system.spec:
+                continue
+            if key in _NOT_IN_LABELS or (key == "model" and system.label in value):
                 continue
             if is_model and len(self._models_in_use[system.name, key]) == 1:
                 continue

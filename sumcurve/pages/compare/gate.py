@@ -67,7 +67,7 @@ def gate_verdict(gate: Gate) -> list[Notice]:
 def gate_blocks(gate: Gate) -> Iterator[Block]:
     """The verdict, and how far a pass can be trusted."""
     yield from gate_verdict(gate)
-    yield Caption(shared_topics(gate.comparison, gate.a, gate.b))
+    yield Caption(_topics(gate))
     if gate.passes:
         yield Caption(_missable(gate))
     if reasons := _not_counted(gate):
@@ -100,7 +100,7 @@ def gate_json(gate: Gate) -> str:
     comparison, a, b, advice = gate.comparison, gate.a, gate.b, advise(gate)
     remarks: list[Notice | Caption] = [
         *filter_notice(a.study),
-        Caption(shared_topics(comparison, a, b)),
+        Caption(_topics(gate)),
         *caveats(comparison, a, b),
     ]
     answer = {
@@ -136,6 +136,13 @@ def gate_json(gate: Gate) -> str:
         "remarks": [*(plain(each.text) for each in remarks), *_not_counted(gate)],
     }
     return json.dumps(_as_json(answer), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _topics(gate: Gate) -> str:
+    shared = shared_topics(gate.comparison, gate.a, gate.b)
+    if gate.topics < gate.pair.topics:
+        return f"{shared} Both have results for {gate.topics:,} of them."
+    return shared
 
 
 def _not_counted(gate: Gate) -> list[str]:

@@ -111,10 +111,12 @@ def answers(results: Results) -> Iterator[Block]:
         if cells := _error_counts(results, kind):
             columns[kind.capitalize()] = cells
     inputs = study.plan.topics_at(level[0]) * study.plan.seeds_of(level[0])
-    planned = [inputs * study.plan.samples_of(system) for system in systems]
-    if not columns and counts[Outcome.ANSWERED] == planned:
+    asked = [inputs * study.plan.samples_of(system) for system in systems]
+    if not study.run.is_finished:
+        asked = [sum(own) for own in zip(*counts.values(), strict=True)]
+    if not columns and counts[Outcome.ANSWERED] == asked:
         return
-    whole = zip(systems, counts[Outcome.ANSWERED], planned, strict=True)
+    whole = zip(systems, counts[Outcome.ANSWERED], asked, strict=True)
     columns = {"Answered": [_answered(results, *each) for each in whole]} | columns
     rows = [[named(study, s), *cells] for s, *cells in zip(systems, *columns.values(), strict=True)]
     key = _key(
@@ -201,9 +203,9 @@ def _says_something(column: pd.Series) -> bool:
     return bool(column.min() < 1 if column.name == "seen" else column.notna().any())
 
 
-def _answered(results: Results, system: str, count: int, planned: int) -> Text:
-    text = f"{count:,} of {planned:,}"
-    if count < planned and "answered" in results.study.plan.metrics:
+def _answered(results: Results, system: str, count: int, asked: int) -> Text:
+    text = f"{count:,} of {asked:,}"
+    if count < asked and "answered" in results.study.plan.metrics:
         return _to_flawed_topics(results, system, text, "answered")
     return text
 
