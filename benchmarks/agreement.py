@@ -86,7 +86,7 @@ def facts(bench: Bench) -> str:
 
 
 def mentions(bench: Bench) -> str:
-    """Model-labelled sentences. The manual has the held-out ones' first, untuned score."""
+    """Model-labelled sentences. To mend a held-out error, first write a new held-out set."""
     scorer, rows = _scorer(bench, "unsupported"), []
 
     def flagged(cases: Sequence[dict[str, str]], kind: str) -> float:

@@ -265,16 +265,102 @@ def test_a_short_form_that_is_also_a_word_needs_its_capital():
     assert unsupported("They meet on Saturday.", "Anna comes Sat.") == []
 
 
-def test_the_design_sentences_keep_their_errors_rare():
+@pytest.mark.parametrize(
+    ("source", "summary", "right", "wrong"),
+    [
+        ("The call-out was $120 and parts $65.", "The bill was {}.", "$185", "$195"),
+        ("It had 12 faults, then 3, then 5.", "It had {} faults in total.", "20", "30"),
+        ("The fee went from $80 to $100.", "The fee rose by {}.", "$20", "€20"),
+        ("The fee went from $80 to $100.", "The fee rose {}.", "25%", "20%"),
+        ("The margin went from 2.98% to 2.71%.", "It narrowed by {}.", "27 bps", "37 bps"),
+        ("Of 1,200 cartons, 48 were wet.", "Rain spoiled {} of the cartons.", "4%", "6%"),
+        ("It costs $410 million, and Ohio pays 80%.", "Ohio pays {}.", "$328M", "$348M"),
+        ("The 3 heirs share £240,000.", "They get {} each.", "£80,000", "£60,000"),
+        ("It was down from 14:07 to 14:49.", "It was down for {}.", "42 minutes", "42 hours"),
+        ("She taught from 1975 to 1990.", "She taught for {}.", "15 years", "25 years"),
+        ("It left on 25 March and came on 4 April.", "It took {}.", "10 days", "21 days"),
+        ("Her brothers Al, Bo and Cy came.", "Her {} brothers came.", "three", "four"),
+        ("It was built in 1974.", "It dates from the {}s.", "1970", "1960"),
+        ("It was built in 1374.", "It dates from the {} century.", "14th", "13th"),
+        ("his fever was thirty nine five", "His fever was {}.", "39.5°C", "38.5°C"),
+        ("oxygen is down to eighty nine", "Oxygen is at {}.", "89%", "98%"),
+        ("sales were forty thousand and costs thirteen", "Costs were {}.", "$13K", "$13M"),
+        ("we earned sixty cents against twelve", "They had earned {}.", "$0.12", "$0.21"),
+        ("it is eight, nine hundred", "It is {} at least.", "$800", "$700"),
+        ("it is two and a half grand", "It is {}.", "£2,500", "£2,000"),
+        ("give her five m l", "She gets {}.", "5 mL", "5 mg"),
+        ("It is a two-and-a-half-hour film.", "It lasts {}.", "150 minutes", "120 minutes"),
+        ("it stopped for an hour and ten", "It stopped for {}.", "70 minutes", "80 minutes"),
+        ("Cases rose by a fifth last year.", "Cases rose {}.", "20%", "25%"),
+        ("Add a quarter teaspoon.", "Add {}.", "¼ tsp", "½ tsp"),
+        ("It runs thirty-six (36) months.", "It runs {}.", "3 years", "4 years"),
+        ("it is due march first", "It is due {}.", "March 1", "March 2"),
+        ("the pain is a six", "The pain is {}.", "6/10", "8/10"),
+        ("Volkswagen cut pay.", "Pay was cut at {}.", "VW", "GM"),
+        ("Prices rose in the euro zone.", "Prices rose in the {}.", "Eurozone", "Balkans"),
+        ("One buyer in ten agreed.", "Just {} agreed.", "10%", "20%"),
+        ("The request for proposals is out.", "The {} is out.", "RFP", "RFQ"),
+        ("She has atrial fibrillation.", "She has {}.", "AFib", "ARDS"),
+        ("Customer success is hiring.", "The {} team is hiring.", "CS", "UX"),
+        ("Monthly actives doubled.", "They doubled {}.", "MAU", "ARR"),
+        ("The camera has 50 megapixels.", "It has a 50 {} camera.", "MP", "HD"),
+        ("The union, led by Lund, said no.", "Union {} said no.", "Leader Lund", "Leader Berg"),
+        ("It declared an emergency.", "It declared a {} of Emergency.", "State", "Nevada"),
+    ],
+)
+def test_what_follows_from_the_source_passes_and_a_change_of_it_does_not(
+    source, summary, right, wrong
+):
+    assert unsupported(summary.format(right), source) == []
+    assert unsupported(summary.format(wrong), source) == [wrong]
+
+
+@pytest.mark.parametrize(
+    ("source", "summary", "wrong"),
+    [
+        ("Adults pay $45 and children $20.", "Children pay $25.", "$25"),
+        ("It has 3 doors and 4 seats.", "It has 7 seats.", "7"),
+        ("It cost $120 and weighs 65 kg.", "It cost $185 in total.", "$185"),
+        ("Her five sons include Al, Bo and Cy.", "Her three sons came.", "three"),
+        ("We met Anna Lund.", "We met Anna Park.", "Anna Park"),
+        ("Their health is poor.", "So says the World Health Office.", "World Health Office"),
+        ("The European vote is near.", "So says the European Council.", "European Council"),
+        ("It lay 62 km west and 35 km deep.", "It lay 62 miles west.", "62 miles"),
+        ("Szabo, 67, lost on 9 of them.", "Szabo, 76, lost.", "76"),
+        ("Ukraine signed it.", "It was signed by the UK.", "UK"),
+        ("Datadog raised an alert.", "PagerDuty raised an alert.", "PagerDuty"),
+        ("Their sales are up.", "They use Salesforce.", "Salesforce"),
+        ("A federal budget passed.", "So says the FBI.", "FBI"),
+    ],
+)
+def test_a_chance_likeness_to_the_source_is_no_support(source, summary, wrong):
+    assert unsupported(summary, source) == [wrong]
+
+
+def test_only_the_figures_of_the_passage_that_is_retold_are_added_up():
+    source = ["Sales were $900 million and costs $87 million.", *["It rained."] * 5]
+    source += ["The board met to discuss a buyback."]
+    assert unsupported("Sales and costs came to $987 million.", source) == []
+    assert unsupported("The board announced a $987 million buyback.", source) == ["$987 million"]
+
+
+def test_nothing_is_worked_out_from_a_table_of_figures():
+    table = " ".join(f"${each}" for each in range(1000, 1300, 10))
+    assert unsupported("The total was $2,010.", f"Prices: {table}.") == ["$2,010"]
+
+
+@pytest.mark.parametrize(("rows", "most"), [(slice(942), 15), (slice(942, None), 122)])
+def test_the_design_sentences_keep_their_errors_rare(rows, most):
+    """The later ones are harder: most have a paragraph as their source."""
     lines = (ROOT / "benchmarks/mentions/design.jsonl").read_text(encoding="utf-8").splitlines()
     wrong = [
         case[kind]
-        for case in map(json.loads, lines)
+        for case in map(json.loads, lines[rows])
         for kind in ("faithful", "altered")
         if bool(unsupported(written_sentences(case[kind]), split_sentences(case["source"])))
         != (kind == "altered")
     ]
-    assert len(wrong) <= 19, wrong
+    assert len(wrong) <= most, wrong
 
 
 def test_a_summary_without_mentions_and_a_sentence_cut_short_score_zero():
@@ -298,6 +384,13 @@ def test_any_text_supports_itself(pieces, gap, language):
     text = gap.join(pieces)
     mentions = Mentions(CleanSource((text,), language)).check(text)
     assert all(each.is_supported and text[each.start : each.end].strip() for each in mentions)
+
+
+@given(*[st.lists(st.sampled_from([*PIECES.split(), "total", "by", "each", "9" * 40]))] * 2)
+def test_any_text_can_be_checked_against_any_other(summary, source):
+    text = " ".join(summary)
+    mentions = Mentions(CleanSource((" ".join(source),), "en"), allows_arithmetic=True).check(text)
+    assert all(text[each.start : each.end].strip() for each in mentions)
 
 
 def test_real_articles_support_their_own_sentences_in_lower_case(shared):

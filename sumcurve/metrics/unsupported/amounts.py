@@ -31,12 +31,38 @@ def amounts_of(number: Number, tokens: Tokens) -> Iterator[Amount]:
             yield Amount(value, unit, signs, number.period)
 
 
+def stated_amounts(number: Number, tokens: Tokens, found: list[Number]) -> Iterator[Amount]:
+    """Speakers give a unit or a scale once, as in '18 percent, up from 16', or not at all."""
+    said = list(amounts_of(number, tokens))
+    yield from said
+    if number.is_vague or number.is_ordinal or number.units != (NO_UNIT,) or number.value >= 1000:
+        return
+    hundredths = {unit for each in found for unit in each.units if unit.size == PERCENT.size}
+    scaled = [each for each in found if each.scale >= 1000]
+    unsaid_scales: set[Decimal] = set()
+    if is_spoken(number, tokens):
+        hundredths.add(PERCENT)
+        unsaid_scales |= {scale for each in scaled for scale in (each.scale, Decimal(1000))}
+    if number not in found or not number.is_whole:  # 'Three twenty five' for a house
+        unsaid_scales |= {Decimal(1000), Decimal(10**6)}
+    for amount in said:
+        if amount.value < 100:
+            yield from (amount._replace(unit=unit) for unit in hundredths)
+        scales = {n.scale for n in scaled if n.value / 3 < amount.value * n.scale < n.value * 3}
+        yield from (amount._replace(value=amount.value * each) for each in scales | unsaid_scales)
+
+
+def is_spoken(number: Number, tokens: Tokens) -> bool:
+    """Writers spell out only small numbers."""
+    return number.value > 12 and tokens.at(number.span.first).isalpha()
+
+
 def _signs(number: Number, tokens: Tokens) -> tuple[int, ...]:
     if number.sign:
         return (number.sign,)
     if tokens.at(number.span.first - 1) == "(" and tokens.at(number.span.stop) == ")":
         return (1, 0, -1)  # Accounts write a loss in brackets.
-    if words.FALLS.isdisjoint(token.lower for token in tokens):
+    if words.FALLS.isdisjoint(tokens.lower):
         return (1, 0)
     at = number.span.first - 1
     has_fallen = tokens.at(at - 1 if tokens.at(at) == "by" else at) in words.FALLS
@@ -50,19 +76,22 @@ class Amounts:
         for amount in self._all:
             self._by_value[amount.value].append(amount)
 
-    def has_value(self, value: int) -> bool:
-        return Decimal(value) in self._by_value
+    def has_value(self, value: int, unit: Unit | None = None) -> bool:
+        return any(unit in (None, held.unit) for held in self._by_value.get(Decimal(value), ()))
+
+    def has_exactly(self, number: Number, tokens: Tokens) -> bool:
+        return any(
+            _value_as(claim, held) == claim.value
+            for claim in amounts_of(number, tokens)
+            for held in self._by_value.get(claim.value, ())
+        )
 
     def support(self, number: Number, tokens: Tokens) -> bool:
-        claims = list(amounts_of(number, tokens))
-        if any(
-            _value_as(c, held) == c.value
-            for c in claims
-            for held in self._by_value.get(c.value, ())
-        ):
+        """Also if it is rounded, or in another unit."""
+        if self.has_exactly(number, tokens):
             return True
-        low, high = _range_meant(number, tokens)
-        for claim in claims:
+        for claim in amounts_of(number, tokens):
+            low, high = _range_meant(claim.value, number, tokens)
             for held in self._all:
                 if (value := _value_as(claim, held)) is None:
                     continue
@@ -88,14 +117,20 @@ def _value_as(claim: Amount, held: Amount) -> Decimal | None:
     return held.value if held.unit == NO_UNIT and not needs_saying else None
 
 
-def _range_meant(number: Number, tokens: Tokens) -> tuple[Decimal, Decimal]:
-    """Empty, unless it may be rounded: 'nearly 200', '1.3 million', or '12%' for 12.3%."""
-    first, stop = number.span
-    one, two = tokens.at(first - 1), tokens.at(first - 2)
-    hedge = words.HEDGES.get(f"{two} {one}") or words.HEDGES.get(one)
-    if tokens.at(stop) == "+":
-        hedge = words.ABOVE
-    value = number.value
+def hedge_of(number: Number, tokens: Tokens) -> str:
+    """'About' or 'more than', if such words stand before it."""
+    one, two = tokens.at(number.span.first - 1), tokens.at(number.span.first - 2)
+    return next((said for said in (f"{two} {one}", one) if said in words.HEDGES), "")
+
+
+def _range_meant(value: Decimal, number: Number, tokens: Tokens) -> tuple[Decimal, Decimal]:
+    """Empty, unless it may be rounded: 'nearly 200', '1.3 million', '12%' or 'the 1970s'."""
+    stop = number.span.stop
+    if number.is_decade:
+        return value, value + (10 if value % 100 else 100)
+    if number.is_ordinal and "century" in (tokens.at(stop), tokens.at(stop + 1)) and value > 1:
+        return 100 * value - 101, 100 * value
+    hedge = words.ABOVE if tokens.at(stop) == "+" else words.HEDGES.get(hedge_of(number, tokens))
     _, digits, exponent = value.normalize().as_tuple()
     step = Decimal(10) ** int(exponent)
     if hedge:

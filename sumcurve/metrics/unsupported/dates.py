@@ -13,7 +13,7 @@ _NUMERIC = re.compile(
     r"|(?P<one>\d\d?)([./-])(?P<other>\d\d?)\6(?P<year>\d{4}|\d\d))(?!\d)"
 )
 _CAPITALISE_MONTHS = ("de", "en")
-_BEFORE_A_MONTH = frozenset(["in", "last", "next", "since", "until", "early", "late", "mid", "by"])
+_BEFORE_A_MONTH = {"in", "of", "by", "last", "next", "since", "until", "early", "late", "mid"}
 
 Day = tuple[int, int]
 """A month, and a day of it or 0."""
@@ -28,7 +28,7 @@ class Date(NamedTuple):
 
 
 def dates(sentence: str, tokens: Tokens, found: list[Number], language: str) -> list[Date]:
-    return [*_in_digits(sentence, tokens), *_in_words(tokens, found, language)]
+    return [*_in_digits(sentence, tokens), *_in_words(tokens, found, language, sentence.islower())]
 
 
 def is_day(number: Number) -> bool:
@@ -50,11 +50,12 @@ def _in_digits(sentence: str, tokens: Tokens) -> Iterator[Date]:
             yield Date(Span(indices[0], indices[-1] + 1), readings, int(year) if year[2:] else None)
 
 
-def _in_words(tokens: Tokens, found: list[Number], language: str) -> Iterator[Date]:
+def _in_words(
+    tokens: Tokens, found: list[Number], language: str, is_uncased: bool
+) -> Iterator[Date]:
     months = MONTHS.get(language, {})
-    for at, token in enumerate(tokens):
-        if not (month := months.get(token.lower)):
-            continue
+    for at in tokens.where(months):
+        token, month = tokens[at], months[tokens.at(at)]
         after = at + 2 if tokens.at(at + 1) in DATE_LINKS else at + 1
         before = at - 1 if tokens.at(at - 1) in DATE_LINKS else at
         beside = [each for each in found if after == each.span.first or each.span.stop == before]
@@ -68,7 +69,10 @@ def _in_words(tokens: Tokens, found: list[Number], language: str) -> Iterator[Da
             is_dated = any(
                 token.text.istitle() or each.span.first > at or each.is_ordinal
                 for each in beside
-                if token.text.istitle() or not each.is_vague or tokens.at(at - 1) == "of"
+                if token.text.istitle()
+                or not each.is_vague
+                or tokens.at(at - 1) == "of"
+                or (is_uncased and each.is_ordinal)
             )
             if not is_dated and tokens.at(at - 1) not in _BEFORE_A_MONTH:
                 continue

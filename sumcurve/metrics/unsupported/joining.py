@@ -1,5 +1,6 @@
 """What neighbouring numbers may mean together, as speakers and tokenizers leave them apart."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 from sumcurve.metrics.unsupported import vocabulary as words
 from sumcurve.metrics.unsupported.numbers import Number, readings_of
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
-from sumcurve.metrics.unsupported.units import CURRENCIES, FRACTION, UNITS
+from sumcurve.metrics.unsupported.units import CURRENCIES, FRACTION, NO_UNIT, UNITS
 
 _MOST_PIECES = 5
 _REPEATS = {"double": 2, "triple": 3}
@@ -25,22 +26,25 @@ def joined(tokens: Tokens, found: list[Number], language: str) -> list[Number]:
 
 def codes(tokens: Tokens, found: list[Number]) -> Iterator[tuple[Span, str]]:
     """Tickets and phone numbers, by their digits: `555-0142`, or `four one double seven`."""
-    if not found:
-        return
     starts = {number.span.first: number for number in found}
-    at = first = stop = 0
-    digits = ""
-    while at <= len(tokens):
-        piece, end = _digits_at(tokens, at, starts.get(at))
-        if piece:
-            first = first if digits else at
-            digits += piece * _REPEATS.get(tokens.at(at - 1), 1)
-            stop = end
-        elif tokens.at(at) not in _INSIDE_A_CODE and tokens.at(at) not in _REPEATS:
-            if len(digits) >= _SHORTEST_CODE:
-                yield Span(first, stop), digits
-            digits = ""
-        at = end
+    stop = 0
+    for first in sorted(
+        {*tokens.where(("o", "oh")), *(at for n in found for at in range(*n.span))}
+    ):
+        if first < stop:
+            continue
+        at, digits = first, ""
+        while True:
+            piece, end = _digits_at(tokens, at, starts.get(at))
+            if piece:
+                digits += piece * _REPEATS.get(tokens.at(at - 1), 1)
+                stop = end
+            elif not digits or not (tokens.at(at) in _INSIDE_A_CODE or tokens.at(at) in _REPEATS):
+                break
+            at = end
+        if len(digits) >= _SHORTEST_CODE:
+            yield Span(first, stop), digits
+        stop = end
 
 
 def _digits_at(tokens: Tokens, at: int, number: Number | None) -> tuple[str, int]:
@@ -76,6 +80,8 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
     low = right.value / right.scale
     is_spoken = tokens.at(left.span.first).isalpha() and tokens.at(right.span.first).isalpha()
     is_spoken |= not gap and tokens.at(left.span.first).isdecimal()  # A recogniser's '10 30'
+    if is_spoken and not gap and 20 < left.value < 1000 and low < 10 and not left.has_unit:
+        return _whole(left, right, left.value + low / 10)  # A fever of 'thirty nine five'
     fits = low < 10 if gap in ("oh", "o") else gap in ("", "-") and 10 <= low < 100
     if not (is_spoken and fits and left.value < 100) or left.has_unit:
         return None
@@ -87,7 +93,8 @@ def _spoken_pair(left: Number, gap: str, right: Number, tokens: Tokens) -> Numbe
 
 def _spoken_decimal(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
     """`4 point 2`, `point two five`, and a version such as `two point one point three`."""
-    if gap == "point" and left.is_whole and (digits := right.value / right.scale) % 1 == 0:
+    digits = right.value / right.scale
+    if gap == "point" and left.is_whole and digits == digits.to_integral_value():
         return _whole(left, right, Decimal(f"{left.value:.0f}.{digits:.0f}") * right.scale)
     if gap == "point" and not left.is_whole and right.is_whole:
         return _whole(left, right, Decimal(f"{left.value:f}{right.value:.0f}".replace(".", "")))
@@ -106,7 +113,7 @@ def _spoken_prices(tokens: Tokens, found: list[Number]) -> Iterator[Number]:
 
 
 def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
-    """`Twelve dollars and fifty cents`, `twelve dollars fifty`, and `2 hours 30 minutes`."""
+    """`Twelve dollars and fifty cents`, `twelve dollars fifty`, and `an hour and ten`."""
     if gap not in ("", "and", ",") or not left.has_unit:
         return None
     if tokens.at(left.span.stop - 1) == "h" and tokens.at(right.span.stop - 1) == "m":
@@ -118,6 +125,8 @@ def _two_units(left: Number, gap: str, right: Number, tokens: Tokens) -> Number 
         is_bare = not any((tokens.at(at),) in UNITS for at in range(*right.span))
         if large.kind in CURRENCIES and is_bare and right.value < 100:
             return _whole(left, right, left.value + right.value / 100)
+        if large == UNITS["hour",][0] and right.units == (NO_UNIT,) and 5 <= right.value < 60:
+            return _whole(left, right, left.value + right.value / 60)
     return None
 
 
@@ -134,7 +143,7 @@ def _bare_clock_times(tokens: Tokens, found: list[Number]) -> Iterator[Number]:
         time = _time(Span(first - 2, stop), Decimal(15), tokens.at(first - 1), hour)
         if time and tokens.at(first - 2) == "quarter":
             yield time
-        if tokens.at(first - 1) == "half" and tokens.at(first).isalpha() and hour.value <= 12:
+        if tokens.at(first - 1) == "half" and hour.is_whole and hour.value <= 12:
             yield Number(Span(first - 1, stop), (hour.value + Decimal("0.3"),), hour.units)
 
 
@@ -149,7 +158,8 @@ def _time(span: Span, minutes: Decimal, gap: str, hour: Number) -> Number | None
 
 
 def _proportion(left: Number, gap: str, right: Number, tokens: Tokens) -> Number | None:
-    """`Three out of four` is 75%."""
+    """`Three out of four` is 75%, and `one buyer in ten` 10%."""
+    gap = re.sub(r"^(?:[a-z]+ ){1,2}(?=in$|out of$)", "", gap) if left.value == 1 else gap
     if gap not in ("of", "of the", "out of", "in") or not 0 < left.value < right.value:
         return None
     if left.has_unit or left.sign or (gap == "in" and right.value > 100):  # '40 in 2022'

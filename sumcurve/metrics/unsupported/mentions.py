@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from sumcurve.metrics.clean_source import CleanSource
 from sumcurve.metrics.unsupported import vocabulary as words
+from sumcurve.metrics.unsupported.arithmetic import is_worked_out, list_lengths
 from sumcurve.metrics.unsupported.counts import counted, counts
 from sumcurve.metrics.unsupported.dates import dates
 from sumcurve.metrics.unsupported.known_names import KnownNames
 from sumcurve.metrics.unsupported.known_numbers import KnownNumbers
 from sumcurve.metrics.unsupported.names import names
 from sumcurve.metrics.unsupported.numbers import Number, numbers
+from sumcurve.metrics.unsupported.terms import Terms
 from sumcurve.metrics.unsupported.tokens import Span, Tokens
 from sumcurve.metrics.unsupported.units import COUNT
 from summarizers.text.memo import WordMemo
 
 NAME, NUMBER, DATE = "name", "number", "date"
+_PASSAGE_SENTENCES = 4
 _POINTER = (
     r"(?:speaker|source|doc|document|passage|chunk|ref|cite|citation|step|point|item|topic|issue"
     r"|part|option|sentence|paragraph|turn|line|section|page|p|action|decision|question"
@@ -39,7 +42,7 @@ _CLAIMS_NOTHING = re.compile(
             # What a summary says of its own length
             r"\b\w+[- ](?:word|sentence|bullet)s?(?= summary|[:)])|\bword count:? \d+",
             r"\b(?:speaker|participant|person|document|source|passage)[ _]?\d\d?\b",
-            r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|b2[bc]|2fa|k8s)\b",
+            r"\b(?:third[- ]part(?:y|ies)|24/7|1:1|[a-z]2[a-z]|2fa|k8s)\b",
             # The country of a dollar, and the top of a scale: 'US$5' and '4.6/5'
             r"\b(?:us|ca|au|nz|hk)(?=\$)|(?<=\d\.\d)/(?:5|10)\b",
         ]
@@ -66,12 +69,19 @@ class _Candidate(NamedTuple):
 class Mentions:
     """The source is read generously, in every way that it can be read, and a summary strictly."""
 
-    def __init__(self, source: CleanSource, spellings: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        source: CleanSource,
+        spellings: Mapping[str, str] | None = None,
+        allows_arithmetic: bool = False,
+    ) -> None:
         """`spellings` tell which words are names, if another text knows that better."""
+        self._allows_arithmetic = allows_arithmetic
         self._source, self._code = source, source.language.code
-        self._spellings = source.spellings | dict(spellings) if spellings else source.spellings
+        self._spellings = spellings or {}
         # The same sentences come back from many systems and levels.
         self.check = WordMemo(self._check).__getitem__
+        self._passage = lru_cache(maxsize=1)(self._find_passage)
 
     def _check(self, sentence: str) -> list[Mention]:
         """Each of the sentence's mentions, in order."""
@@ -79,16 +89,26 @@ class Mentions:
         tokens = Tokens(sentence)
         candidates = self._numbers_and_dates(sentence, tokens)
         taken = {at for each in candidates for at in range(*each.span)}
-        for span in names(tokens, self._source.language, self._spellings):
+        for span in names(tokens, self._source.language, self._is_capitalised):
             free = [at for at in range(*span) if at not in taken]
             if free and not _is_own_acronym(span, tokens):
-                is_supported = self._names.support([tokens[at].text for at in free])
-                candidates.append(_Candidate(NAME, Span(free[0], free[-1] + 1), is_supported))
+                name = Span(free[0], free[-1] + 1)
+                is_supported = self._names.support(name, tokens) or (
+                    self._code == "en"
+                    and Terms(tokens, self._names, partial(self._passage, sentence)).support(name)
+                )
+                candidates.append(_Candidate(NAME, name, is_supported))
         mentions = (
             Mention(kind, tokens[span.first].start, tokens[span.stop - 1].end, is_supported)
             for kind, span, is_supported in candidates
         )
         return sorted(mentions, key=lambda mention: mention.start)
+
+    def _is_capitalised(self, word: str) -> bool:
+        """Whether the source mostly writes it so."""
+        if word not in self._spellings and not self._names.ever_capitalises(word):
+            return False  # This spares counting all of the source's words.
+        return self._spellings.get(word, self._source.spellings.get(word, ""))[:1].isupper()
 
     def _numbers_and_dates(self, sentence: str, tokens: Tokens) -> list[_Candidate]:
         found = numbers(tokens, self._code)
@@ -110,7 +130,41 @@ class Mentions:
         written = {" ".join(map(tokens.at, range(*span))).strip("$€£% ") for span in spans}
         alike = [s for s in self._source.verbatim if any(w in s.lower() for w in written)]
         candidates = checked(KnownNumbers(alike, self._code))
-        return candidates if all(c.is_supported for c in candidates) else checked(self._numbers)
+        if all(each.is_supported for each in candidates):
+            return candidates
+        by_span = {number.span: number for number in claimed if self._allows_arithmetic}
+        return [
+            each._replace(is_supported=self._is_worked_out(by_span[each.span], sentence, tokens))
+            if each.kind == NUMBER and each.span in by_span and not each.is_supported
+            else each
+            for each in checked(self._numbers)
+        ]
+
+    def _is_worked_out(self, number: Number, sentence: str, tokens: Tokens) -> bool:
+        passage, language = self._passage(sentence), self._source.language
+        # 'Her three brothers' counts a list, unless the source counts them otherwise.
+        lengths = {length for text in (sentence, *passage) for length in list_lengths(text)}
+        is_a_length = number.value in lengths and not (number.has_unit or number.is_ordinal)
+        if is_a_length and not self._counts_any(counted(number, tokens, language)):
+            return True
+        return is_worked_out(number, tokens, passage, self._code)
+
+    def _find_passage(self, sentence: str) -> list[str]:
+        """The few sentences in a row that share the most with this one."""
+        language = self._source.language
+        wanted = set(language.terms(sentence)) - language.stop_words
+        shared = [wanted.intersection(terms) for terms in self._terms]
+
+        def likeness(first: int) -> tuple[int, int]:
+            window = shared[first : first + _PASSAGE_SENTENCES]
+            return len(set().union(*window)), sum(map(len, window))
+
+        first = max(range(max(1, len(shared) - _PASSAGE_SENTENCES + 1)), key=likeness)
+        return list(self._source.sentences[first : first + _PASSAGE_SENTENCES])
+
+    @cached_property
+    def _terms(self) -> list[list[str]]:
+        return list(map(self._source.language.terms, self._source.sentences))
 
     def _is_own_count(self, number: Number, tokens: Tokens) -> bool:
         """In 'three main points' and 'her two sons', the summary has done the counting."""
@@ -123,13 +177,16 @@ class Mentions:
             return True
         # A source often names two things without counting them.
         things = counted(number, tokens, self._source.language)
-        return tokens.at(first) == "two" and bool(things) and things.isdisjoint(self._counted)
+        return tokens.at(first) == "two" and bool(things) and not self._counts_any(things)
 
-    @cached_property
-    def _counted(self) -> set[str]:
+    def _counts_any(self, things: set[str]) -> bool:
         language = self._source.language
-        stated = (counts(sentence, language) for sentence in self._source.verbatim)
-        return {thing for each in stated for count in each for thing in count.things}
+        told = (
+            text
+            for text, terms in zip(self._source.sentences, self._terms, strict=True)
+            if things & set(terms)
+        )
+        return any(things & count.things for text in told for count in counts(text, language))
 
     @cached_property
     def _names(self) -> KnownNames:
@@ -140,7 +197,7 @@ class Mentions:
         return KnownNumbers([*self._source.verbatim, *self._source.seams], self._code)
 
 
-mentions_of = lru_cache(maxsize=6)(Mentions)
+mentions_of = lru_cache(maxsize=6)(partial(Mentions, allows_arithmetic=True))
 
 
 def _is_own_acronym(span: Span, tokens: Tokens) -> bool:

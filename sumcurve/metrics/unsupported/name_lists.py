@@ -7,13 +7,13 @@ TITLES = frozenset(_TITLES.split())
 _NOT_NAMES = """
     miss sir jr ok tv am pm lrb rrb lsb rsb
     id ids eta tbd tba asap fyi tl tldr faq url pdf qa na vs hpi ros pmh inc corp ltd co llc fc
-    not wi fi qty
+    not wi fi qty ph
     action item items takeaway takeaways summary overview meeting agenda today steps notes key
     customer agent caller client user speaker participant patient doctor clinician physician
     host guest interviewer interviewee moderator operator rep representative assistant
     manager team project product marketing sales engineering finance design designer support
     department company management board committee analyst expert industrial interface
-    aud brl cad chf cny dkk inr jpy mxn nok nzd rmb sek
+    aud brl cad chf cny dkk eur gbp inr jpy mxn nok nzd rmb sek usd
 """
 NOT_NAMES = TITLES | frozenset(_NOT_NAMES.split())
 """Titles, shorthand, currency codes, nameless speakers' roles, and a summary's own parts."""
@@ -56,20 +56,19 @@ _SAME_THING = """
     ai, artificial intelligence; ml, machine learning; it, information technology;
     hr, human resources, heart rate; pr, public relations, pull request, press release;
     ui, user interface; ux, user experience; os, operating system; pc, personal computer;
-    db, database; ci, continuous integration; vr, virtual reality; ev, electric vehicle;
+    db, database; ci, continuous integration; ev, electric vehicle;
     ip, intellectual property; po, purchase order; sms, text message; ac, air conditioning;
-    eps, earnings per share, per diluted share, per share, a share; roi, return on investment;
+    eps, earnings per share, per diluted share, per share, a share;
     yoy, year over year, year on year, last year, prior year, year ago, year earlier;
     qoq, quarter over quarter, quarter on quarter, last quarter, sequentially;
     emea, middle east and africa; apac, asia pacific; latam, latin america; gm, gross margin,
     general manager, general motors; ni, net income; hq, headquarters;
-    sg, general and administrative; ytd, year to date; fy, fiscal, full year, financial year;
+    sg, general and administrative; fy, fiscal, full year, financial year;
     fx, foreign exchange, currency;
-    ir, investor relations; eod, end of day, end of the day; eow, end of week, end of the week;
     pto, paid time off, time off; wfh, work from home; ooo, out of office, out of the office;
     covid, coronavirus; bp, blood pressure, pressure; er, ed, emergency room, emergency department;
     icu, intensive care; pt, physical therapy, physiotherapy; ecg, ekg, electrocardiogram;
-    dob, date of birth, born; otc, over the counter; sob, shortness of breath;
+    dob, date of birth, born; otc, over the counter;
     htn, hypertension, high blood pressure; dm, diabetes, direct message; prn, as needed, if needed;
     bid, twice a day, twice daily; tid, three times a day, three times daily
 """

@@ -1,7 +1,7 @@
 """Finds a sentence's names: by their capitals, and by a word list where capitals say nothing."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -14,41 +14,47 @@ _OPENERS = frozenset(":.!?\"“‘'`«([*•#|>—–")
 _DIVIDERS = frozenset(":|—–")
 _CAPITALISE_NOUNS = ("de", "lb")
 _ORDINARY_ENDINGS = ("ly", "ing", "ed", "tion", "tions", "ment", "ments", "ness", "ous", "ity")
-_CONTRACTED = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}")  # Mgmt
-_COINING = re.compile(r"(?:re|un|e|de|pre|non|tele|cyber|micro|multi|bio)(\w{5,})")
+_CONTRACTED = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{2,}")
+_PREFIX = "re|un|e|de|pre|non|tele|cyber|micro|multi|bio"
+_COINING = re.compile(rf"(?:{_PREFIX})(\w{{5,}})")
 # Words that serve as names are mostly shorter than this: Green, Shell, Target.
 _SHORTEST_PLAIN_WORD = 7
 
 
-def names(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> list[Span]:
-    """`spellings` are the source's, which tell its own names in a summary without capitals."""
-    flags = list(_name_flags(tokens, language, spellings))
+def names(tokens: Tokens, language: Language, is_sources: Callable[[str], bool]) -> list[Span]:
+    """`is_sources` tells the source's own names, which a summary may write without capitals."""
+    flags = list(_name_flags(tokens, language, is_sources))
     for at in range(1, len(tokens) - 1):
         if tokens.at(at) in "-'’" and tokens.is_attached(at) and flags[at - 1]:
             flags[at] = flags[at + 1]
     runs = (list(run) for is_name, run in groupby(range(len(flags)), flags.__getitem__) if is_name)
     spans = [Span(run[0], run[-1] + 1) for run in runs]
-    return [s for s in spans if language.code != "en" or not _is_term(s, tokens, spellings)]
+    return [s for s in spans if language.code != "en" or not _is_term(s, tokens, is_sources)]
 
 
-def _is_term(span: Span, tokens: Tokens, spellings: Mapping[str, str]) -> bool:
+def _is_term(span: Span, tokens: Tokens, is_sources: Callable[[str], bool]) -> bool:
     """'Positive' and 'Billing Department' are no names, but 'Windows' and 'Liberal Party' are."""
     said = [token.lower for token in tokens[span.first : span.stop] if token.text[0].isalpha()]
-    if len(said) > 2 or any(spellings.get(word, "")[:1].isupper() for word in said):
+    if len(said) > 2:
         return False
     ends_a_label = len(said) == 1 and span.first > 0 and tokens[span.first - 1].text.istitle()
     are_abstract = all(
         word.endswith(_ORDINARY_ENDINGS) or not lexicon().get(word, "NN").startswith("NN")
         for word in said
     )
-    return (ends_a_label or are_abstract) and all(map(is_plain_word, said))
+    are_plain = (ends_a_label or are_abstract) and all(map(is_plain_word, said))
+    return are_plain and not any(map(is_sources, said))
+
+
+def is_ordinary_word(word: str) -> bool:
+    """An English word in lower case, that is no common name."""
+    is_listed = word in lexicon() or word.removesuffix("s") in lexicon()
+    return is_listed and not looks_like_a_name(word, "en") and word not in NAMES
 
 
 def is_plain_word(word: str) -> bool:
     """A long English word, whose capital marks a title or a term: 'Director', 'Billing'."""
-    is_listed = word in lexicon() or word.removesuffix("s") in lexicon()
-    is_ordinary = is_listed and not looks_like_a_name(word, "en")
-    return len(word) >= _SHORTEST_PLAIN_WORD and is_ordinary and word not in NAMES
+    return len(word) >= _SHORTEST_PLAIN_WORD and is_ordinary_word(word)
 
 
 @lru_cache(maxsize=100_000)
@@ -74,39 +80,75 @@ def _is_coined(word: str) -> bool:
     )
 
 
-def _name_flags(tokens: Tokens, language: Language, spellings: Mapping[str, str]) -> Iterator[bool]:
+def _name_flags(
+    tokens: Tokens, language: Language, is_sources: Callable[[str], bool]
+) -> Iterator[bool]:
     written = [token.text for token in tokens if token.text[0].isalpha()]
     letters = "".join(written)
     is_shouted = len(written) > 2 and letters.isupper()
     has_capital_nouns = language.code in _CAPITALISE_NOUNS
     headings = _in_headings(tokens, language)
-    has_begun = False
+    is_english, is_uncased = language.code == "en", letters.islower()
+    has_one_capital = letters[1:].islower()
+    first = next((at for at, token in enumerate(tokens) if folded(token.text).isalpha()), 0)
+
+    def is_known(word: str) -> bool:
+        return not has_capital_nouns and is_sources(word)
+
     for at, token in enumerate(tokens):
-        word = folded(token.text)
-        is_first = not has_begun or tokens.at(at - 1) in _OPENERS or _divides(tokens, at - 1)
-        is_first &= not (tokens.at(at - 1) == "." and tokens.at(at - 2) in TITLES)
-        capitals_tell = not (is_shouted or has_capital_nouns or at in headings)
-        # 'NEXT STEPS:' is a label, and 'NATO:' a name.
-        is_label = at in headings and not looks_like_a_name(word, language.code) and len(word) > 2
-        has_begun |= word.isalpha()
-        is_sources = spellings.get(token.lower, "")[:1].isupper() and not has_capital_nouns
+        word, lower = folded(token.text), token.lower
         if len(word) < 2 or not word[0].isalpha() or word in NOT_NAMES:
             yield False
-        elif token.text.isupper() and not is_shouted and not is_label:
-            yield True
-        elif token.lower in language.stop_words or _CONTRACTED.fullmatch(token.text):
+        elif token.text == lower:
+            if lower in language.stop_words:
+                yield False
+            elif is_uncased:
+                # Beyond English, too many ordinary words are missing from the word list.
+                yield is_known(lower) or (is_english and looks_like_a_name(lower, "en"))
+            else:
+                yield is_english and has_one_capital and is_listed_name(lower)
+        elif _is_unit_symbol(tokens, at):
             yield False
-        elif token.text != token.lower:
-            is_told = capitals_tell and not is_first
-            is_common = language.code == "en" and (word in NAMES or word in SHORT_DAYS)
-            yield (
-                is_told or is_sources or is_common or looks_like_a_name(token.lower, language.code)
-            )
-        elif letters.islower():
-            # Beyond English, too many ordinary words are missing from the word list.
-            yield is_sources or (language.code == "en" and looks_like_a_name(token.lower, "en"))
+        elif (
+            token.text.isupper()
+            and not is_shouted
+            and not _is_label(word, at in headings, language)
+        ):
+            yield True
+        elif lower in language.stop_words or _is_part_of_a_word(tokens, at):
+            yield False
         else:
-            yield language.code == "en" and letters[1:].islower() and is_listed_name(token.lower)
+            capitals_tell = not (is_shouted or has_capital_nouns or at in headings)
+            has_inner_capital = not token.text[1:].islower() and word not in NEW_WORDS  # PagerDuty
+            is_told = capitals_tell and (
+                has_inner_capital or not (at == first or _opens(tokens, at))
+            )
+            is_common = is_english and (word in NAMES or word in SHORT_DAYS)
+            yield is_told or is_common or looks_like_a_name(lower, language.code) or is_known(lower)
+
+
+def _is_part_of_a_word(tokens: Tokens, at: int) -> bool:
+    """'Mgmt', or the 'Pre' of 'Pre-tax'."""
+    is_prefix = tokens.attached_after(at) == "-" and re.fullmatch(_PREFIX, tokens.at(at))
+    return bool(is_prefix or _CONTRACTED.fullmatch(tokens[at].text))
+
+
+def _opens(tokens: Tokens, at: int) -> bool:
+    """Whether any word would have a capital here."""
+    if tokens.at(at - 1) == "." and tokens.at(at - 2) in TITLES:
+        return False
+    return tokens.at(at - 1) in _OPENERS or _divides(tokens, at - 1)
+
+
+def _is_label(word: str, is_in_heading: bool, language: Language) -> bool:
+    """'NEXT STEPS:' is a label, and 'NATO:' a name."""
+    return is_in_heading and len(word) > 2 and not looks_like_a_name(word, language.code)
+
+
+def _is_unit_symbol(tokens: Tokens, at: int) -> bool:
+    """The `MP` of `48MP`, and `mAh` or `dL` anywhere."""
+    text = tokens[at].text
+    return len(text) <= 3 and (text[0].islower() or tokens.attached_before(at)[:1].isdecimal())
 
 
 def _in_headings(tokens: Tokens, language: Language) -> set[int]:

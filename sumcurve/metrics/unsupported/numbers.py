@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, takewhile
 
 import text_to_num
 
@@ -29,6 +30,7 @@ HALF = Decimal("0.5")
 _GROUPED = re.compile(r"(\d{1,3}([.,])(?:\d\d\2)*\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "º", "ª", "er"})
 _VULGAR_FRACTIONS = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
+_IN_FRACTIONS = frozenset({*_VULGAR_FRACTIONS, "/", "⁄", *words.DENOMINATORS})
 # Past this, 3/20 is more likely a date or a score than a fraction.
 _LARGEST_DENOMINATOR = 16
 _BEFORE_A_SHARE = frozenset({*words.HEDGES, "by", "than"})
@@ -51,6 +53,7 @@ class Number:
     period: Unit | None = None
     """The month of `$20 a month`, or the kilogram of `5 mg/kg`."""
     is_ordinal: bool = False
+    is_decade: bool = False
     is_vague: bool = False
     """'One of them', 'a second' and 'millions' claim no number."""
 
@@ -61,6 +64,11 @@ class Number:
     @property
     def is_whole(self) -> bool:
         return self.value == self.value.to_integral_value()
+
+    @property
+    def is_year(self) -> bool:
+        """Whether it may be one."""
+        return self.is_whole and not self.has_unit and 1800 < self.value < 2100
 
     @property
     def has_unit(self) -> bool:
@@ -76,7 +84,9 @@ def numbers(tokens: Tokens, language: str) -> list[Number]:
             found.append(_with_unit(_with_scale(number, tokens, language), tokens))
     found = [_with_sign(_with_period(number, tokens), tokens) for number in found]
     for index, (left, right) in enumerate(pairwise(list(found))):
-        if tokens.between(left.span, right.span) in words.RANGE_WORDS:
+        gap = tokens.between(left.span, right.span)
+        is_guess = gap in (",", "") and right.value == (left.value + 1) * right.scale
+        if gap in words.RANGE_WORDS or is_guess:  # 'Eight, nine hundred'
             found[index : index + 2] = _as_range(found[index], right)
     return found
 
@@ -104,8 +114,11 @@ def _in_digits(tokens: Tokens, language: str) -> Iterator[Number]:
         if token.text in ("1", "2", "3", "4") and "q" in (before, after):
             span = Span(at - 1, at + 1) if before == "q" else Span(at, at + 2)
             yield Number(span, readings, (QUARTER,))
+        elif after == "s" and re.fullmatch(r"(?:1\d|20)\d0", token.text):
+            yield Number(Span(at, at + 1), (*readings, readings[0] % 100), is_decade=True)
         elif len(token.text) == 2 and (before in ("fy", "q", "'", "’") or after == "s"):
-            yield Number(Span(at, at + 1), (*readings, 2000 + readings[0], 1900 + readings[0]))
+            readings = (*readings, 2000 + readings[0], 1900 + readings[0])
+            yield Number(Span(at, at + 1), readings, is_decade=after == "s" and "0" in token.text)
         elif before == "." and token.text.isdecimal() and not tokens.attached_before(at - 1):
             yield Number(Span(at - 1, at + 1), (Decimal(f".{token.text}"),))
         elif after in _ORDINAL_ENDINGS:
@@ -123,7 +136,8 @@ def _in_roman(tokens: Tokens) -> Iterator[Number]:
 
 def _fractions(tokens: Tokens) -> Iterator[Number]:
     """`¾`, `3/4`, `three quarters` and `half`. In digits, a whole number may stand before it."""
-    for at, token in enumerate(tokens):
+    for at in tokens.where(_IN_FRACTIONS):
+        token = tokens[at]
         if token.text in _VULGAR_FRACTIONS:
             top, bottom = unicodedata.normalize("NFKD", token.text).split("⁄")
             yield _mixed(tokens, Span(at, at + 1), Decimal(top) / Decimal(bottom))
@@ -133,7 +147,7 @@ def _fractions(tokens: Tokens) -> Iterator[Number]:
             are_digits = top.isdecimal() and bottom.isdecimal() and not is_in_date
             if are_digits and 0 < Decimal(top) < Decimal(bottom) <= _LARGEST_DENOMINATOR:
                 yield _mixed(tokens, Span(at - 1, at + 2), Decimal(top) / Decimal(bottom))
-        elif token.lower in words.DENOMINATORS:
+        else:
             yield from _spelled_fraction(tokens, at)
 
 
@@ -149,7 +163,8 @@ def _spelled_fraction(tokens: Tokens, at: int) -> Iterator[Number]:
     first = at - 2 if tokens.at(at - 1) == "-" else at - 1
     top, bottom = words.NUMERATORS.get(tokens.at(first)), words.DENOMINATORS[word]
     is_scaled = word == "quarter" and following in ("million", "billion")
-    if not top and (is_scaled or (at == 0 and following == "of")):  # 'Third of adults smoke'
+    # 'Third of adults smoke', and 'the last quarter of an hour'
+    if not top and (is_scaled or (following == "of" and (at == 0 or tokens.at(at + 2) == "an"))):
         first, top = at, Decimal(1)
     is_of_something = is_scaled or following in ("of", "the", "a", "an")
     if word in ("half", "metade") and top != 1:
@@ -158,7 +173,10 @@ def _spelled_fraction(tokens: Tokens, at: int) -> Iterator[Number]:
         is_share = is_measured and tokens.at(at - 1) not in words.BEFORE_A_PART
         yield Number(Span(at, at + 1), (HALF,), (FRACTION,), is_vague=not is_share)
     elif top and top < bottom:
-        has_noun = following.isalpha() and following not in words.FUNCTION_WORDS
+        has_noun = (
+            following.isalpha() or following == "-"
+        ) and following not in words.FUNCTION_WORDS
+        has_noun &= word != "quarter" or (following,) not in UNITS
         if tokens.at(first) == "a" and has_noun and not is_of_something:
             return  # 'a third attempt'
         may_be_months = word.startswith("quarter") and not is_of_something
@@ -177,10 +195,23 @@ class _Word(text_to_num.Token):
 _as_word = WordMemo(_Word).__getitem__
 
 
+@cache
+def spelled(language: str) -> Callable[[str], bool]:
+    """Tells whether a word is a number in letters."""
+
+    def is_number(word: str) -> bool:
+        return word in _ZEROS or bool(text_to_num.find_numbers([_as_word(word)], language, 0))
+
+    return WordMemo(
+        lambda word: language in words.SPELLED_LANGUAGES and is_number(word)
+    ).__getitem__
+
+
 def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
     if language not in words.SPELLED_LANGUAGES:
         return
-    said = list(map(_as_word, tokens.lower))
+    # The library is slow, so it sees only sentences that need it.
+    said = list(map(_as_word, tokens.lower)) if any(map(spelled(language), tokens.lower)) else []
     for at in tokens.where(_ZEROS):
         if _is_zero(tokens, at):
             said[at] = _as_word("zero")
@@ -196,12 +227,12 @@ def _in_words(tokens: Tokens, language: str) -> Iterator[Number]:
         else:
             readings = (value,)
         yield Number(span, readings, scale=scale, is_ordinal=found.is_ordinal, is_vague=is_vague)
-    for at, token in enumerate(tokens):
-        if token.lower == "dozen":
+    for at in tokens.where({"dozen", "couple", "a", "an"}):
+        if tokens.at(at) == "dozen":
             yield Number(Span(at, at + 1), (Decimal(12),))
-        elif token.lower == "couple":
+        elif tokens.at(at) == "couple":
             yield Number(Span(at, at + 1), (Decimal(2),), is_vague=True)
-        elif token.lower in ("a", "an") and (tokens.at(at + 1),) in UNITS:
+        elif (tokens.at(_past(tokens, at + 1, ("full", "whole"))),) in UNITS:
             yield Number(Span(at, at + 1), (Decimal(1),), is_vague=True)
 
 
@@ -218,8 +249,9 @@ def _with_scale(number: Number, tokens: Tokens, language: str) -> Number:
     readings, scale = number.readings, number.scale
     if number.is_ordinal or number.units == (QUARTER,):
         return number
-    if part := _added_part(tokens, stop):
-        stop, readings = stop + 3, (number.value + part * scale,)
+    if added := _added_part(tokens, stop):
+        part, stop = added
+        readings = (number.value + part * scale,)
     is_money = tokens.at(first - 1) in CURRENCIES
     short = words.SHORT_SCALES.get(tokens.at(stop))
     is_plain = tokens.is_attached(stop) or tokens.at(stop) not in ("m", "b")
@@ -227,7 +259,7 @@ def _with_scale(number: Number, tokens: Tokens, language: str) -> Number:
     is_thousand = tokens.at(stop) == "mil" and language != "en"
     if short and not is_thousand and (is_money or is_plain):
         is_certain = is_money or tokens[stop].text == "M"
-        readings = (number.value * short,) if is_certain else (number.value * short, *readings)
+        readings = (readings[0] * short, *(() if is_certain else readings))
         stop, scale = stop + 1, short
     while True:
         ahead = _past(tokens, stop, ("-", "of", "a") if number.units == (FRACTION,) else ("-",))
@@ -255,16 +287,15 @@ def _with_unit(number: Number, tokens: Tokens) -> Number:
     if tokens.at(first) == "couple" and tokens.at(at) == "of":
         at += 1
     units, end = _unit_at(tokens, at)
-    if tokens.at(at) in ("year", "second") and (
-        _may_be_a_year(number) or tokens.at(end) == "quarter"
-    ):
+    if tokens.at(at) in ("year", "second") and (number.is_year or tokens.at(end) == "quarter"):
         return number  # 'the 2020 second quarter'
     # In '5 $6', the sign is the next number's.
     if units and not (tokens.at(at) in CURRENCIES and tokens.attached_after(at)[:1].isdecimal()):
         is_idiom = tokens.at(first) in ("a", "an", "couple") or tokens.at(at) in ("day", "second")
         is_vague = number.is_vague and (is_idiom or number.value > 2)
-        if part := _added_part(tokens, end):  # 'an hour and a half'
-            return Number(Span(first, end + 3), (number.value + part,), units)
+        if added := _added_part(tokens, end):  # 'an hour and a half'
+            part, end = added
+            return Number(Span(first, end), (number.value + part,), units)
         return replace(number, span=Span(first, end), units=units, is_vague=is_vague)
     if before in ("q", "quarter") and number.value in (1, 2, 3, 4) and tokens.at(first).isalpha():
         return replace(number, units=(QUARTER, NO_UNIT))
@@ -305,33 +336,38 @@ def _as_range(left: Number, right: Number) -> list[Number]:
     if 1000 < left.value < 2100 and left.value % 100 < right.value < 100:
         right = replace(right, readings=(*right.readings, left.value // 100 * 100 + right.value))
     # A year takes no unit, as in 'in 2019 and 5% after'.
-    if not left.has_unit and right.has_unit and not _may_be_a_year(left):
+    if not left.has_unit and right.has_unit and not left.is_year:
         left = replace(left, units=right.units)
     return [left, right]
 
 
 def _unit_at(tokens: Tokens, at: int) -> tuple[tuple[Unit, ...], int]:
     """What the words from here on may name, and where they end."""
-    for end in range(at + LONGEST_NAME, at, -1):
-        if units := UNITS.get(tuple(map(tokens.at, range(at, end)))):
+    # A recogniser spells 'm p h'.
+    letters = "".join(takewhile(lambda word: len(word) == 1, tokens.lower[at : at + LONGEST_NAME]))
+    for length in range(len(letters), 1, -1):
+        if letters[:length].isalpha() and (units := UNITS.get((letters[:length],))):
+            return units, at + length
+    for end in range(min(at + LONGEST_NAME, len(tokens)), at, -1):
+        if units := UNITS.get(tuple(tokens.lower[at:end])):
             return units, end
     return (), at
 
 
-def _added_part(tokens: Tokens, at: int) -> Decimal | None:
-    """The fraction of `and a half`, if that stands here."""
-    top, bottom = words.NUMERATORS.get(tokens.at(at + 1)), words.DENOMINATORS.get(tokens.at(at + 2))
-    return top / bottom if tokens.at(at) == "and" and top and bottom and top < bottom else None
+def _added_part(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
+    """The fraction of `and a half` or `-and-a-half`, if that stands here, and where it ends."""
+    first, step = (at + 1, 2) if tokens.at(at) == "-" else (at, 1)
+    last = first + 2 * step
+    top = words.NUMERATORS.get(tokens.at(first + step))
+    bottom = words.DENOMINATORS.get(tokens.at(last))
+    is_added = tokens.at(first) == "and"
+    return (top / bottom, last + 1) if is_added and top and bottom and top < bottom else None
 
 
 def _past(tokens: Tokens, at: int, passed: tuple[str, ...]) -> int:
     while tokens.at(at) in passed:
         at += 1
     return at
-
-
-def _may_be_a_year(number: Number) -> bool:
-    return 1900 < number.value < 2100
 
 
 def _is_plural_noun(word: str) -> bool:

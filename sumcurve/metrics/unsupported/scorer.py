@@ -25,7 +25,7 @@ _STATISTICS = (VALUE, INVENTED, MISHEARD)
 
 
 class Unsupported(Scorer):
-    version = 2
+    version = 3
     reads = frozenset({Reads.SOURCE, Reads.INPUT, Reads.BUDGET})
     libraries = ("text2num", "textblob")
 
@@ -72,7 +72,7 @@ def _marks(subject: Subject, number: int) -> list[Mark]:
     unsupported = [m for m in _mentions(text, subject.source, language) if not m.is_supported]
     if not unsupported:
         return []
-    if text in subject.input.flat_texts:
+    if clean_source(subject.input.texts, language).has_stretch(text):
         heard = unsupported
     else:
         heard = [m for m in _mentions(text, subject.input.texts, language) if m.is_supported]

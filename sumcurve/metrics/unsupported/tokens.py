@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import regex
@@ -52,9 +53,9 @@ class Tokens(list[Token]):
         self.at: Callable[[int], str] = defaultdict(str, enumerate(self.lower)).__getitem__
         """A token in lower case, and empty beyond either end."""
 
-    def where(self, words: Container[str]) -> list[int]:
+    def where(self, words: Container[str]) -> Iterator[int]:
         """The places of the tokens that are among these, in lower case."""
-        return [at for at, word in enumerate(self.lower) if word in words]
+        return compress(count(), map(words.__contains__, self.lower))
 
     def is_attached(self, index: int) -> bool:
         """Whether no space stands before it."""

@@ -14,6 +14,7 @@ NO_UNIT = Unit("")
 COUNT = Unit("count")
 """Of a number that counts things, as in '40 people'. It supports no '$40' or '40 kg'."""
 FRACTION, PERCENT = Unit("share"), Unit("share", Decimal("0.01"))
+POINTS = Unit("points")
 QUARTER = Unit("quarter of a year")
 CURRENCIES = frozenset("$€£¥₹")
 MEASURES = frozenset({"time", "length", "mass", "volume", "area", "data", "share"})
@@ -123,8 +124,8 @@ _PHRASES = {
     "gwh": "gigawatt hour, gigawatt hours, gigawatt - hour, gigawatt - hours",
     "celsius": "° c, degrees c, degrees celsius, ° celsius, degrees centigrade",
     "fahrenheit": "° f, degrees f, degrees fahrenheit, ° fahrenheit",
-    "am": "a m, in the morning",
-    "pm": "p m, in the afternoon, in the evening",
+    "am": "in the morning",
+    "pm": "in the afternoon, in the evening",
 }
 PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
 PERIODS |= dict.fromkeys(("yearly", "annually", "annum"), "year")

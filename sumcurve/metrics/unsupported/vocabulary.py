@@ -59,7 +59,7 @@ BEFORE_A_NUMERAL = _words("type phase stage class grade level tier war")
 BEFORE_A_PART = _words("first second back latter last other either each")
 """Before 'half', these make it a part of a year or a game."""
 BEFORE_A_UNIT = _words(
-    "- + de more full whole business working calendar extra further straight additional "
+    "- + ) de more full whole business working calendar extra further straight additional "
     "ish odd consecutive metric us u.s. canadian australian british swiss japanese indian"
 )
 AFTER_A_TIME_SPAN = _words("ago earlier later before after")
@@ -91,6 +91,14 @@ _FALLS = """
 FALLS = frozenset(_words(_FALLS))
 """Beside these, a number without a sign may be negative."""
 RISES = frozenset(_words("up rose rise rises risen grew grow grown growth increase increased"))
+OF_A_TOTAL = frozenset(_words("total totals totaling combined altogether together both all across"))
+_OF_A_CHANGE = """
+    by than extra additional above over ahead behind short gap lead margin difference change gain
+    gained climbed jumped raise raised extended improved saving savings left leaving remaining
+"""
+OF_A_CHANGE = FALLS | RISES | frozenset(_words(_OF_A_CHANGE))
+OF_A_RATE = frozenset(_words("each per apiece average averaged averaging times x fold"))
+"""These say that a sentence's number may be a sum, a difference or a quotient."""
 _DECADES = _words("twenties thirties forties fifties sixties seventies eighties nineties")
 IMPLIED = _powers(
     {
