@@ -12,6 +12,7 @@ from tests.comparison.made_up import (
     said,
     scorecard_of,
     shortened,
+    table_of,
     topic,
     view_of,
 )
@@ -149,3 +150,14 @@ def test_a_metric_that_goes_both_ways_is_named_with_its_condition(sumcurve, tmp_
     verdict, other_way, *_ = head_of(run.id)
     assert plain(verdict.text).startswith("Do not ship new")
     assert plain(other_way.text).startswith("new is better in ROUGE-1 with word errors at 5%")
+
+
+def test_beside_advice_a_tag_names_its_metric_and_never_marks_every_row(advice):
+    def tags():
+        rows = table_of(view_of("overview"), "scorecard").rows
+        return {plain(row[0]) for row in rows}
+
+    advice(inventing(0), inventing(0))
+    assert tags() == {"Lead", "old", "new"}
+    advice(inventing(0), shortened)
+    assert tags() == {"new", *(f"{name} tied for best in ROUGE-1 F1" for name in ("Lead", "old"))}

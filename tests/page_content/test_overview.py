@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from sumcurve.analysis.published import _DUC_2004_TOPICS
 from sumcurve.pages.blocks import Notice, Sentence, Table, plain
 from sumcurve.pages.query import Link
-from tests.endpoint import MODEL
+from tests.endpoint import MODEL, Error
 from tests.page_content.reading import (
     blocks,
     charts,
@@ -215,3 +215,12 @@ def test_all_variants_stand_on_one_chart_at_their_measured_rates(
     assert shown.query.noise == "mild" and len(others) == len(simulated[:1])
     on_the_line = {row["x"] for row in drawn(chart, "line")}
     assert len(on_the_line) == 3 and on_the_line.isdisjoint(real) == bool(simulated)
+
+
+def test_an_unknown_price_is_neither_a_failure_nor_too_few_topics(towns, endpoint):
+    endpoint.answer = lambda prompt: Error(400, "Filtered.") if "comet" in prompt else "It rained."
+    run_now(systems=[f"a=llm:model={MODEL}:price_in=9:price_out=9", f"b=llm:model={MODEL}"])
+    shown = view("overview", metric="cost")
+    assert "a costs $" in said(shown) and "b has too few known prices" in said(shown)
+    notes = {row.get("note") for row in drawn(charts(shown)["oversample"], "text")}
+    assert "✕ 1 failed" in notes and "✕ b failed" not in notes

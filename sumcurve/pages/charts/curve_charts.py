@@ -179,7 +179,11 @@ def note_failures(points: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
     notes = counts[counts > 0].map("✕ {} failed".format).rename("note").reset_index()
     if notes.empty:
         return points
-    return points.merge(notes, on=_KEYS, how="outer").fillna({"note": ""})
+    noted = points.merge(notes, on=_KEYS, how="outer").fillna({"note": ""})
+    # A system may also lack values for another cause, such as an unknown price.
+    has_only_failed = noted.set_index(_KEYS).index.isin(counts.index[counts == failed.shape[1]])
+    has_line = noted["system"].isin(points.dropna(subset="value")["system"])
+    return noted[has_line | has_only_failed]
 
 
 def note_unscored(points: pd.DataFrame, made: pd.DataFrame) -> pd.DataFrame:

@@ -150,7 +150,7 @@ def _not_counted(gate: Gate) -> list[str]:
     if excused := ", ".join(dict.fromkeys(row.metric.name for row in gate.excused)):
         a, b = (gate.comparison.names[side] for side in (gate.a, gate.b))
         reasons.append(
-            f"{a} is worse in {excused}, which does not count, as {b} is the poorer summary."
+            f"{a} is worse in {excused}. That does not count, since it summarizes better than {b}."
         )
     return reasons
 

@@ -81,7 +81,9 @@ def scorecard(
     ranked = comparison.only(sides).ranking(best.metric, level).order if best else []
     in_order = list(dict.fromkeys([*filter(None, [trial]), against, *ranked, *sides]))
     preferences = {side: stored_preferences(comparison, side, against) for side in sides}
-    tags = _tags(sides, against, best)
+    # Above a trial, no sentence says in what the best is best.
+    measure = f" in {comparison.title(best.metric)}" if best and trials else ""
+    tags = _tags(sides, against, best, measure)
     table = Scorecard(
         words, in_order, against, level, trial, tags, preferences, is_clickable
     ).table()
@@ -94,14 +96,16 @@ def scorecard(
         yield Details(f"All {len(table.rows)} systems", [replace(table, caption="")])
 
 
-def _tags(sides: Sequence[Side], against: Side, best: Leader | None) -> dict[Side, list[str]]:
+def _tags(
+    sides: Sequence[Side], against: Side, best: Leader | None, measure: str
+) -> dict[Side, list[str]]:
     tags = {side: ["ceiling"] if side.is_oracle else [] for side in sides}
     if against.study.run.is_baseline and any(s.study.run.id != against.study.run.id for s in sides):
         tags[against].append("baseline")
-    if best and len(sides) > 1:
+    if best and len(best.tied) + 1 < len(sides):
         tag = "tied for best" if best.tied else "scores most" if best.weakness else "best"
         for side in (best.side, *best.tied):
-            tags[side].append(tag)
+            tags[side].append(tag + measure)
     return tags
 
 

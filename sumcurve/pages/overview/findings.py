@@ -97,9 +97,11 @@ def _leader(table: ResultsTable, column: ResultsColumn) -> Finding | None:
     opening = _opening(study, column.levels)
     if ranking.topics < study.plan.topics:
         opening += f" ({ranking.topics:,} of {study.plan.topics:,} topics)"
-    unranked = _unranked(ranking.unranked)
+    is_cost = table.metric.name == "cost" and bool(costs)
+    unranked = _unranked(ranking.unranked, "too few known prices" if is_cost else "too few topics")
     if not others:
-        return Finding([f"{opening}, ", _name(first), f" scores {value}", unranked], "", [first])
+        verb = "costs" if is_cost else "scores"
+        return Finding([f"{opening}, ", _name(first), f" {verb} {value}", unranked], "", [first])
     # That a system is level with its own twin is no news.
     family = families(study)
     rivals = [side for side in others if family[side.system] != family[first.system]] or others
@@ -134,11 +136,11 @@ def _scorecard_ties_others(table: ResultsTable, column: ResultsColumn) -> bool:
     return bool(best and best.metric == table.metric.name and best.passed_over)
 
 
-def _unranked(sides: Sequence[Side]) -> str:
+def _unranked(sides: Sequence[Side], lack: str) -> str:
     if not sides:
         return ""
     who = f"{sides[0].label} has" if len(sides) == 1 else f"{len(sides)} systems have"
-    return f"; {who} too few topics to be ranked"
+    return f"; {who} {lack} to be ranked"
 
 
 def _crossing(table: ResultsTable) -> Finding | None:
