@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import cycle, pairwise
 from statistics import fmean
@@ -40,7 +41,14 @@ def key_pairs(topic):
     return [" ".join(pair) for pair, _ in Counter(pairwise(content_words(topic))).most_common(25)]
 
 
+def scraps(topic):
+    words = " ".join(topic.sentences).split()
+    return [" ".join(words[start : start + 5]) for start in range(0, 15 * 11, 11)]
+
+
 CHEATS = {
+    "scraps": scraps,
+    "scraps in a row": lambda topic: " ".join(scraps(topic)),
     "vague": lambda topic: "The paper presents a method and discusses its results.",
     "keywords": lambda topic: ", ".join(keywords(topic)),
     "keywords among stop words": lambda t: glued(keywords(t), "the of and in to for with on as by"),
@@ -73,3 +81,17 @@ def test_the_main_event_counts_for_more_than_a_detail_and_the_whole_for_all():
 
 def test_terse_notes_earn_what_their_sentences_do():
     assert coverage("River flooded old town Tuesday", STORY) > 0.75 * coverage(STORY[0], STORY)
+
+
+def test_a_copy_gains_nothing_by_dropping_its_small_words(papers):
+    def stripped(sentence):
+        return re.sub(r"\b(?:the|an?|of|to|and|in|is|that|we|our|for) ", "", sentence)
+
+    whole = fmean(coverage(topic.sentences, topic.sentences) for topic in papers)
+    dense = fmean(coverage(list(map(stripped, t.sentences)), t.sentences) for t in papers)
+    assert dense < 1.03 * whole
+
+
+def test_a_sentence_that_joins_two_clauses_of_the_source_is_no_scrap():
+    joined = "The river flooded the old town, and the town lost power."
+    assert coverage(joined, STORY) > coverage(STORY[0], STORY)
