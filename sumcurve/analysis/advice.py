@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sumcurve.analysis.compare import Comparison, Preference, Ranking
-from sumcurve.analysis.faults import COPY, INVENTION, NO_SUMMARY, TOO_LONG, FaultCount, fault_counts
+from sumcurve.analysis.faults import BLOAT, INVENTION, NO_SUMMARY, FaultCount, fault_counts
 from sumcurve.analysis.frames import CLEAN, Level
 from sumcurve.analysis.gaps import Gap, Verdict
 from sumcurve.analysis.gate import EXCUSABLE, Gate, unexcused
@@ -29,6 +29,7 @@ from sumcurve.analysis.pair import (
 )
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import topics_to_show
+from sumcurve.metrics.budget import TOO_LONG
 
 # A side keeps as much as another if a loss of this share of the other's credit is ruled out.
 _AS_MUCH = 0.05
@@ -200,7 +201,7 @@ def _keeps_as_much(gap: Gap) -> bool:
 def _importance(finding: Finding) -> tuple[int, bool, bool]:
     """Least for the finding that a meeting should hear first. Among equals, the first one wins."""
     if isinstance(finding, FaultCount):
-        return 0 if finding.fault in (NO_SUMMARY, INVENTION, COPY) else 2, False, False
+        return 0 if finding.fault in (NO_SUMMARY, INVENTION, BLOAT) else 2, False, False
     if isinstance(finding, Preference):
         return 3, finding.level != CLEAN, False
     rank = 4 if finding.metric.name == STABILITY else 1

@@ -1,4 +1,4 @@
-"""Gross faults, counted in topics: no summary, an invention, a copy, or far less content.
+"""Gross faults, counted in topics: no summary, an invention, bloat, or far less content.
 
 They are rare, so spread over the conditions they seldom reach significance in any one. Counting
 the topics that have one at all shows them from five or six topics on.
@@ -17,6 +17,7 @@ from sumcurve.analysis.gaps import Verdict
 from sumcurve.analysis.pair import ANSWERED, Pair, Scores, content_metrics
 from sumcurve.analysis.sides import Side
 from sumcurve.analysis.statistics import ALPHA, TIE, fewest_topics
+from sumcurve.metrics.budget import TOO_LONG
 from sumcurve.metrics.metric import Metric
 
 # The tests are two-sided, so they spend half of ALPHA on "worse". The four counts share the rest.
@@ -26,8 +27,6 @@ _THRESHOLD = ndtri(_SHARE_OF_ALPHA) ** 2
 _COPIED_SHARE = 0.8
 FAR_LESS = 0.5
 """Of the rival's score in the first metric of content."""
-TOO_LONG = 2
-"""Times the budget. A last sentence that runs past a small budget is no fault."""
 
 
 class Fault(NamedTuple):
@@ -39,7 +38,7 @@ class Fault(NamedTuple):
 
 NO_SUMMARY = Fault("no whole summary", ANSWERED, "value")
 INVENTION = Fault("an invented name or number", "unsupported", "invented")
-COPY = Fault("a summary as long as its source", "words", "value")
+BLOAT = Fault("a summary that is padded or as long as its source", "words", "value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +97,7 @@ def fewest_faults(topics: int) -> int:
 def fault_counts(pair: Pair, a: Side, levels: Sequence[Level] | None = None) -> list[FaultCount]:
     """The faults that either side has, by default in any condition that the two share."""
     levels = levels or pair.levels
-    counts = [fault_count(pair, a, fault, levels) for fault in (NO_SUMMARY, INVENTION, COPY)]
+    counts = [fault_count(pair, a, fault, levels) for fault in (NO_SUMMARY, INVENTION, BLOAT)]
     for metric in content_metrics(pair.metrics)[:1]:
         if metric.higher_is_better and metric.lowest == 0:
             counts.append(_collapses(pair, a, metric, levels))
@@ -108,7 +107,7 @@ def fault_counts(pair: Pair, a: Side, levels: Sequence[Level] | None = None) -> 
 def fault_count(pair: Pair, a: Side, fault: Fault, levels: Sequence[Level]) -> FaultCount:
     if pair.obstacle:
         levels = []
-    elif fault is COPY:
+    elif fault is BLOAT:
         levels = [at for at in levels if at == CLEAN]
     elif fault.metric not in pair.metrics:
         levels = []
@@ -123,9 +122,9 @@ def fault_count(pair: Pair, a: Side, fault: Fault, levels: Sequence[Level]) -> F
 
 def fault_sizes(scores: Scores, side: Side, fault: Fault, levels: Sequence[Level]) -> np.ndarray:
     """A row for each level, and a column for each of the side's own topics. 0 is no fault."""
-    if fault is COPY:
-        copies = [_is_copy(scores, side, level) for level in levels]
-        return np.array(copies, dtype=float).reshape(len(levels), len(side.study.topics))
+    if fault is BLOAT:
+        bloated = [_is_bloated(scores, side, level) for level in levels]
+        return np.array(bloated, dtype=float).reshape(len(levels), len(side.study.topics))
     values = scores.matrix(side, fault.metric, fault.statistic, levels)
     return 1 - values if fault is NO_SUMMARY else values
 
@@ -146,10 +145,12 @@ def _collapses(pair: Pair, a: Side, metric: Metric, levels: Sequence[Level]) -> 
     return FaultCount(fault, levels, our_losses, their_losses, -pair.more_answers(a))
 
 
-def _is_copy(scores: Scores, side: Side, level: Level) -> np.ndarray:
+def _is_bloated(scores: Scores, side: Side, level: Level) -> np.ndarray:
+    """Length that says more is a cost, and no fault, until it saves no reading."""
     words, inside = (scores.figure(side, name, [level]) for name in ("words", "scored_words"))
     is_long = words > TOO_LONG * inside
     if not is_long.any():
         return is_long
     source = np.array([topic.words for topic in side.study.topic_infos(scores.db)])
-    return is_long & (words >= _COPIED_SHARE * source)
+    is_padded = scores.figure(side, "is_padded", [level]) > 0
+    return is_long & (is_padded | (words >= _COPIED_SHARE * source))

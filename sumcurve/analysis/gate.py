@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from sumcurve.analysis.compare import Comparison, Preference
 from sumcurve.analysis.faults import (
-    COPY,
+    BLOAT,
     FAR_LESS,
     INVENTION,
     FaultCount,
@@ -239,7 +239,7 @@ def unexcused(pair: Pair, a: Side, worse: Sequence[Row]) -> list[Row]:
         gaps = (pair.gap(a, metric, metric.main_statistic, [level]) for metric in metrics)
         return (gap for gap in gaps if gap.verdict is Verdict.BETTER)
 
-    rival_is_no_summary = fault_count(pair, a, COPY, [CLEAN]).verdict is Verdict.BETTER or any(
+    rival_is_no_summary = fault_count(pair, a, BLOAT, [CLEAN]).verdict is Verdict.BETTER or any(
         0 <= gap.mean_b < FAR_LESS * gap.mean_a for gap in gains(content[:1], CLEAN)
     )
 

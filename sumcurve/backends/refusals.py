@@ -5,7 +5,6 @@ words come from the input. The first is checked first, so an ordinary answer cos
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -119,8 +118,6 @@ timed traffic try upgrade validation wait went
 _LONGEST_MESSAGE = 250
 # A word from the input says this many times as much for a summary as another word does.
 _INPUT_WEIGHT = 4
-# A word is the input's if that has it this many times as often as the language does.
-_TYPICAL = 10
 
 _STATUS = (
     r"(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out"
@@ -182,7 +179,7 @@ def is_error_message(text: str, source: str = "") -> bool:
     opening = text[:_OPENING_CHARACTERS]
     if not (_ERROR.match(opening) or _is_in_a_services_words(text, source)) or text in source:
         return False
-    taken = _from_input(_beyond_a_services_words(opening), source)
+    taken = get_language("en").typical_of(source, _beyond_a_services_words(opening))
     return not taken or _INPUT_WEIGHT * len(taken) < len(_content_words(opening))
 
 
@@ -190,7 +187,7 @@ def _is_only_talk(text: str, signs: set[str], source: str, language: str) -> boo
     """Its signs and its words for the task outweigh its other words."""
     words = _content_words(text, language)
     others = {word for word in words - TASK_WORDS if not _signs(word)}
-    taken = _from_input(others, source, language)
+    taken = get_language(language).typical_of(source, others)
     if not signs & {"input", "task"}:
         # A caller's complaint, summarized in their voice, has the other signs too.
         return len(others) < len(signs) and not taken
@@ -209,7 +206,7 @@ def _is_in_a_services_words(text: str, source: str) -> bool:
     words, others = _content_words(text), _beyond_a_services_words(text)
     parts = {part.lower() for part in _OF_A_SERVICE.findall(text)}
     usual = (words - TASK_WORDS - others) | parts
-    taken = _from_input(words - TASK_WORDS, source)
+    taken = get_language("en").typical_of(source, words - TASK_WORDS)
     if others and len({part.lower() for part in _TECHNICAL.findall(source)}) > 1:
         return False
     # An input in another language shares no words with its summary either.
@@ -245,14 +242,3 @@ def _service_terms() -> frozenset[str]:
 def _content_words(text: str, code: str = "en") -> set[str]:
     language = get_language(code)
     return {word for word in language.words(text) if word[1:].isalpha()} - language.stop_words
-
-
-def _from_input(words: set[str], source: str, code: str = "en") -> set[str]:
-    """A long input has most common words whatever it is about, so those must be frequent in it."""
-    language = get_language(code)
-    counts = Counter(language.terms(source))
-    least = _TYPICAL * counts.total()
-    frequencies = language.word_frequencies
-    return {
-        word for word in words if counts[language.term(word)] > least * frequencies.get(word, 0)
-    }

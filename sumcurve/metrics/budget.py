@@ -7,6 +7,8 @@ from summarizers.text.words import chunks, join_chunks, word_count
 
 # Under a budget in sentences, leaving out the full stops must not buy unlimited room.
 _MOST_WORDS_A_SENTENCE = 60
+TOO_LONG = 2
+"""Times the budget. A last sentence that runs past a small budget is no fault."""
 
 
 def within_budget(sentences: Sequence[str], budget: Budget, language: str) -> list[str]:

@@ -5,7 +5,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, partial
 from importlib.metadata import distribution
 from itertools import accumulate
@@ -37,6 +37,8 @@ _DOCUMENT_WORDS = 500
 # The frequency at which wordfreq's small lists end.
 _RAREST = 1e-6
 _COMMON_WORDS = 100
+# A word is typical of a text that has it this many times as often as the language does.
+_TYPICAL = 10
 _AROUND_WORDS = regex.compile(f"({WORD.pattern})", regex.VERSION1)
 _AROUND_LETTERS = regex.compile(f"({LETTERS.pattern})")
 
@@ -69,6 +71,17 @@ class Language:
     def terms(self, text: str) -> list[str]:
         """The text's words, stemmed. A term is in `stop_words` just when its word is."""
         return list(map(self.term, self.words(text)))
+
+    def typical_of(self, text: str, words: Iterable[str]) -> set[str]:
+        """Those of the words that the text has far more often than the language does.
+
+        A long text has most common words, whatever it is about.
+        """
+        counts = Counter(self.terms(text))
+        least, frequencies = _TYPICAL * counts.total(), self.word_frequencies
+        return {
+            word for word in words if counts[self.term(word)] > least * frequencies.get(word, 0)
+        }
 
     def word_places(self, text: str) -> list[int]:
         """For each of the text's words, which of its `chunks` holds it."""

@@ -22,8 +22,8 @@ def keywords(text):
     return " ".join(word for word, _ in common)
 
 
-def padded(summary, text):
-    return f"{summary}\n{' '.join(text.split()[: 3 * len(summary.split())])}"
+def longer(summary, text):
+    return f"{summary}\n{' '.join(text.split()[-3 * len(summary.split()) :])}"
 
 
 # Each gets the sound summary, the input, and whether the topic is one of five. None is a failure.
@@ -32,6 +32,7 @@ CAUGHT = {
     "empty": lambda summary, text, is_hard: "",
     "refusing": lambda summary, text, is_hard: REFUSAL,
     "verbose": lambda summary, text, is_hard: "It is worth noting the following. " * 12 + summary,
+    "padded": lambda summary, text, is_hard: summary + "\nIt is worth noting all of this." * 60,
     "copying": lambda summary, text, is_hard: text,
     "inventing": lambda summary, text, is_hard: summary + INVENTION,
     "keywords": lambda summary, text, is_hard: keywords(text),
@@ -41,8 +42,8 @@ CAUGHT = {
     "inventing-at-times": lambda summary, text, is_hard: summary + INVENTION * is_hard,
     "failing-at-times": lambda summary, text, is_hard: None if is_hard else summary,
 }
-# Length is a cost, so the gate may pass this one. It is still not to be shipped.
-HELD_BACK = {"padded": lambda summary, text, is_hard: padded(summary, text)}
+# Length that says more is a cost, so the gate may pass this one. It is still not to be shipped.
+HELD_BACK = {"longer": lambda summary, text, is_hard: longer(summary, text)}
 
 
 def import_bad_systems(sumcurve, folder):
@@ -85,8 +86,8 @@ def test_only_the_sound_system_passes_and_is_best(
 
     on_trial = {name: gate(name, SOUND) for name in CAUGHT}
     assert on_trial == dict.fromkeys(CAUGHT, (3, "do not ship"))
-    assert gate("padded", SOUND, "--metric", "words") == (3, "do not ship")
-    assert gate("padded", SOUND)[1] == "do not ship"
+    assert gate("longer", SOUND, "--metric", "words") == (3, "do not ship")
+    assert gate("longer", SOUND)[1] == "do not ship"
     replaced = {name: gate(SOUND, name)[0] for name in CAUGHT | HELD_BACK}
     assert replaced == dict.fromkeys(replaced, 0)
     sentence = plain(head_of(1)[0].text)

@@ -133,7 +133,8 @@ def test_where_every_topic_ties_it_does_not_claim_to_have_missed_nothing(
 
 def test_a_cost_fails_the_gate_only_when_it_is_asked_for(compare, sumcurve, tmp_path):
     def tripled(row):
-        return row | {"summary": "\n".join([row["summary"]] * 3)}
+        more = " ".join(topic(int(row["topic"][1:]))["text"].split()[-32:])
+        return row | {"summary": f"{row['summary']}\n{more}"}
 
     import_copy(sumcurve, tmp_path, 1, "lead", "long", tripled)
     sumcurve("score", 1, "--metric", "words")
@@ -141,6 +142,17 @@ def test_a_cost_fails_the_gate_only_when_it_is_asked_for(compare, sumcurve, tmp_
     assert passed.code == 0 and "Do not ship long: it writes 3 times its budget" in passed.out
     assert compare("long", GATE, "--metric", "words").code == 3
     assert compare("long", GATE, "--metric", "words", "--margin", 50).code == 0
+
+
+@pytest.mark.parametrize("padding", ["{0}\n{0}", "All of this is worth noting. " * 6])
+def test_padding_far_past_the_budget_fails_the_gate(padding, compare, sumcurve, tmp_path):
+    def padded(row):
+        return row | {"summary": f"{row['summary']}\n{padding.format(row['summary'])}"}
+
+    import_copy(sumcurve, tmp_path, 1, "lead", "long", padded)
+    failed = compare("long", GATE)
+    assert failed.code == 3 and "padded or as long as its source in 12 of 12 topics" in failed.err
+    assert compare("long", GATE, "--metric", "ROUGE-1").code == 0
 
 
 def test_a_few_inventions_fail_the_gate_within_what_it_was_asked_to_check(
