@@ -2,7 +2,7 @@
 
 Each trial draws topics from a population of per-topic differences: those of Lead and LexRank on
 ACLSum, in every default metric that the gate counts, at five levels. Neither ever refuses, invents,
-copies or says far less, so those four faults are drawn, independently and at the same rate.
+pads or says far less, so those four faults are drawn, independently and at the same rate.
 """
 
 import numpy as np
@@ -16,8 +16,8 @@ from sumcurve.analysis.sides import sides_of
 from sumcurve.library.results.study import Study
 from sumcurve.library.runs import get_run
 
-_TRIALS = 2000
-_SIZES = (12, 30, 100)
+_TRIALS = 4000
+_SIZES = (10, 12, 30, 100)
 _MARGIN = 0.01
 _FAULTS, _LEVELS = 4, 5
 _NOISES = ("word-errors=0.1,0.4", "speech=1", "off-topic=2")
@@ -27,6 +27,9 @@ def measure(bench: Bench) -> str:
     chance, gains = np.random.default_rng(0), _real_gains(bench)
     mirrored = np.hstack([gains, -gains])
     centred = gains - np.nanmean(gains, axis=1, keepdims=True)
+    # Centring turns each tie into the same small gain or loss. This one moves only the others.
+    differs = gains != 0
+    tied = gains - differs * np.nansum(gains, axis=1, keepdims=True) / differs.sum(axis=1)[:, None]
     populations = {
         "Equal: either is as likely to win by any amount": (mirrored, 0.0, 0.0),
         "Equal, and each has every fault in 0.5% of its answers": (mirrored, 0.0, 0.005),
@@ -34,6 +37,7 @@ def measure(bench: Bench) -> str:
         "Equal, and each has every fault in 10% of its answers": (mirrored, 0.0, 0.1),
         "Equal means, with the skew of real differences": (centred, 0.0, 0.0),
         "The same, with the skew reversed": (-centred, 0.0, 0.0),
+        "The same, with ties left as ties": (-tied, 0.0, 0.0),
         f"Equal, and then worse by just the margin of {_MARGIN}": (mirrored - _MARGIN, _MARGIN, 0),
     }
 
