@@ -236,9 +236,9 @@ def _is_small_talk(line: str, source: str) -> bool:
     to_the_user = _TALKS_TO_THE_USER.search(line)
     of_the_summary = _SPEAKS_OF_THE_SUMMARY.search(line)
     if of_the_summary:
-        has_cue = to_the_user or _POINTS.search(line)
+        has_cue = bool(to_the_user or _POINTS.search(line))
     else:
-        has_cue = to_the_user and not _PROMISES.search(line)
+        has_cue = bool(to_the_user) and not _PROMISES.search(line)
     # "I can't summarize this" is for the reader of refusals.
     if not has_cue or _DENIES.search(_SET_PHRASE.sub(" ", line)) or line.startswith("- "):
         return False
