@@ -39,7 +39,7 @@ class KnownNames:
         if self._written.issuperset(written) or all(map(self.has_word, written)):
             return True
         parts = list(map(folded, written))
-        return len(parts) > 1 and ("".join(parts) in self._words or self._has_acronym_of(parts))
+        return len(parts) > 1 and ("".join(parts) in self.words or self._has_acronym_of(parts))
 
     def ever_capitalises(self, word: str) -> bool:
         return word in self._capitalised
@@ -48,7 +48,7 @@ class KnownNames:
         word, language = folded(written), self._language
         if _is_acronym(written):
             return self._has_acronym(written) or self._has_acronym(written.removesuffix("s"))
-        if word in self._words or (not written.istitle() and self._has_acronym(written)):
+        if word in self.words or (not written.istitle() and self._has_acronym(written)):
             return True
         if language.code != "en":
             return language.stem(word) in self._stems
@@ -58,7 +58,7 @@ class KnownNames:
 
     def _has_in_two_words(self, word: str) -> bool:
         """'Eurozone' rests on 'euro zone'."""
-        cuts = (cut for cut in range(3, len(word) - 2) if word[:cut] in self._words)
+        cuts = (cut for cut in range(3, len(word) - 2) if word[:cut] in self.words)
         return any(f" {word[:cut]} {word[cut:]} " in " ".join(self.tokens).lower() for cut in cuts)
 
     def _has_acronym(self, written: str) -> bool:
@@ -98,7 +98,7 @@ class KnownNames:
             return acronym in self._acronyms  # 'IT' is not 'it'.
         if self.has_capitals and acronym in name_lists.NAMES_IN_TITLE_CASE:
             return acronym.title() in self._written  # 'Saturday' does not rest on 'sat'.
-        return acronym in self._words or f"{acronym}s" in self._words
+        return acronym in self.words or f"{acronym}s" in self.words
 
     def _has_acronym_of(self, parts: list[str]) -> bool:
         """'General Motors' rests on 'GM'. A person's name rests on no acronym."""
@@ -112,7 +112,7 @@ class KnownNames:
         """'Adj' rests on 'adjusted', and 'Ben' on 'Benjamin' but not on 'benefit'."""
         if not 3 <= len(word) <= _LONGEST_CLIPPING:
             return False
-        longer = [w for w in self._words if w.startswith(word) and len(w) > len(word) + 2]
+        longer = [w for w in self.words if w.startswith(word) and len(w) > len(word) + 2]
         if word in name_lists.NAMES or is_listed_name(word):
             return len(word) < _LONGEST_CLIPPING and any(map(is_listed_name, longer))
         # 'Red' is no 'reduced', but 'Fed' is 'Federal'.
@@ -122,7 +122,7 @@ class KnownNames:
         """'Jamaican' rests on 'Jamaica', and 'Italy' on 'Italian'."""
         roots = {word.removesuffix(end) for end in _PLACE_ENDINGS}
         return any(
-            root + end in self._words
+            root + end in self.words
             for root in roots
             if len(root) >= _SHORTEST_ROOT
             for end in (_PLACE_ENDINGS if word[len(root) :] in _OF_A_PLACE else _OF_A_PLACE)
@@ -133,7 +133,7 @@ class KnownNames:
         return frozenset(map(str.lower, filterfalse(str.islower, self._written)))
 
     @cached_property
-    def _words(self) -> frozenset[str]:
+    def words(self) -> frozenset[str]:
         return frozenset(map(folded, self._written))
 
     @cached_property
@@ -148,7 +148,7 @@ class KnownNames:
 
     @cached_property
     def _stems(self) -> frozenset[str]:
-        return frozenset(map(self._language.stem, self._words))
+        return frozenset(map(self._language.stem, self.words))
 
     @cached_property
     def _running_terms(self) -> str:

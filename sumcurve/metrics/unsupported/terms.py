@@ -49,11 +49,17 @@ class Terms:
 
     def _is_written_out(self, word: str) -> bool:
         """'Statistics' for 'stats', but not 'Salesforce' for 'sales'."""
-        start = "" if is_listed_name(word) else word[:-_SHORTEST_CLIPPING]
+        if is_listed_name(word):
+            return False
+        starts = (
+            word[:end] for end in range(_SHORTEST_CLIPPING, len(word) - _SHORTEST_CLIPPING + 1)
+        )
         return any(
-            is_ordinary_word(word) or not (is_ordinary_word(short) or is_listed_name(short))
-            for short in (each.removesuffix("s") for each in self._unused)
-            if len(short) >= _SHORTEST_CLIPPING and start.startswith(short)
+            is_ordinary_word(word) or not (is_ordinary_word(start) or is_listed_name(start))
+            for start in starts
+            for short in (start, f"{start}s")
+            # The first test spares finding the passage.
+            if folded(short) in self._known.words and short in self._unused
         )
 
     def _is_shortened(self, acronym: str, is_by_a_number: bool) -> bool:
