@@ -126,5 +126,5 @@ def test_the_listed_facts_count_for_more_than_coverage(sumcurve, tmp_path):
     gate = "compare", 1, "--fail-on-regression"
     passed = sumcurve(*gate, "--system", "exact", "--against", "opening")
     assert passed.code == 0 and "Ship exact: it is better than opening in facts" in passed.out
-    assert "exact is worse in coverage, which does not count" in passed.out
+    assert "exact is worse in coverage. That does not count" in passed.out
     assert sumcurve(*gate, "--system", "opening", "--against", "exact").code == 3
