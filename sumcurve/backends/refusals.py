@@ -204,11 +204,11 @@ def _is_in_a_services_words(text: str, source: str) -> bool:
     if not is_technical and not _GOES_WRONG.search(text):
         return False
     words, others = _content_words(text), _beyond_a_services_words(text)
+    if others and len({part.lower() for part in _TECHNICAL.findall(source)}) > 1:
+        return False
     parts = {part.lower() for part in _OF_A_SERVICE.findall(text)}
     usual = (words - TASK_WORDS - others) | parts
     taken = get_language("en").typical_of(source, words - TASK_WORDS)
-    if others and len({part.lower() for part in _TECHNICAL.findall(source)}) > 1:
-        return False
     # An input in another language shares no words with its summary either.
     if is_technical and not taken and " the " in source:
         return not others or len(usual) >= max(2, len(others) / 2)

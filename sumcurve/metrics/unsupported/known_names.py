@@ -59,7 +59,7 @@ class KnownNames:
     def _has_in_two_words(self, word: str) -> bool:
         """'Eurozone' rests on 'euro zone'."""
         cuts = (cut for cut in range(3, len(word) - 2) if word[:cut] in self.words)
-        return any(f" {word[:cut]} {word[cut:]} " in " ".join(self.tokens).lower() for cut in cuts)
+        return any(f" {word[:cut]} {word[cut:]} " in self._running_tokens for cut in cuts)
 
     def _has_acronym(self, written: str) -> bool:
         acronym = folded(written)
@@ -149,6 +149,10 @@ class KnownNames:
     @cached_property
     def _stems(self) -> frozenset[str]:
         return frozenset(map(self._language.stem, self.words))
+
+    @cached_property
+    def _running_tokens(self) -> str:
+        return " ".join(self.tokens).lower()
 
     @cached_property
     def _running_terms(self) -> str:
