@@ -1,33 +1,18 @@
-"""Transcripts and logs as tools write them, and text without punctuation."""
+"""Transcripts as tools write them."""
 
 import json
-import random
 import re
 
 import pytest
 
-from sumcurve.corpora.options import ReadOptions
 from sumcurve.corpora.reading import read_corpus, read_documents
-from summarizers import Budget, summarize
 from summarizers.errors import InputError
+from tests.corpora.rain import CASES, SAID, TEXT, as_json, bare
 from tests.corpora.writing import csv_text, write, write_table, write_tree
-from tests.support import ROOT
 
-CASES = ROOT / "tests" / "data" / "answers"
 PIECES = ["Rain fell on the town", "all day.", "Roads shut."]
-SAID = ["Rain fell on the town all day.", "Roads shut."]
 SPOKEN = ["Ann Lee: Rain fell on the town all day.", "Bo: Roads shut."]
 SPEAKERS = ["Ann Lee", "Ann Lee", "Bo"]
-TEXT = " ".join(SAID)
-
-
-def bare(path, **options):
-    topics = read_corpus(path, ReadOptions(no_references=True, **options)).topics
-    return {topic.id: topic.sentences for topic in topics}
-
-
-def as_json(tmp_path, value):
-    return write(tmp_path / "call.json", json.dumps(value))
 
 
 def test_captions_of_a_meeting():
@@ -282,77 +267,6 @@ def test_a_nested_transcript_is_refused_with_the_path_that_reads_it():
         assert [sentence.split()[0] for sentence in sentences] == ["The", "Crews", "Service"]
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"reference_columns": ("target",)},
-        {"rows": "samples", "document_column": "input", "reference_columns": ("samples.target",)},
-        {"document_column": "samples.input", "reference_columns": ("samples.target",)},
-    ],
-)
-def test_the_samples_of_a_log_are_its_rows(options):
-    topics = read_corpus(CASES / "eval-log" / "log.json", ReadOptions(**options)).topics
-    assert [(t.id, len(t.sentences), len(t.references)) for t in topics] == [
-        (name, 3, 1) for name in ("ferry", "library", "lane")
-    ]
-    assert not any("target" in name for topic in topics for name in topic.fields)
-
-
-def test_a_list_that_could_be_rows_or_parts_is_not_guessed(tmp_path):
-    path = as_json(tmp_path, {"runs": [{"ask": said} for said in SAID], "costs": [{"usd": 1}]})
-    with pytest.raises(InputError, match=r"could be in runs\. Name their list with --rows"):
-        bare(path, document_column="runs.ask")
-    assert bare(path, document_column="runs.ask", rows="runs") == {"1": SAID[:1], "2": SAID[1:]}
-    assert bare(path, document_column="runs.ask", rows="") == {"1": SAID}
-    with pytest.raises(InputError, match=r"no rows at 'run'\. Its lists are: runs, costs"):
-        bare(path, rows="run")
-
-
-@pytest.mark.parametrize("no_references", [False, True])
-def test_a_models_answer_is_never_part_of_the_document(no_references):
-    options = ReadOptions(no_references=no_references)
-    topics = read_corpus(CASES / "chat-pairs" / "train.jsonl", options).topics
-    assert [len(topic.sentences) for topic in topics] == [3, 3, 3]
-    assert topics[2].sentences[0] == "The council approved a new cycle lane."
-    answer = "A cycle lane was approved despite parking worries."
-    assert topics[2].references == ([] if no_references else [answer])
-
-
-@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
-@pytest.mark.parametrize(
-    "chat",
-    [
-        [{"from": "human", "value": TEXT}, {"from": "gpt", "value": "Rain."}],
-        [{"role": "user", "parts": [{"text": TEXT}]}, {"role": "model", "parts": ["Rain."]}],
-    ],
-)
-def test_other_spellings_of_a_chat(tmp_path, chat, suffix):
-    (topic,) = read_corpus(write_table(tmp_path / f"a{suffix}", [{"contents": chat}])).topics
-    assert (topic.sentences, topic.references) == (SAID, ["Rain."])
-
-
-def test_the_system_prompt_of_a_request_is_not_part_of_the_document(tmp_path):
-    asked = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": TEXT}]
-    batch = write_table(tmp_path / "a.jsonl", [{"custom_id": "a", "body": {"messages": asked}}])
-    assert bare(batch) == {"a": SAID}
-    path = write_table(tmp_path / "a.jsonl", [{"input": asked, "ideal": "Rain."}])
-    assert [(t.sentences, t.references) for t in read_corpus(path).topics] == [(SAID, ["Rain."])]
-
-
-def test_a_chat_of_several_turns_is_not_guessed(tmp_path):
-    turns = [("user", "Hello."), ("assistant", "Yes?"), ("user", TEXT), ("assistant", "Rain.")]
-    path = write_table(
-        tmp_path / "a.jsonl", [{"messages": [{"role": r, "content": c} for r, c in turns]}]
-    )
-    with pytest.raises(InputError, match=r"--document-column messages\.user"):
-        read_corpus(path)
-    options = ReadOptions(
-        document_column="messages.user", reference_columns=("messages.assistant",)
-    )
-    assert read_corpus(path, options).topics[0].sentences == SAID
-    assert len(bare(path)["1"]) == 4
-
-
 MAIL = (CASES / "email-files" / "mail" / "ferry.eml").read_text("utf-8")
 
 
@@ -372,48 +286,6 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, content, cause):
     for path in (tmp_path, tmp_path / name):
         with pytest.raises(InputError, match=cause):
             bare(path)
-
-
-WORDS = "the rain fell on town and we shut roads but crews came so it was late when they left"
-RUN_ON = " ".join(random.Random(0).choices(WORDS.split(), k=600))
-
-
-@pytest.mark.parametrize(
-    ("record", "options"),
-    [
-        ({"text": RUN_ON}, {}),
-        ({"text": RUN_ON}, {"sentence_per_line": True}),
-        ({"documents": [[RUN_ON]]}, {}),
-        ({"sentences": [f"{RUN_ON[:700]}.", RUN_ON[700:]]}, {}),
-        ({"turns": [{"speaker": "Ann", "text": RUN_ON}]}, {}),
-        ({"segments": [{"start": 0, "end": 200, "text": RUN_ON}]}, {}),
-        ({"tokens": [RUN_ON.split()]}, {}),
-        ({"paragraphs": [[RUN_ON]]}, {}),
-    ],
-)
-def test_text_without_punctuation_is_cut_however_it_comes(tmp_path, record, options):
-    (sentences,) = bare(write_table(tmp_path / "a.jsonl", [record]), **options).values()
-    letters = "".join(filter(str.islower, "".join(sentences).removeprefix("Ann")))
-    assert letters == RUN_ON.replace(" ", "")
-    assert max(len(sentence.split()) for sentence in sentences) <= 50
-
-
-def test_the_summarizers_library_cuts_a_given_item_too():
-    assert len(" ".join(summarize([[RUN_ON]], "lead", Budget(words=100))).split()) <= 150
-
-
-def test_a_long_sentence_that_was_given_stays_whole(tmp_path):
-    given = f"It rained, see Fig. A. {RUN_ON[:150]}, {RUN_ON[150:290]}."
-    assert bare(write_table(tmp_path / "a.jsonl", [{"sentences": [given]}])) == {"1": [given]}
-
-
-@pytest.mark.parametrize("name", ["rev-kaldi", "librispeech"])
-def test_summaries_of_real_unpunctuated_calls_keep_their_budget(shared, tmp_path, name):
-    lines = (shared / "earnings" / f"{name}.jsonl").read_text("utf-8").splitlines(True)
-    for sentences in bare(write(tmp_path / "a.jsonl", "".join(lines[:8]))).values():
-        for system in ("lead", "lexrank"):
-            summary = summarize([sentences], system, Budget(words=100))
-            assert len(" ".join(summary).split()) <= 150
 
 
 def test_a_table_of_segments_can_be_summarized(tmp_path):
@@ -437,19 +309,3 @@ def test_other_names_for_a_segments_times(tmp_path, times):
 def test_senders_with_numbers_are_no_times(tmp_path):
     rows = "".join(f"a{n}@example.org,b@example.org,{text}\n" for n, text in enumerate(SAID))
     assert len(bare(write(tmp_path / "mail.csv", f"from,to,text\n{rows}"))) == 2
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        {"prompt": TEXT, "completion": SAID[1]},
-        {"input": TEXT, "output": {"role": "assistant", "content": SAID[1]}},
-        {
-            "prompt": [{"role": "user", "content": TEXT}],
-            "completion": [{"role": "assistant", "content": SAID[1]}],
-        },
-    ],
-)
-def test_a_prompt_and_its_completion(tmp_path, row):
-    (topic,) = read_corpus(as_json(tmp_path, [row])).topics
-    assert (topic.sentences, topic.references) == (SAID, SAID[1:])
